@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+HAND_WRITTEN_C = $(shell find backends bench examples specs templates tests -name '*.[ch]')
+# The runtime is checked where it compiles: as its copy under generated/.
+TIDY_SOURCES = $(wildcard backends/*/*.c generated/runtime/*.c)
+TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*))
+
+.PHONY: demo test test-fast lint format generate drift bench clean
+
+demo: generate
+	$(BIN)/python examples/demo.py
+
+test: $(VENV)/.test
+	$(BIN)/pytest -n auto --dist loadgroup
+
+test-fast: $(VENV)/.test
+	$(BIN)/pytest -n auto --dist loadgroup -m 'not slow'
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(HAND_WRITTEN_C)
+	printf '%s\n' $(TIDY_SOURCES) | xargs -P "$$(nproc)" -I{} $(BIN)/clang-tidy --quiet {} -- $(TIDY_FLAGS)
+
+format: $(VENV)/.lint
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(HAND_WRITTEN_C)
+
+generate: $(VENV)/.base
+	$(BIN)/isocall generate
+
+drift: $(VENV)/.base
+	$(BIN)/isocall check
+	$(BIN)/isocall generate --check
+
+bench: $(VENV)/.base
+	for script in bench/*.py; do $(BIN)/python "$$script" || exit; done
+
+clean:
+	rm -rf build $(VENV)
+
+# Debian's python3 cannot put pip into a virtual environment without another package.
+$(VENV)/.base: pyproject.toml
+	$(PYTHON) -m venv $(VENV) || { echo 'Python needs its venv module (Debian: python3-venv)'; exit 1; }
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,29 @@
+// The virtual descriptor table of one variant's process.
+//
+// A shared descriptor has the leader's number in every variant, and is really open only in the
+// leader. A private one is really open in its own variant, at a number far above the shared ones,
+// which therefore are what they would be without it.
+#ifndef ISOCALL_DESCRIPTORS_H
+#define ISOCALL_DESCRIPTORS_H
+
+#include "backend.h"
+
+enum iso_descriptor {
+    ISO_DESCRIPTOR_UNKNOWN, // closed, or shared since before the run
+    ISO_DESCRIPTOR_SHARED,
+    ISO_DESCRIPTOR_PRIVATE,
+};
+
+struct iso_descriptors {
+    uint8_t *states;
+    size_t count;
+};
+
+enum iso_descriptor iso_descriptor_get(const struct iso_descriptors *table, int64_t number);
+// False if there is no memory for it.
+bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend *backend,
+                        int64_t number, enum iso_descriptor state);
+int iso_descriptor_first_free(const struct iso_descriptors *table, int minimum);
+void iso_descriptors_free(struct iso_descriptors *table, const struct iso_backend *backend);
+
+#endif

@@ -1,0 +1,138 @@
+// The engine: it matches the calls of one thread of a variant with those of its twins.
+//
+// The leader sends each call that is not local to every follower, and then its result. Each
+// follower compares that call with its own, and acknowledges it if it is lock-step.
+//
+//   engine.c   classifies a call and picks its rule     local.c    runs the unmatched ones
+//   lead.c     the leader's side                        follow.c   a follower's side
+//   refusals.c calls that nobody runs                   policy.c   reads the policy table
+//   wire.c     frames, and waiting for them             finding.c  says how two calls differ
+#ifndef ISOCALL_ENGINE_H
+#define ISOCALL_ENGINE_H
+
+#include "backend.h"
+#include "descriptors.h"
+#include "link.h"
+#include "policy.h"
+#include "record.h"
+
+enum {
+    ISO_MAX_VARIANTS = 16,
+    ISO_LEADER = 0,
+    ISO_HISTORY = 8, // calls that a report shows before the divergence
+    ISO_MAX_LOGGED = 256,
+    ISO_NAME_SIZE = 96,
+    ISO_LINE_SIZE = 512,
+};
+
+// How a variant ended.
+struct iso_end {
+    bool by_signal;
+    int32_t code; // the exit status, or the signal
+};
+
+struct iso_side {
+    char value[ISO_LINE_SIZE]; // of the argument that differs
+    char call[ISO_LINE_SIZE];  // the whole call, or what the variant did instead
+};
+
+// A divergence as one monitor saw it. It is plain text, so it can cross a network as it is.
+struct iso_finding {
+    uint64_t sequence;
+    unsigned peer; // the variant on the other side
+    char call[ISO_NAME_SIZE];
+    char argument[ISO_NAME_SIZE]; // empty if the calls differ as a whole
+    char field[ISO_NAME_SIZE];    // within a struct
+    bool has_offset;              // within a buffer
+    uint64_t offset;
+    char reason[ISO_LINE_SIZE];
+    struct iso_side own, other;
+    unsigned history_count;
+    char history[ISO_HISTORY][ISO_LINE_SIZE];
+};
+
+struct iso_logged { // a kind of refusal
+    uint32_t number;
+    uint16_t operation;
+    uint64_t selector;
+};
+
+// One variant of a run.
+struct iso_variant {
+    unsigned index, count;
+    const struct iso_abi *abi;
+    const struct iso_policy *policy;
+    const struct iso_backend *backend;
+    struct iso_abort *abort;
+    uint64_t lag_ms;  // 0 for no limit
+    const char *root; // the folder with its libraries
+    // Called with each matched call of the leader once it is over. May be NULL.
+    void (*trace)(struct iso_task *, const struct iso_record *);
+    size_t logged_count;
+    struct iso_logged logged[ISO_MAX_LOGGED];
+};
+
+struct iso_process {
+    struct iso_variant *variant;
+    int32_t pid, leader_pid; // the program sees only the leader's
+    struct iso_descriptors descriptors;
+    const char *unloaded_program; // private until the loader has opened it
+};
+
+enum iso_frame_kind {
+    ISO_FRAME_CALL,
+    ISO_FRAME_ITEM,
+    ISO_FRAME_RESULT,
+    ISO_FRAME_END,
+    ISO_FRAME_ACK,
+};
+
+struct iso_frame {
+    enum iso_frame_kind kind;
+    uint64_t sequence;
+    bool is_held;         // the next receive returns it again
+    struct iso_item item; // for other kinds, only its size and data
+    uint8_t payload[ISO_CHUNK];
+};
+
+// About 200 KiB, and all that the engine needs: nothing is allocated for a call.
+struct iso_thread {
+    // Set by the backend, on zeroed memory.
+    struct iso_process *process;
+    struct iso_task *task;
+    struct iso_memory *memory;
+    uint32_t id;                              // the same in every variant
+    struct iso_link *links[ISO_MAX_VARIANTS]; // by the variant at the other end
+
+    // For the backend to read once the thread has stopped.
+    uint64_t sequence; // matched calls reached so far
+    uint64_t lockstep_calls, async_calls;
+    bool has_finding;
+    struct iso_finding finding;
+
+    // The engine's own.
+    bool is_stopped, has_lost_link;
+    bool has_open_call; // a follower is between reaching a call and returning from it
+    bool has_ended;
+    struct iso_end end;
+    struct iso_call call;
+    struct iso_rule rule;
+    struct {
+        int argument; // negative if the call has none
+        int error;
+        char text[ISO_PATH_MAX];
+    } private_path;
+    struct iso_frame frame;
+    struct iso_scratch scratch;
+    struct iso_record history[ISO_HISTORY + 1];
+    struct iso_record theirs; // the leader's call
+    uint64_t theirs_sequence;
+};
+
+// Sees a call through to its end. After false, the thread must make no further progress.
+bool iso_thread_call(struct iso_thread *thread, const struct iso_registers *registers);
+
+// Reports the thread's end. True if the variants that this one answers to ended alike.
+bool iso_thread_end(struct iso_thread *thread, struct iso_end end);
+
+#endif

@@ -1,0 +1,167 @@
+#include "policy.h"
+
+enum {
+    FORMAT_VERSION = 1,
+};
+
+struct header {
+    uint8_t magic[8], version[4], digest[ISO_DIGEST_SIZE], counts[ISO_SECTION_COUNT][4];
+};
+
+struct range {
+    uint8_t first[4], count[4];
+};
+
+struct rule {
+    struct range tests;
+    uint8_t error[2], tier, run, hook;
+};
+
+// Tests joined by `or_next` form a clause, which holds if one matches, or with `negate` if none.
+struct test {
+    uint8_t argument, negate, or_next, mask[8], value[8];
+};
+
+struct path {
+    uint8_t from_root, opens;
+    char pattern[126];
+};
+
+struct instruction {
+    uint8_t code[2], if_true, if_false, operand[4];
+};
+
+static const size_t row_sizes[ISO_SECTION_COUNT] = {
+    [ISO_SECTION_OPERATIONS] = sizeof(struct range),
+    [ISO_SECTION_RULES] = sizeof(struct rule),
+    [ISO_SECTION_TESTS] = sizeof(struct test),
+    [ISO_SECTION_PATHS] = sizeof(struct path),
+    [ISO_SECTION_FILTERS] = sizeof(struct range),
+    [ISO_SECTION_INSTRUCTIONS] = sizeof(struct instruction),
+};
+
+static const void *row(const struct iso_policy *policy, enum iso_section section, size_t index) {
+    return (const uint8_t *)policy->rows[section] + (index * row_sizes[section]);
+}
+
+static size_t first(const struct range *range) {
+    return ISO_GET(range->first);
+}
+
+static uint64_t end(const struct range *range) {
+    return ISO_GET(range->first) + ISO_GET(range->count);
+}
+
+static bool is_valid_row(const struct iso_policy *policy, enum iso_section section,
+                         const void *data) {
+    const struct range *range = data;
+    const struct rule *rule = data;
+    switch (section) {
+    case ISO_SECTION_OPERATIONS:
+        if (first(range) == end(range) || end(range) > policy->counts[ISO_SECTION_RULES])
+            return false;
+        rule = row(policy, ISO_SECTION_RULES, end(range) - 1);
+        return first(&rule->tests) == end(&rule->tests); // the last rule always matches
+    case ISO_SECTION_RULES:
+        return end(&rule->tests) <= policy->counts[ISO_SECTION_TESTS] &&
+               rule->tier <= ISO_TIER_HIGH && rule->run <= ISO_RUN_REFUSE &&
+               rule->hook < ISO_HOOK_COUNT &&
+               (rule->run != ISO_RUN_REFUSE || iso_is_error(-(int64_t)ISO_GET(rule->error)));
+    case ISO_SECTION_TESTS:
+        return ((const struct test *)data)->argument < ISO_MAX_ARGUMENTS;
+    case ISO_SECTION_PATHS:
+        return ((const char *)data)[sizeof(struct path) - 1] == '\0';
+    case ISO_SECTION_FILTERS:
+        return end(range) <= policy->counts[ISO_SECTION_INSTRUCTIONS];
+    default:
+        return true; // the kernel checks instructions
+    }
+}
+
+const char *iso_policy_load(struct iso_policy *policy, const uint8_t *table, size_t size) {
+    const struct header *header = (const void *)table;
+    if (size < sizeof *header || __builtin_memcmp(header->magic, "ISOPOLCY", 8) != 0)
+        return "it is not a policy table";
+    if (ISO_GET(header->version) != FORMAT_VERSION)
+        return "it has another format version";
+    if (__builtin_memcmp(header->digest, iso_digest, ISO_DIGEST_SIZE) != 0)
+        return "it was compiled from other specs than this monitor";
+
+    size_t offset = sizeof *header;
+    for (unsigned section = 0; section < ISO_SECTION_COUNT; section++) {
+        policy->counts[section] = (uint32_t)ISO_GET(header->counts[section]);
+        policy->rows[section] = table + offset;
+        if (policy->counts[section] > (size - offset) / row_sizes[section])
+            return "it is truncated";
+        offset += policy->counts[section] * row_sizes[section];
+    }
+    bool is_valid = offset == size && policy->counts[ISO_SECTION_OPERATIONS] == ISO_OP_COUNT &&
+                    policy->counts[ISO_SECTION_FILTERS] == ISO_ABI_COUNT;
+    for (unsigned section = 0; section < ISO_SECTION_COUNT; section++)
+        for (size_t i = 0; is_valid && i < policy->counts[section]; i++)
+            is_valid = is_valid_row(policy, section, row(policy, section, i));
+    return is_valid ? NULL : "it is damaged";
+}
+
+static bool holds(const struct iso_policy *policy, const struct rule *rule,
+                  const uint64_t *values) {
+    bool matched = false;
+    for (size_t i = first(&rule->tests); i < end(&rule->tests); i++) {
+        const struct test *test = row(policy, ISO_SECTION_TESTS, i);
+        matched |= (values[test->argument] & ISO_GET(test->mask)) == ISO_GET(test->value);
+        if (test->or_next)
+            continue;
+        if (matched == (test->negate != 0))
+            return false;
+        matched = false;
+    }
+    return true;
+}
+
+struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned operation,
+                                 const uint64_t *values) {
+    size_t index = first(row(policy, ISO_SECTION_OPERATIONS, operation));
+    while (!holds(policy, row(policy, ISO_SECTION_RULES, index), values))
+        index++;
+    const struct rule *rule = row(policy, ISO_SECTION_RULES, index);
+    return (struct iso_rule){
+        .index = (uint32_t)index,
+        .tier = rule->tier,
+        .run = rule->run,
+        .hook = rule->hook,
+        .error = (int)ISO_GET(rule->error),
+    };
+}
+
+bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned argument) {
+    const struct range *rules = row(policy, ISO_SECTION_OPERATIONS, operation);
+    for (size_t r = first(rules); r < end(rules); r++) {
+        const struct rule *rule = row(policy, ISO_SECTION_RULES, r);
+        for (size_t t = first(&rule->tests); t < end(&rule->tests); t++) {
+            const struct test *test = row(policy, ISO_SECTION_TESTS, t);
+            if (test->argument == argument && ISO_GET(test->value) >= ISO_CLASS_PRIVATE)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool iso_policy_private_path(const struct iso_policy *policy, size_t index,
+                             struct iso_private_path *path) {
+    if (index >= policy->counts[ISO_SECTION_PATHS])
+        return false;
+    const struct path *found = row(policy, ISO_SECTION_PATHS, index);
+    *path = (struct iso_private_path){found->from_root, found->opens, found->pattern};
+    return true;
+}
+
+bool iso_policy_instruction(const struct iso_policy *policy, enum iso_abi_id abi, size_t index,
+                            struct iso_instruction *instruction) {
+    const struct range *filter = row(policy, ISO_SECTION_FILTERS, abi);
+    if (index >= ISO_GET(filter->count))
+        return false;
+    const struct instruction *found = row(policy, ISO_SECTION_INSTRUCTIONS, first(filter) + index);
+    *instruction = (struct iso_instruction){(uint16_t)ISO_GET(found->code), found->if_true,
+                                            found->if_false, (uint32_t)ISO_GET(found->operand)};
+    return true;
+}

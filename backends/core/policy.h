@@ -1,0 +1,70 @@
+// A policy table, read in place. docs/formats.md describes its layout.
+#ifndef ISOCALL_POLICY_H
+#define ISOCALL_POLICY_H
+
+#include "isocall.h"
+
+enum iso_tier {
+    ISO_TIER_NONE,
+    ISO_TIER_MODERATE,
+    ISO_TIER_HIGH,
+};
+
+enum iso_run {
+    ISO_RUN_LEADER,
+    ISO_RUN_ALL,
+    ISO_RUN_LOCAL,
+    ISO_RUN_REFUSE,
+};
+
+enum iso_hook {
+    ISO_HOOK_NONE,
+    ISO_HOOK_EXIT,   // it does not return
+    ISO_HOOK_SIGNAL, // it may kill the caller
+    ISO_HOOK_COUNT,
+};
+
+struct iso_rule {
+    uint32_t index; // equal in two variants only if the policy treats their calls alike
+    enum iso_tier tier;
+    enum iso_run run;
+    enum iso_hook hook;
+    int error;
+};
+
+struct iso_private_path {
+    bool from_root; // else from the machine
+    bool opens;     // else it may only be looked up
+    const char *pattern;
+};
+
+enum iso_section {
+    ISO_SECTION_OPERATIONS,
+    ISO_SECTION_RULES,
+    ISO_SECTION_TESTS,
+    ISO_SECTION_PATHS,
+    ISO_SECTION_FILTERS,
+    ISO_SECTION_INSTRUCTIONS,
+    ISO_SECTION_COUNT,
+};
+
+struct iso_policy {
+    const void *rows[ISO_SECTION_COUNT];
+    uint32_t counts[ISO_SECTION_COUNT];
+};
+
+// Checks every index in the table, which must outlive the policy. Returns NULL, or what is wrong.
+const char *iso_policy_load(struct iso_policy *policy, const uint8_t *table, size_t size);
+
+struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned operation,
+                                 const uint64_t *values);
+// Whether any rule of the operation asks which class this argument is of.
+bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned argument);
+
+// These return false past the last one.
+bool iso_policy_private_path(const struct iso_policy *policy, size_t index,
+                             struct iso_private_path *path);
+bool iso_policy_instruction(const struct iso_policy *policy, enum iso_abi_id abi, size_t index,
+                            struct iso_instruction *instruction);
+
+#endif

@@ -1,0 +1,59 @@
+#include "text.h"
+
+static const char digits[] = "0123456789abcdef";
+
+struct iso_text iso_text_in(char *buffer, size_t capacity) {
+    buffer[0] = '\0';
+    return (struct iso_text){.data = buffer, .capacity = capacity};
+}
+
+static void add_char(struct iso_text *text, char character) {
+    if (text->length + 1 < text->capacity) {
+        text->data[text->length++] = character;
+        text->data[text->length] = '\0';
+        return;
+    }
+    for (size_t i = 1; i <= 3 && i <= text->length; i++)
+        text->data[text->length - i] = '.';
+}
+
+void iso_text_add(struct iso_text *text, const char *string) {
+    while (*string)
+        add_char(text, *string++);
+}
+
+void iso_text_number(struct iso_text *text, uint64_t value, unsigned base) {
+    char reversed[24];
+    size_t count = 0;
+    if (base != 10 && value != 0)
+        iso_text_add(text, base == 16 ? "0x" : "0");
+    do {
+        reversed[count++] = digits[value % base];
+        value /= base;
+    } while (value);
+    while (count)
+        add_char(text, reversed[--count]);
+}
+
+void iso_text_signed(struct iso_text *text, int64_t value) {
+    if (value < 0)
+        add_char(text, '-');
+    iso_text_number(text, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
+}
+
+void iso_text_quoted(struct iso_text *text, const uint8_t *bytes, size_t size) {
+    add_char(text, '"');
+    for (size_t i = 0; i < size; i++) {
+        uint8_t byte = bytes[i];
+        if (byte == '\n' || byte == '\t') {
+            iso_text_add(text, byte == '\n' ? "\\n" : "\\t");
+        } else if (byte < ' ' || byte > '~') {
+            iso_text_add(text, (char[]){'\\', 'x', digits[byte >> 4], digits[byte & 0xf], '\0'});
+        } else {
+            if (byte == '"' || byte == '\\')
+                add_char(text, '\\');
+            add_char(text, (char)byte);
+        }
+    }
+    add_char(text, '"');
+}

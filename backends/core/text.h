@@ -1,0 +1,23 @@
+// Builds text in a fixed buffer. What does not fit is cut off and marked with "...".
+#ifndef ISOCALL_TEXT_H
+#define ISOCALL_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct iso_text {
+    char *data; // always terminated
+    size_t length, capacity;
+};
+
+struct iso_text iso_text_in(char *buffer, size_t capacity);
+#define ISO_TEXT_IN(array) iso_text_in(array, sizeof(array))
+
+void iso_text_add(struct iso_text *text, const char *string);
+void iso_text_number(struct iso_text *text, uint64_t value, unsigned base);
+void iso_text_signed(struct iso_text *text, int64_t value);
+// As a C string literal of printable ASCII, so that no data can pose as part of a report.
+void iso_text_quoted(struct iso_text *text, const uint8_t *bytes, size_t size);
+
+#endif

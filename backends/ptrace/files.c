@@ -1,0 +1,94 @@
+// Judging files by what they are, whatever path led to them.
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "roots.h"
+#include "task.h"
+
+enum {
+    PRIVATE_DESCRIPTORS = 64,
+    // Programs index arrays by descriptor, and select(2) takes none above this.
+    HIGHEST_PRIVATE_BASE = 1024 - PRIVATE_DESCRIPTORS,
+};
+
+_Static_assert(ISO_PATH_MAX == PATH_MAX, "paths fit both ways");
+
+static bool is_since(struct timespec time, struct timespec start) {
+    return time.tv_sec != start.tv_sec ? time.tv_sec > start.tv_sec : time.tv_nsec >= start.tv_nsec;
+}
+
+static bool must_be_shared(const struct iso_task *task, const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
+           (!S_ISREG(status.st_mode) || is_since(status.st_ctim, task->run->start));
+}
+
+bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error) {
+    // What the run has written is on the leader's file system, and all variants must see that.
+    if (must_be_shared(task, path))
+        return false;
+    *error = root_resolve(from_root ? task->root : "/", path, path);
+    return *error || !must_be_shared(task, path);
+}
+
+int task_private_base(struct iso_task *task) {
+    struct rlimit limit = {0};
+    prlimit(task->pid, RLIMIT_NOFILE, NULL, &limit);
+    rlim_t reserved = iso_min(PRIVATE_DESCRIPTORS, limit.rlim_cur / 4);
+    return (int)iso_min(limit.rlim_cur - reserved, HIGHEST_PRIVATE_BASE);
+}
+
+int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {
+    int moved = task_inject(task, ISO_SERVICE_FCNTL, descriptor, F_DUPFD_CLOEXEC, minimum);
+    task_inject(task, ISO_SERVICE_CLOSE, descriptor, 0, 0);
+    return moved == -EINVAL ? -EMFILE : moved;
+}
+
+static bool is_off_limits(const struct iso_task *task, long pid) {
+    for (unsigned i = 0; i < task->run->count; i++)
+        if (task->run->pids[i] == pid)
+            return pid != task->pid;
+    char thread[48];
+    snprintf(thread, sizeof thread, "/proc/self/task/%ld", pid);
+    return access(thread, F_OK) == 0;
+}
+
+// In /proc, the first component that is a number names the process.
+static long owner_of(const char *path) {
+    for (size_t i = 0; path[i]; i++) {
+        char *end = NULL;
+        long number = strtol(path + i + 1, &end, 10);
+        if (path[i] == '/' && number > 0 && (*end == '/' || *end == '\0'))
+            return number;
+    }
+    return 0;
+}
+
+static bool is_side_door(const struct iso_task *task, int descriptor) {
+    char link[48], target[PATH_MAX] = "";
+    snprintf(link, sizeof link, "/proc/%d/fd/%d", task->pid, descriptor);
+    struct statfs file_system;
+    if (statfs(link, &file_system) != 0 || file_system.f_type != PROC_SUPER_MAGIC)
+        return false;
+    struct stat access_mode; // of the link, whose permissions are those of the descriptor
+    if (readlink(link, target, sizeof target - 1) < 0 || lstat(link, &access_mode) != 0)
+        return true;
+    const char *name = strrchr(target, '/');
+    bool writes_memory = name && !strcmp(name, "/mem") && (access_mode.st_mode & S_IWUSR);
+    return writes_memory || is_off_limits(task, owner_of(target));
+}
+
+bool task_close_side_door(struct iso_task *task, int descriptor) {
+    if (!is_side_door(task, descriptor))
+        return false;
+    task_inject(task, ISO_SERVICE_CLOSE, descriptor, 0, 0);
+    return true;
+}

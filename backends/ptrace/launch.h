@@ -1,0 +1,13 @@
+// Starts a variant under ptrace and its seccomp filter.
+#ifndef ISOCALL_LAUNCH_H
+#define ISOCALL_LAUNCH_H
+
+#include "program.h"
+#include "task.h"
+
+// Leaves the task stopped before its first instruction, traced by the calling thread.
+// Exits with a message if that fails.
+void launch(struct iso_task *task, const struct program *program, const struct options *options,
+            const struct iso_policy *policy);
+
+#endif

@@ -1,0 +1,91 @@
+// Access to a task's memory, with the rights that the kernel has when it serves a call.
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "task.h"
+
+enum {
+    STACK_ALIGNMENT = 16,
+};
+
+static struct iovec remote(uint64_t address, size_t size) {
+    return (struct iovec){(void *)address, size}; // NOLINT(performance-no-int-to-ptr)
+}
+
+// How many bytes from an address lie in its mapping, unless that is closed to all access.
+static uint64_t accessible_bytes(const struct iso_task *task, uint64_t address) {
+    char path[32], *line = NULL;
+    snprintf(path, sizeof path, "/proc/%d/maps", task->pid);
+    FILE *maps = fopen(path, "re");
+    uint64_t bytes = 0;
+    for (size_t capacity = 0; maps && getline(&line, &capacity, maps) > 0;) {
+        char *rest = NULL;
+        uint64_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
+        if (address >= start && address < end && strncmp(rest, " ---", 4) != 0)
+            bytes = end - address;
+    }
+    free(line);
+    if (maps)
+        fclose(maps);
+    return bytes;
+}
+
+// The processor lets the kernel read a page that is only writable or only executable. So must
+// the monitor, or such bytes would leave uncompared.
+static size_t read_unreadable(const struct iso_task *task, uint64_t address, void *to,
+                              size_t size) {
+    ssize_t moved = pread(task->memory_file, to, size, (off_t)address);
+    return moved > 0 ? iso_min((size_t)moved, accessible_bytes(task, address)) : 0;
+}
+
+static size_t read_memory(struct iso_memory *memory, uint64_t address, void *to, size_t size) {
+    const struct iso_task *task = (struct iso_task *)memory;
+    size_t done = 0;
+    while (done < size) {
+        struct iovec here = {(char *)to + done, size - done};
+        struct iovec there = remote(address + done, size - done);
+        ssize_t moved = process_vm_readv(task->pid, &here, 1, &there, 1, 0);
+        if (moved <= 0)
+            moved = (ssize_t)read_unreadable(task, address + done, here.iov_base, here.iov_len);
+        if (moved == 0)
+            break;
+        done += (size_t)moved;
+    }
+    return done;
+}
+
+static size_t write_once(const struct iso_task *task, uint64_t address, const char *from,
+                         size_t size) {
+    struct iovec here = {(void *)from, size}, there = remote(address, size);
+    ssize_t moved = size ? process_vm_writev(task->pid, &here, 1, &there, 1, 0) : 0;
+    return moved > 0 ? (size_t)moved : 0;
+}
+
+static size_t write_memory(struct iso_memory *memory, uint64_t address, const void *from,
+                           size_t size) {
+    const struct iso_task *task = (struct iso_task *)memory;
+    size_t done = write_once(task, address, from, size);
+    char byte = 0;
+    // A stack grows for a read of /proc/PID/mem, as it does for the kernel, but not for the above.
+    if (done < size && pread(task->memory_file, &byte, 1, (off_t)(address + done)) == 1)
+        done += write_once(task, address + done, (const char *)from + done, size - done);
+    return done;
+}
+
+bool task_open_memory(struct iso_task *task) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/mem", task->pid);
+    task->memory = (struct iso_memory){read_memory, write_memory};
+    task->memory_file = open(path, O_RDONLY | O_CLOEXEC);
+    return task->memory_file >= 0;
+}
+
+// Below the stack pointer, where a signal frame could land at any time too.
+uint64_t task_lend(struct iso_task *task, const void *data, size_t size) {
+    uint64_t address = (arch_free_stack(&task->registers) - size) & -(uint64_t)STACK_ALIGNMENT;
+    return write_memory(&task->memory, address, data, size) == size ? address : 0;
+}

@@ -1,0 +1,13 @@
+// The outcome of a run, for a person and for a program.
+#ifndef ISOCALL_REPORT_H
+#define ISOCALL_REPORT_H
+
+#include <stdio.h>
+
+#include "run.h"
+
+// Explains a divergence on standard error, and writes JSON unless `file` is NULL.
+// Returns the run's exit status.
+int report_outcome(const struct run *run, FILE *file);
+
+#endif

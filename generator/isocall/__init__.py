@@ -1,0 +1,1 @@
+"""Linux syscalls described once, and the N-variant monitors generated from them."""

@@ -1,0 +1,5 @@
+import sys
+
+from isocall.cli import main
+
+sys.exit(main())

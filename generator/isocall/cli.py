@@ -1,0 +1,123 @@
+"""The command line."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from isocall.errors import IsocallError, UsageError
+
+EXIT_FINDINGS = 1
+EXIT_USAGE = 2
+EXIT_CANNOT_START = 125
+EXIT_INTERRUPTED = 130
+
+# Their other exit statuses belong to the program.
+_RUNS_A_PROGRAM = ("run", "trace")
+
+
+class _Parser(argparse.ArgumentParser):
+    usage_status = EXIT_USAGE
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(self.usage_status, f"{self.prog}: {message}; see '{self.prog} --help'\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    runs_a_program = bool(words) and words[0] in _RUNS_A_PROGRAM
+    program_arguments: list[str] = []
+    if runs_a_program and "--" in words:
+        split = words.index("--")
+        words, program_arguments = words[:split], words[split + 1 :]
+
+    parser, commands = _build_parser()
+    if runs_a_program:
+        options = commands[words[0]].parse_intermixed_args(words[1:])
+        options.command, options.arguments = words[0], program_arguments
+    else:
+        options = parser.parse_args(words)
+    try:
+        status: int = import_module(f"isocall.commands.{options.command}").main(options)
+    except (IsocallError, OSError) as error:
+        print(_message(error), file=sys.stderr)
+        if runs_a_program:
+            return EXIT_CANNOT_START
+        return EXIT_USAGE if isinstance(error, UsageError) else EXIT_FINDINGS
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    return status
+
+
+def _message(error: IsocallError | OSError) -> str:
+    if isinstance(error, IsocallError):
+        return f"{error.prefix}{error}"
+    return f"isocall: {error.filename}: {error.strerror}" if error.filename else f"isocall: {error}"
+
+
+def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
+    parser = _Parser(
+        prog="isocall",
+        description="Run builds of one program for different ABIs side by side, "
+        "and stop them when their syscalls diverge.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, usage: str | None = None) -> _Parser:
+        added = commands.add_parser(name, help=summary, description=summary, usage=usage)
+        if name in _RUNS_A_PROGRAM:
+            added.usage_status = EXIT_CANNOT_START
+            _add_monitor_options(added)
+        return added
+
+    command("check", "validate the specs and the policies")
+
+    generate = command("generate", "write abi-db/ and generated/ from the specs")
+    generate.add_argument("--check", action="store_true", help="only report drift")
+    generate.add_argument("--out", type=Path, metavar="DIR", help="write the C here instead")
+
+    run = command(
+        "run",
+        "run variants of a program together",
+        "%(prog)s [options] VARIANT VARIANT... [-- ARG...]",
+    )
+    run.add_argument("variants", nargs="*", metavar="VARIANT", help="the first is the leader")
+    run.add_argument("--backend", choices=["ptrace"], default="ptrace")
+    run.add_argument("--report", metavar="FILE", help="write the outcome as JSON")
+    run.add_argument(
+        "--lag",
+        metavar="S",
+        help="seconds that a variant may keep the others waiting (default 60; 0 for no limit)",
+    )
+
+    trace = command(
+        "trace", "print a program's canonical calls", "%(prog)s [options] PROGRAM [-- ARG...]"
+    )
+    trace.add_argument("program", metavar="PROGRAM")
+    trace.add_argument("--format", choices=["text", "json"], default="text")
+    trace.add_argument("--output", metavar="FILE", help="instead of standard error")
+
+    sysroot = command("sysroot", "unpack Debian packages and their dependencies, without root")
+    sysroot.add_argument("abi", metavar="ABI")
+    sysroot.add_argument("folder", type=Path, metavar="DIR")
+    sysroot.add_argument("packages", nargs="+", metavar="PACKAGE")
+    return parser, dict(commands.choices)
+
+
+def _add_monitor_options(parser: _Parser) -> None:
+    parser.add_argument(
+        "--policy",
+        action="append",
+        default=[],
+        metavar="P",
+        help="a shipped policy or a file; later ones overlay earlier ones",
+    )
+    parser.add_argument(
+        "--root",
+        action="append",
+        default=[],
+        metavar="ABI=DIR",
+        help="the folder with that ABI's loader and libraries",
+    )

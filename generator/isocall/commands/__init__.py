@@ -1,0 +1,1 @@
+"""One module a command. Each imports what it needs, so that `run` starts quickly."""

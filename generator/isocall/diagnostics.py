@@ -1,0 +1,75 @@
+"""Positioned findings, and their collection so that one run reports them all."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from isocall.errors import IsocallError
+
+
+class Position(NamedTuple):
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Diagnostic(NamedTuple):
+    position: Position
+    rule: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.position}: error[{self.rule}]: {self.message}"
+
+
+class SpecError(Exception):
+    """Abandons the definition that is being resolved."""
+
+    def __init__(self, position: Position, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic(position, rule, message)
+
+
+class AlreadyReported(Exception):
+    """Abandons a definition that uses a broken one, without a second finding."""
+
+
+class Findings(IsocallError):
+    """The specs or a policy have errors."""
+
+    prefix = ""  # each line starts with its position
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = sorted(diagnostics)
+        super().__init__("\n".join(map(str, self.diagnostics)))
+
+
+class Collector:
+    def __init__(self) -> None:
+        self._diagnostics: set[Diagnostic] = set()
+
+    def add(self, error: SpecError) -> None:
+        self._diagnostics.add(error.diagnostic)
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        try:
+            yield
+        except SpecError as error:
+            self.add(error)
+        except AlreadyReported:
+            pass
+
+    def raise_if_any(self) -> None:
+        if self._diagnostics:
+            raise Findings(self._diagnostics)
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """Return the end of a message that offers the closest known name, if there is one."""
+    close = get_close_matches(name, list(known), n=1)
+    return f"; did you mean '{close[0]}'?" if close else ""

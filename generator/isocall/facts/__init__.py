@@ -1,0 +1,1 @@
+"""Numbers, sizes and offsets of each ABI, taken from the kernel's headers."""

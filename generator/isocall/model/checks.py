@@ -1,0 +1,147 @@
+"""Checks of the resolved model as a whole: a flat list of small passes."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+from isocall.diagnostics import SpecError
+from isocall.model.bindings import Binding, Select
+from isocall.model.constants import ConstantSet, Pattern, Values
+from isocall.model.model import Model
+from isocall.model.operations import Operation, Rule, Run, Tier
+from isocall.model.scalars import DESCRIPTOR_KINDS, Kind
+
+EXECUTES_CODE = "executes-code"
+_OUTSIDE_EFFECTS = {"sends", "signals", "changes-files", "changes-process", "changes-credentials"}
+
+# What the hand-written C refers to by name.
+_ENGINE_SETS = ("errno", "signal")
+_ENGINE_SERVICES = ("close", "fcntl")
+
+
+def _rules(model: Model) -> Iterator[tuple[Operation, Rule]]:
+    return ((operation, rule) for operation in model.operations for rule in operation.rules)
+
+
+def check_headers(model: Model) -> Iterator[SpecError]:
+    found = {header for abi in model.abis for header in abi.facts.headers}
+    for header in model.specs.elements("headers"):
+        if header.text not in found:
+            yield header.error("unknown-header", f"no ABI has the header '{header.text}'")
+
+
+def check_engine_names(model: Model) -> Iterator[SpecError]:
+    anchor = model.specs.entries("abis")[0][0]
+    for section, names in (("enums", _ENGINE_SETS), ("services", _ENGINE_SERVICES)):
+        declared = {name.text for name, _ in model.specs.entries(section)}
+        for name in set(names) - declared:
+            yield anchor.error("missing-key", f"the engine needs '{name}' under '{section}'")
+    for service in model.services:
+        for abi in model.abis:
+            if service.text not in abi.facts.syscalls:
+                yield service.error("unknown-syscall", f"{abi.name} has no '{service.text}'")
+
+
+def check_translations(model: Model) -> Iterator[SpecError]:
+    """Moving names must not merge two of them, and must leave room for the unknown ones."""
+    for constants in model.sets.values():
+        for abi in model.abis:
+            if not constants.translations(model.canonical, abi):
+                continue
+            here = _patterns(constants, model.canonical)
+            there = _patterns(constants, abi.facts.constants)
+            for first, second in combinations(constants.names, 2):
+                if here[first] == here[second] and there[first] != there[second]:
+                    message = f"{first} and {second} share a canonical value but differ on"
+                    yield constants.node.error("ambiguous-constant", f"{message} {abi.name}")
+            if constants.is_flags and constants.bits >> 32:
+                message = f"flags that differ on {abi.name} must have a type of at most 32 bits"
+                yield constants.node.error("ambiguous-constant", message)
+
+
+def _patterns(constants: ConstantSet, values: Values) -> dict[str, Pattern | None]:
+    return {name: constants.pattern(name, values) for name in constants.names}
+
+
+def check_forms_are_claimed_once(model: Model) -> Iterator[SpecError]:
+    """Bindings of one syscall must part at a selector, with different values."""
+    claims: dict[tuple[object, ...], tuple[object, Binding]] = {}
+    for binding in model.bindings:
+        facts = binding.abi.facts
+        path: tuple[object, ...] = (binding.abi, facts.syscalls[binding.syscall])
+        for step in (*binding.route, None):
+            fork = (type(step), step.word) if step else binding
+            claimed, first = claims.setdefault(path, (fork, binding))
+            if claimed != fork:
+                message = f"'{first.operation.name}' already claims this form"
+                yield binding.node.error(
+                    "form-claimed-twice", f"{message}, at {first.node.position}"
+                )
+                break
+            path += (facts.constants[step.constant] if isinstance(step, Select) else None,)
+
+
+def check_code_execution(model: Model) -> Iterator[SpecError]:
+    for _, rule in _rules(model):
+        if EXECUTES_CODE in rule.effects and rule.tier != Tier.HIGH:
+            yield rule.node.error("code-execution", "what executes code must have 'tier: high'")
+
+
+def check_local_calls(model: Model) -> Iterator[SpecError]:
+    for operation, rule in _rules(model):
+        if rule.run != Run.LOCAL:
+            continue
+        if rule.tier != Tier.NONE:
+            yield rule.node.error("local-tier", "a local call is not compared: say 'tier: none'")
+        if outside := sorted(_OUTSIDE_EFFECTS.intersection(rule.effects)):
+            message = f"a local call has no effect outside its variant, but this one {outside[0]}"
+            yield rule.node.error("local-effect", message)
+        if operation.returns.kind == Kind.NEW_FD and not _is_private(operation, rule, Kind.PATH):
+            message = "a local call can open only a path that its case requires to be private"
+            yield rule.node.error("local-effect", message)
+
+
+def _is_private(operation: Operation, rule: Rule, kind: Kind) -> bool:
+    kinds = [argument.kind for argument in operation.arguments.values()]
+    return any(
+        kinds[clause.argument] == kind and (clause.operator, clause.terms) == ("is", ("private",))
+        for clause in rule.guard
+    )
+
+
+def check_reasons(model: Model) -> Iterator[SpecError]:
+    for _, rule in _rules(model):
+        if rule.run == Run.REFUSE and not rule.errno:
+            yield rule.node.error("bad-refusal", "say which 'errno' the refused call fails with")
+        if (rule.run == Run.REFUSE or rule.tier == Tier.NONE) and not rule.why:
+            yield rule.node.error("missing-why", "say 'why' it is refused or not compared")
+
+
+def check_replication(model: Model) -> Iterator[SpecError]:
+    """The leader's addresses mean nothing to a follower, and a follower has no shared file."""
+    for operation, rule in _rules(model):
+        arguments = operation.arguments.values()
+        structs = [argument.struct for argument in arguments if argument.is_output]
+        if rule.run == Run.LEADER and not (
+            operation.returns.store and all(struct.is_replicable for struct in structs if struct)
+        ):
+            message = "the result holds an address, which cannot be replicated; use 'run: all'"
+            yield rule.node.error("not-replicable", message)
+        always_used = [argument.kind for argument in arguments if not argument.when]
+        if rule.run == Run.ALL and any(
+            kind in (*DESCRIPTOR_KINDS, Kind.PATH) and not _is_private(operation, rule, kind)
+            for kind in always_used
+        ):
+            message = "only the leader has shared descriptors and files; use 'run: leader'"
+            yield rule.node.error("not-replicable", message)
+
+
+CHECKS: list[Callable[[Model], Iterator[SpecError]]] = [
+    check_headers,
+    check_engine_names,
+    check_translations,
+    check_forms_are_claimed_once,
+    check_code_execution,
+    check_local_calls,
+    check_reasons,
+    check_replication,
+]

@@ -1,0 +1,43 @@
+"""The paths that each variant opens for itself."""
+
+import re
+from dataclasses import dataclass
+
+from isocall.source.node import Node
+
+MAX_PATTERN = 125  # bytes; a row of the policy table has a fixed size
+MAX_EXPANSIONS = 1024
+
+_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class PrivatePath:
+    pattern: str
+    from_root: bool
+    opens: bool
+    why: str
+
+
+def resolve_private_paths(group: Node) -> list[PrivatePath]:
+    from_root, opens = group["from"].text == "root", group.is_true("opens", default=True)
+    return [
+        PrivatePath(pattern, from_root, opens, group["why"].text)
+        for path in group.elements("paths")
+        for pattern in _expand(path)
+    ]
+
+
+def _expand(path: Node) -> list[str]:
+    patterns = [""]
+    for index, piece in enumerate(_ALTERNATIVES.split(path.text)):
+        choices = piece.split(",") if index % 2 else [piece]
+        if len(patterns) * len(choices) > MAX_EXPANSIONS:
+            raise path.error("limit", f"this expands to more than {MAX_EXPANSIONS} patterns")
+        patterns = [pattern + choice for pattern in patterns for choice in choices]
+    for pattern in patterns:
+        if not pattern.startswith("/") or re.search("[{}\0]", pattern):
+            raise path.error("bad-path", "a pattern must be absolute, with balanced, flat braces")
+        if len(pattern.encode()) > MAX_PATTERN:
+            raise path.error("limit", f"a pattern has at most {MAX_PATTERN} bytes")
+    return patterns

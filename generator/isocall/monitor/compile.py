@@ -1,0 +1,60 @@
+"""Compiles the ptrace monitor."""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from isocall.errors import IsocallError
+from isocall.project import BACKENDS
+
+_FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", "-pthread", "-fstack-protector-strong", "-fPIE"]
+
+
+def compile_monitor(generated: Path, target: Path) -> None:
+    if platform.machine() != "x86_64":
+        raise IsocallError(f"the ptrace backend runs on x86-64, not on {platform.machine()}")
+    folders = [BACKENDS / name for name in ("core", "transport", "ptrace")]
+    sources = [path for folder in [generated, *folders] for path in sorted(folder.rglob("*.c"))]
+    compiler = _compiler()
+    command = [*compiler, *_FLAGS, *shlex.split(os.environ.get("CFLAGS", ""))]
+    includes = [f"-iquote{folder}" for folder in [generated, *folders]]
+
+    _progress(f"building the monitor with {shlex.join(compiler)}, once", "\n")
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        objects = [f"{scratch}/{index}.o" for index in range(len(sources))]
+        commands = [
+            [*command, *includes, "-c", str(source), "-o", output]
+            for source, output in zip(sources, objects, strict=True)
+        ]
+        for done, _ in enumerate(pool.map(_run, commands), start=1):
+            if sys.stderr.isatty():
+                _progress(f"compiled {done} of {len(sources)} files", "\r")
+        _run([*command, "-pie", *objects, "-o", str(target)])
+    _progress(f"built the monitor from {len(sources)} files", "\n")
+
+
+def _compiler() -> list[str]:
+    if chosen := os.environ.get("CC"):
+        return shlex.split(chosen)
+    if shutil.which("cc") and Path("/usr/include/stdio.h").exists():
+        return ["cc"]
+    return [sys.executable, "-m", "ziglang", "cc"]
+
+
+def _run(command: list[str]) -> None:
+    result = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+    )
+    if result.returncode != 0:
+        output = (result.stderr or result.stdout).strip()
+        raise IsocallError(f"cannot build the monitor: {shlex.join(command)}\n{output}")
+
+
+def _progress(message: str, end: str) -> None:
+    print(f"isocall: {message}", end=end, file=sys.stderr, flush=True)

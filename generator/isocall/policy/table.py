@@ -1,0 +1,72 @@
+"""Packs a policy into the table that backends/core/policy.c reads; see docs/formats.md."""
+
+import struct
+
+from isocall.errors import IsocallError
+from isocall.model.abis import Abi
+from isocall.model.constants import Values
+from isocall.model.guards import Guard
+from isocall.model.model import Model
+from isocall.model.operations import Hook, Run, Tier
+from isocall.policy.overlay import Policy
+from isocall.policy.seccomp import Instruction, build_filter
+
+MAGIC = b"ISOPOLCY"
+FORMAT_VERSION = 1
+MAX_FILTER = 4096  # instructions; BPF_MAXINSNS in seccomp(2)
+
+_ENGINE_TIERS = (Tier.MODERATE, Tier.HIGH)
+_HEADER = struct.Struct("<8sI32s6I")
+_RANGE = struct.Struct("<II")
+_RULE = struct.Struct("<IIHBBB")
+_TEST = struct.Struct("<BBBQQ")
+_PATH = struct.Struct("<BB126s")
+_INSTRUCTION = struct.Struct("<HBBI")
+
+
+def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
+    # The first two operations are the engine's own: an unknown call, and another ABI's entry.
+    enosys = model.canonical["ENOSYS"]
+    operations = [_RANGE.pack(0, 1), _RANGE.pack(1, 1)]
+    rules = [_RULE.pack(0, 0, enosys, tier, Run.REFUSE, Hook.NONE) for tier in _ENGINE_TIERS]
+    tests: list[bytes] = []
+    for operation in model.operations:
+        operations.append(_RANGE.pack(len(rules), len(policy[operation])))
+        for rule in policy[operation]:
+            own = _pack_tests(rule.guard, model.canonical)
+            errno = model.canonical[rule.errno] if rule.errno else 0
+            rules.append(_RULE.pack(len(tests), len(own), errno, rule.tier, rule.run, rule.hook))
+            tests += own
+
+    paths = [_PATH.pack(p.from_root, p.opens, p.pattern.encode()) for p in model.private_paths]
+    filters: list[bytes] = []
+    instructions: list[bytes] = []
+    for abi in model.abis:
+        program = build_filter(model, policy, abi)
+        if len(program) > MAX_FILTER:
+            raise IsocallError(
+                f"the seccomp filter of {abi.name} exceeds {MAX_FILTER} instructions"
+            )
+        filters.append(_RANGE.pack(len(instructions), len(program)))
+        instructions += [_pack_instruction(instruction, abi) for instruction in program]
+
+    sections = [operations, rules, tests, paths, filters, instructions]
+    header = _HEADER.pack(MAGIC, FORMAT_VERSION, digest, *map(len, sections))
+    return header + b"".join(row for section in sections for row in section)
+
+
+def _pack_tests(guard: Guard, canonical: Values) -> list[bytes]:
+    rows = []
+    for clause in guard:
+        patterns, negate = clause.test(canonical)
+        for index, (mask, value) in enumerate(patterns, start=1):
+            rows.append(_TEST.pack(clause.argument, negate, index < len(patterns), mask, value))
+    return rows
+
+
+def _pack_instruction(instruction: Instruction, abi: Abi) -> bytes:
+    constants = abi.facts.constants
+    code = sum(constants[name] for name in instruction.code)
+    operand = instruction.operand
+    value = constants[operand] if isinstance(operand, str) else operand
+    return _INSTRUCTION.pack(code, instruction.if_true, instruction.if_false, value & 0xFFFFFFFF)

@@ -1,0 +1,1 @@
+"""Reads YAML files into trees that remember where each value came from."""

@@ -1,0 +1,56 @@
+"""All of a project's spec files, merged by section."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from isocall.diagnostics import Collector
+from isocall.errors import IsocallError
+from isocall.project import Project
+from isocall.source.node import Node
+from isocall.source.schema import load_file
+
+_CONSTANT = re.compile(r"(?:\w+\.)?(_*[A-Z]\w*)", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Specs:
+    root: Path
+    files: list[Node]
+
+    def file_of(self, node: Node) -> str:
+        """The node's file as the project names it, wherever the project lies."""
+        return Path(node.position.file).relative_to(self.root).as_posix()
+
+    def entries(self, section: str) -> list[tuple[Node, Node]]:
+        return [entry for file in self.files for entry in file.entries(section)]
+
+    def elements(self, section: str) -> list[Node]:
+        return [element for file in self.files for element in file.elements(section)]
+
+    def constant_names(self) -> set[str]:
+        """Every word that is spelt like a kernel constant."""
+        words = {node.text for file in self.files for node in file.scalars()}
+        return {match[1] for word in words if (match := _CONSTANT.fullmatch(word))}
+
+    def struct_tags(self) -> set[str]:
+        structs = [struct for _, struct in self.entries("structs")]
+        forms = {tag.text for struct in structs for tag, _ in struct.entries("forms")}
+        return forms | {struct["native"].text for struct in structs}
+
+
+def load_specs(project: Project) -> Specs:
+    collector = Collector()
+    loaded = [load_file(path, "spec", collector) for path in project.spec_files()]
+    specs = Specs(project.root, [file for file in loaded if file])
+    for sections in (["abis"], ["services"], ["enums", "flags", "structs"], ["gateways", "calls"]):
+        seen: dict[str, Node] = {}
+        for key, _ in (entry for section in sections for entry in specs.entries(section)):
+            first = seen.setdefault(key.text, key)
+            if first is not key:
+                message = f"'{key.text}' is already defined at {first.position}"
+                collector.add(key.error("duplicate-name", message))
+    collector.raise_if_any()
+    if not specs.entries("abis"):
+        raise IsocallError(f"{project.specs} defines no ABI, so it does not hold isocall specs")
+    return specs

@@ -1,0 +1,1 @@
+"""Roots made of Debian packages, without root privileges."""

@@ -1,0 +1,51 @@
+# The ABIs that isocall translates between. A constant's canonical value is its value on the
+# first ABI here that defines it, so append new ABIs at the end.
+version: 1
+
+headers: [asm/unistd.h, linux/audit.h, linux/elf-em.h, linux/fcntl.h, linux/filter.h,
+          linux/limits.h, linux/seccomp.h, linux/uio.h, supplement.h]
+
+abis:
+  x86_64:
+    target: x86_64-linux-gnu
+    include: x86-linux-any
+    debian: amd64
+    elf-machine: EM_X86_64
+    audit-arch: AUDIT_ARCH_X86_64
+    foreign-numbers: __X32_SYSCALL_BIT
+
+  i386:
+    target: i386-linux-gnu
+    include: x86-linux-any
+    debian: i386
+    elf-machine: EM_386
+    audit-arch: AUDIT_ARCH_I386
+    traits: [16-bit-ids, mmap-in-memory]
+
+  aarch64:
+    target: aarch64-linux-gnu
+    include: aarch64-linux-any
+    debian: arm64
+    elf-machine: EM_AARCH64
+    audit-arch: AUDIT_ARCH_AARCH64
+
+  arm:
+    target: armv7-linux-gnueabihf
+    include: arm-linux-any
+    debian: armhf
+    elf-machine: EM_ARM
+    audit-arch: AUDIT_ARCH_ARM
+    syscall-prefixes: [__NR_, __ARM_NR_]
+    even-register-pairs: true
+    traits: [16-bit-ids]
+
+  riscv64:
+    target: riscv64-linux-gnu
+    include: riscv-linux-any
+    debian: riscv64
+    elf-machine: EM_RISCV
+    audit-arch: AUDIT_ARCH_RISCV64
+
+services:
+  close: Drops a descriptor that the variant must not keep.
+  fcntl: Moves a private descriptor out of the way of the shared numbers.

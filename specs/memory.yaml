@@ -1,0 +1,139 @@
+# A variant's own address space. Each allocator lays it out differently, so these calls are
+# local, except where they make code or reach a shared file.
+version: 1
+
+headers: [linux/mman.h]
+
+enums:
+  memory-advice:
+    names: [MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED, MADV_FREE,
+            MADV_REMOVE, MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE,
+            MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK]
+
+flags:
+  protection:
+    names: [PROT_READ, PROT_WRITE, PROT_EXEC, PROT_GROWSDOWN, PROT_GROWSUP]
+  mapping-flags:
+    names: [MAP_FIXED, MAP_ANONYMOUS, MAP_GROWSDOWN, MAP_DENYWRITE, MAP_LOCKED, MAP_NORESERVE,
+            MAP_POPULATE, MAP_NONBLOCK, MAP_STACK, MAP_HUGETLB, MAP_SYNC, MAP_FIXED_NOREPLACE]
+    fields: {MAP_TYPE: [MAP_SHARED, MAP_PRIVATE, MAP_SHARED_VALIDATE, MAP_DROPPABLE]}
+  remapping-flags:
+    names: [MREMAP_MAYMOVE, MREMAP_FIXED, MREMAP_DONTUNMAP]
+
+calls:
+  mmap:
+    doc: Map memory or a file.
+    args:
+      address: address
+      length: size
+      protection: protection
+      flags: mapping-flags
+      fd: {type: fd, when: {flags: {none: [MAP_ANONYMOUS]}}}
+      offset: offset
+    returns: address
+    effects: [changes-memory]
+    tier: high
+    run: refuse
+    errno: ENODEV
+    why: Only the leader holds a shared file, so the followers have nothing to map.
+    cases:
+      - when: {flags: {any: [MAP_ANONYMOUS]}, protection: {none: [PROT_EXEC]}}
+        tier: none
+        run: local
+        why: Each allocator asks for memory in its own sizes.
+      - when: {flags: {any: [MAP_ANONYMOUS]}}
+        effects: [changes-memory, executes-code]
+        run: all
+        why: It creates memory that can hold code.
+      - when: {fd: {is: private}, protection: {none: [PROT_EXEC]}}
+        tier: none
+        run: local
+        why: A private file is open read-only, so no write to the mapping reaches it.
+      - when: {fd: {is: private}, protection: {none: [PROT_WRITE]}}
+        effects: [changes-memory, loads-library]
+        tier: none
+        run: local
+        why: Each variant loads its own libraries, which the run has not changed.
+      - when: {fd: {is: private}}
+        effects: [changes-memory, executes-code]
+        run: all
+        why: The code can be rewritten once it is mapped.
+    forms:
+      mmap:
+        - {abis: [mmap-in-memory], in-memory: true, as: {offset: ulong}}
+        - {}
+      mmap2: {as: {offset: ulong}, scale: {offset: 4096}}
+
+  mprotect:
+    doc: Change what may be done with a range of memory.
+    args:
+      address: address
+      length: size
+      protection: protection
+    returns: status
+    effects: [changes-memory, executes-code]
+    tier: high
+    run: all
+    cases:
+      - when: {protection: {none: [PROT_EXEC]}}
+        effects: [changes-memory]
+        tier: none
+        run: local
+        why: Each loader and allocator guards its own ranges.
+
+  munmap:
+    doc: Unmap a range of memory.
+    args:
+      address: address
+      length: size
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: &own-allocator Each allocator manages its own memory.
+
+  mremap:
+    doc: Resize or move a mapping.
+    args:
+      address: address
+      old_length: size
+      new_length: size
+      flags: remapping-flags
+      new_address: {type: address, when: {flags: {any: [MREMAP_FIXED]}}}
+    returns: address
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-allocator
+
+  brk:
+    doc: Move the end of the heap.
+    args:
+      end: address
+    returns: address
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-allocator
+
+  madvise:
+    doc: Tell the kernel how a range of memory will be used.
+    args:
+      address: address
+      length: size
+      advice: memory-advice
+    returns: status
+    effects: [changes-memory]
+    tier: high
+    run: refuse
+    errno: EINVAL
+    why: Other advice reaches beyond the variant, to files or to physical pages.
+    cases:
+      - when:
+          advice:
+            is: [MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED,
+                 MADV_FREE, MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE,
+                 MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK]
+        tier: none
+        run: local
+        why: *own-allocator

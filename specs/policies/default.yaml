@@ -1,0 +1,3 @@
+version: 1
+doc: The tiers that the specs state.
+rules: []

@@ -1,0 +1,54 @@
+// What the syscall interface uses but the kernel's UAPI headers leave out. Clang lays it out for
+// each ABI like the rest, and tests/test_abi_db.py compares it with the C library's view.
+#include <asm/signal.h>
+#include <linux/socket.h>
+#include <linux/types.h>
+
+// Results that only a tracer sees: the kernel restarts the call or turns them into EINTR.
+#define ERESTARTSYS           512
+#define ERESTARTNOINTR        513
+#define ERESTARTNOHAND        514
+#define ERESTART_RESTARTBLOCK 516
+
+#define F_OK 0
+#define X_OK 1
+#define W_OK 2
+#define R_OK 4
+
+#define AF_UNSPEC  0
+#define AF_UNIX    1
+#define AF_INET    2
+#define AF_INET6   10
+#define AF_NETLINK 16
+#define AF_PACKET  17
+
+#define SOCK_STREAM    1
+#define SOCK_DGRAM     2
+#define SOCK_RAW       3
+#define SOCK_SEQPACKET 5
+#define SOCK_TYPE_MASK 0xf
+#define SOCK_CLOEXEC   O_CLOEXEC
+#define SOCK_NONBLOCK  O_NONBLOCK
+
+struct sockaddr {
+    __kernel_sa_family_t sa_family;
+    char sa_data[14];
+};
+
+struct linux_dirent64 {
+    __u64 d_ino;
+    __s64 d_off;
+    unsigned short d_reclen;
+    unsigned char d_type;
+    char d_name[];
+};
+
+// What rt_sigaction takes. UAPI's struct sigaction is the legacy one on some ABIs.
+struct rt_sigaction {
+    __sighandler_t sa_handler_address;
+    unsigned long sa_flags;
+#ifdef SA_RESTORER
+    void (*sa_restorer)(void);
+#endif
+    unsigned long sa_mask[8 / sizeof(long)];
+};

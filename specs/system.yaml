@@ -1,0 +1,40 @@
+# Facts about the machine, and randomness.
+version: 1
+
+headers: [linux/random.h, linux/utsname.h]
+
+flags:
+  random-flags:
+    names: [GRND_NONBLOCK, GRND_RANDOM, GRND_INSECURE]
+
+structs:
+  system-name:
+    native: new_utsname
+    fields: {sysname: text, nodename: text, release: text, version: text, machine: text,
+             domainname: text}
+
+calls:
+  uname:
+    doc: Read the names of the kernel and the machine.
+    args:
+      names: {out: system-name}
+    returns: status
+    effects: [inspects]
+    tier: moderate
+    run: leader
+
+  getrandom:
+    doc: Read random bytes.
+    args:
+      buf: {out: bytes, length: result}
+      count: {capacity: buf, compared: true}
+      flags: random-flags
+    returns: size
+    effects: [reads]
+    tier: moderate
+    run: leader
+    cases:
+      - when: {count: {is: [4, 8]}, flags: {is: GRND_NONBLOCK}}
+        tier: none
+        run: local
+        why: glibc's malloc draws one word like this for a key, which should differ by variant.

@@ -1,0 +1,75 @@
+"""Fixtures that run isocall as a user does."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from toolchain import BUILD, ISOCALL, REPOSITORY, WARNINGS, gcc
+
+TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
+_SANITIZERS = (
+    "-g -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan"
+)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"a skipped test is a failure in CI: {report.longrepr}"
+    return report
+
+
+class Isocall:
+    """The command, with a monitor that is built and cached before any test looks at its output."""
+
+    def __init__(self, cflags):
+        self.environment = {
+            **os.environ,
+            "ISOCALL_CACHE": str(BUILD / "cache"),
+            "CC": str(gcc()),
+            "CFLAGS": " ".join([*WARNINGS, cflags]),
+        }
+        warm_up = self("trace", "/bin/true")
+        assert warm_up.returncode == 0, warm_up.stderr.decode()
+
+    def start(self, *words, env=None, **options):
+        command = [str(ISOCALL), *map(str, words)]
+        return subprocess.Popen(command, env={**self.environment, **(env or {})}, **options)
+
+    def __call__(self, *words, input=b"", **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with self.start(*words, **{**pipes, **options}) as process:
+            try:
+                stdout, stderr = process.communicate(input if process.stdin else None, TIMEOUT)
+            finally:
+                process.kill()
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+@pytest.fixture(scope="session")
+def isocall():
+    """With a monitor under ASan and UBSan."""
+    return Isocall(_SANITIZERS)
+
+
+@pytest.fixture(scope="session")
+def plain_isocall():
+    """With the monitor as users get it, for tests of its memory or of many runs."""
+    return Isocall("")
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """The working folder, as a copy of this project's specs, facts and generated code."""
+    for folder in ("specs", "abi-db", "generated"):
+        shutil.copytree(REPOSITORY / folder, tmp_path / folder)
+    return tmp_path

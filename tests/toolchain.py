@@ -1,0 +1,107 @@
+"""Debian roots and compilers for the tests, fetched once into build/ with `isocall sysroot`."""
+
+import fcntl
+import hashlib
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+BUILD = REPOSITORY / "build"
+PROGRAMS = REPOSITORY / "tests" / "programs"
+ISOCALL = Path(sys.executable).with_name("isocall")
+
+HOST_ABIS = ("x86_64", "i386")
+WARNINGS = ("-Wall", "-Wextra", "-Werror")
+_ROOT_PACKAGES = ("coreutils", "gzip", "musl-dev", "sqlite3")
+
+
+def built_once(name: str, key: object, build: Callable[[Path], object]) -> Path:
+    """Return a file or folder under build/. Of parallel test workers, one builds it."""
+    path = BUILD / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:12]}"
+    done = path.with_name(f"{path.name}.done")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_name(f"{path.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not done.exists():
+            shutil.rmtree(path, ignore_errors=True)
+            build(path)
+            done.touch()
+    return path
+
+
+def check_run(*command: object) -> str:
+    words = [str(word) for word in command]
+    result = subprocess.run(words, capture_output=True, text=True, cwd=REPOSITORY)
+    assert result.returncode == 0, f"{shlex.join(words)}\n{result.stdout}{result.stderr}"
+    return result.stdout
+
+
+@cache
+def debian(abi: str, *packages: str) -> Path:
+    def build(path: Path) -> None:
+        check_run(ISOCALL, "sysroot", abi, path, *packages)
+
+    return built_once(f"roots/{abi}", packages, build)
+
+
+def root(abi: str) -> Path:
+    """A root with the Debian programs that the tests run."""
+    return debian(abi, *_ROOT_PACKAGES)
+
+
+def host_tool(name: str, packages: tuple[str, ...], *flags: str) -> Path:
+    """A script that runs a program of these packages, with `{root}` in `flags` filled in."""
+    tools = debian("x86_64", *packages)
+    words = shlex.join([str(tools / "usr/bin" / name), *(f.format(root=tools) for f in flags)])
+    # Debian's own libraries come first, but the libc must stay the one of the machine's loader.
+    libraries = built_once("tools/libraries", tools, lambda path: _link_libraries(tools, path))
+    script = (
+        f"#!/bin/sh\nexport LD_LIBRARY_PATH={shlex.quote(str(libraries))}\n"
+        f'export PATH={shlex.quote(str(tools / "usr/bin"))}:"$PATH"\nexec {words} "$@"\n'
+    )
+
+    def build(path: Path) -> None:
+        path.write_text(script)
+        path.chmod(0o755)
+
+    return built_once(f"tools/{name}", script, build)
+
+
+def _link_libraries(tools: Path, folder: Path) -> None:
+    folder.mkdir()
+    of_libc = ("libc.", "libm.", "libdl.", "libpthread.", "librt.", "ld-")
+    for library in (tools / "usr/lib/x86_64-linux-gnu").glob("*.so*"):
+        if not library.name.startswith(of_libc):
+            (folder / library.name).symlink_to(library)
+
+
+def gcc() -> Path:
+    """Debian's compiler for x86_64 and, with -m32, i386. The machine needs none of its own."""
+    return host_tool("gcc", ("gcc-multilib", "linux-libc-dev"), "--sysroot={root}")
+
+
+def compile_program(source: Path | str, abi: str, *flags: str, libc: str = "musl") -> Path:
+    """Build a file of tests/programs: static with musl, or dynamic with glibc.
+
+    A glibc build for i386 needs `--root i386=...` to run.
+    """
+    source = PROGRAMS / source
+    command = [gcc(), "-m32" if abi == "i386" else "-m64", "-O1", "-D_GNU_SOURCE", *WARNINGS]
+    inputs: list[object] = [source]
+    if libc == "musl":
+        musl = root(abi) / f"usr/lib/{abi}-linux-musl"
+        command += ["-static", "-nostdlib", "-isystem", root(abi) / f"usr/include/{abi}-linux-musl"]
+        libraries = ["-Wl,--start-group", musl / "libc.a", "-lgcc", "-Wl,--end-group"]
+        inputs = [musl / "crt1.o", musl / "crti.o", source, *libraries, musl / "crtn.o"]
+    else:
+        command += ["-D_FILE_OFFSET_BITS=64"]
+    command += [*flags, *inputs]
+    headers = [header.read_bytes() for header in sorted(source.parent.glob("*.h"))]
+    key = (command, source.read_bytes(), headers)
+    name = f"programs/{source.stem}-{abi}-{libc}"
+    return built_once(name, key, lambda path: check_run(*command, "-o", path))
