@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -21,13 +22,11 @@ static int open_in(int folder, const char *path) {
 static int name_of(int file, char resolved[PATH_MAX]) {
     char link[32];
     snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    memset(resolved, 0, PATH_MAX); // readlink adds no terminator
     ssize_t length = readlink(link, resolved, PATH_MAX);
     if (length < 0)
         return errno;
-    if (length >= PATH_MAX)
-        return ENAMETOOLONG;
-    resolved[length] = '\0';
-    return 0;
+    return length < PATH_MAX ? 0 : ENAMETOOLONG;
 }
 
 int root_resolve(const char *root, const char *path, char resolved[PATH_MAX]) {
