@@ -41,6 +41,7 @@ enum iso_abi_id {
     ISO_ABI_AARCH64,
     ISO_ABI_ARM,
     ISO_ABI_RISCV64,
+    ISO_ABI_S390X,
     ISO_ABI_COUNT
 };
 
@@ -257,6 +258,7 @@ enum iso_operation_id {
 #define ISO_AUDIT_ARCH_ARM               0x40000028
 #define ISO_AUDIT_ARCH_I386              0x40000003
 #define ISO_AUDIT_ARCH_RISCV64           0xc00000f3
+#define ISO_AUDIT_ARCH_S390X             0x80000016
 #define ISO_AUDIT_ARCH_X86_64            0xc000003e
 #define ISO_BPF_ABS                      32
 #define ISO_BPF_ALU                      4
@@ -346,6 +348,7 @@ enum iso_operation_id {
 #define ISO_EM_AARCH64                   183
 #define ISO_EM_ARM                       40
 #define ISO_EM_RISCV                     243
+#define ISO_EM_S390                      22
 #define ISO_EM_X86_64                    62
 #define ISO_ENAMETOOLONG                 36
 #define ISO_ENAVAIL                      119

@@ -7,6 +7,7 @@ extern const struct iso_abi iso_abi_i386;
 extern const struct iso_abi iso_abi_aarch64;
 extern const struct iso_abi iso_abi_arm;
 extern const struct iso_abi iso_abi_riscv64;
+extern const struct iso_abi iso_abi_s390x;
 
 const struct iso_abi *const iso_abis[ISO_ABI_COUNT] = {
     [ISO_ABI_X86_64] = &iso_abi_x86_64,
@@ -14,6 +15,7 @@ const struct iso_abi *const iso_abis[ISO_ABI_COUNT] = {
     [ISO_ABI_AARCH64] = &iso_abi_aarch64,
     [ISO_ABI_ARM] = &iso_abi_arm,
     [ISO_ABI_RISCV64] = &iso_abi_riscv64,
+    [ISO_ABI_S390X] = &iso_abi_s390x,
 };
 
 const struct iso_set iso_sets[ISO_SET_COUNT] = {

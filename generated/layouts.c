@@ -3,7 +3,7 @@
 #include "layouts.h"
 #include "shadow.h"
 
-// 32 bits on x86_64, i386, aarch64, arm, riscv64
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct new_fd_as_32 {
     uint8_t value[4];
 };
@@ -28,7 +28,7 @@ const struct iso_layout iso_new_fd_as_32 = {
     .store = store_new_fd_as_32,
 };
 
-// struct flock on x86_64, aarch64, riscv64
+// struct flock on x86_64, aarch64, riscv64, s390x
 struct file_lock_as_flock {
     uint8_t l_type[2];
     uint8_t l_whence[2];
@@ -180,7 +180,7 @@ const struct iso_layout iso_file_lock_as_flock64_arm = {
     .store = store_file_lock_as_flock64_arm,
 };
 
-// struct __kernel_old_timespec on x86_64, aarch64, riscv64
+// struct __kernel_old_timespec on x86_64, aarch64, riscv64, s390x
 struct timespec_as_kernel_old_timespec {
     uint8_t tv_sec[8];
     uint8_t tv_nsec[8];
@@ -264,7 +264,7 @@ const struct iso_layout iso_timespec_as_kernel_timespec = {
     .store = store_timespec_as_kernel_timespec,
 };
 
-// 64 bits on x86_64, i386, aarch64, arm, riscv64
+// 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct offset_as_64 {
     uint8_t value[8];
 };
@@ -314,7 +314,7 @@ const struct iso_layout iso_offset_as_32 = {
     .store = store_offset_as_32,
 };
 
-// struct termios on x86_64, i386, aarch64, arm, riscv64
+// struct termios on x86_64, i386, aarch64, arm, riscv64, s390x
 struct terminal_settings_as_termios {
     uint8_t c_iflag[4];
     uint8_t c_oflag[4];
@@ -354,7 +354,7 @@ const struct iso_layout iso_terminal_settings_as_termios = {
     .store = store_terminal_settings_as_termios,
 };
 
-// struct winsize on x86_64, i386, aarch64, arm, riscv64
+// struct winsize on x86_64, i386, aarch64, arm, riscv64, s390x
 struct window_size_as_winsize {
     uint8_t ws_row[2];
     uint8_t ws_col[2];
@@ -388,7 +388,7 @@ const struct iso_layout iso_window_size_as_winsize = {
     .store = store_window_size_as_winsize,
 };
 
-// 32 bits on x86_64, i386, aarch64, arm, riscv64
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct pid_as_32 {
     uint8_t value[4];
 };
@@ -413,7 +413,7 @@ const struct iso_layout iso_pid_as_32 = {
     .store = store_pid_as_32,
 };
 
-// 32 bits on x86_64, i386, aarch64, arm, riscv64
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct i32_as_32 {
     uint8_t value[4];
 };
@@ -438,7 +438,7 @@ const struct iso_layout iso_i32_as_32 = {
     .store = store_i32_as_32,
 };
 
-// struct statx on x86_64, i386, aarch64, arm, riscv64
+// struct statx on x86_64, i386, aarch64, arm, riscv64, s390x
 struct file_status_as_statx {
     uint8_t stx_mask[4];
     uint8_t stx_blksize[4];
@@ -707,6 +707,79 @@ const struct iso_layout iso_file_status_as_stat_aarch64 = {
     .store = store_file_status_as_stat_aarch64,
 };
 
+// struct stat on s390x
+struct file_status_as_stat_s390x {
+    uint8_t st_dev[8];
+    uint8_t st_ino[8];
+    uint8_t st_nlink[8];
+    uint8_t st_mode[4];
+    uint8_t st_uid[4];
+    uint8_t st_gid[4];
+    uint8_t unused_at_36[4];
+    uint8_t st_rdev[8];
+    uint8_t st_size[8];
+    uint8_t st_atime[8];
+    uint8_t st_atime_nsec[8];
+    uint8_t st_mtime[8];
+    uint8_t st_mtime_nsec[8];
+    uint8_t st_ctime[8];
+    uint8_t st_ctime_nsec[8];
+    uint8_t st_blksize[8];
+    uint8_t st_blocks[8];
+    uint8_t unused_at_120[24];
+};
+_Static_assert(sizeof(struct file_status_as_stat_s390x) == 144, "it has the kernel's size");
+
+static void load_file_status_as_stat_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_status *shadow = to;
+    const struct file_status_as_stat_s390x *native = from;
+    ISO_PUT(shadow->stx_mask, ISO_STATX_BASIC_STATS);
+    ISO_PUT(shadow->stx_blksize, (uint32_t)ISO_LOAD(call, native->st_blksize));
+    ISO_PUT(shadow->stx_nlink, (uint32_t)ISO_LOAD(call, native->st_nlink));
+    ISO_PUT(shadow->stx_uid, ISO_LOAD(call, native->st_uid));
+    ISO_PUT(shadow->stx_gid, ISO_LOAD(call, native->st_gid));
+    ISO_PUT(shadow->stx_mode, (uint16_t)ISO_LOAD(call, native->st_mode));
+    ISO_PUT(shadow->stx_ino, ISO_LOAD(call, native->st_ino));
+    ISO_PUT(shadow->stx_size, ISO_LOAD(call, native->st_size));
+    ISO_PUT(shadow->stx_blocks, ISO_LOAD(call, native->st_blocks));
+    ISO_PUT(shadow->stx_atime_tv_sec, ISO_LOAD_SIGNED(call, native->st_atime));
+    ISO_PUT(shadow->stx_atime_tv_nsec, (uint32_t)ISO_LOAD(call, native->st_atime_nsec));
+    ISO_PUT(shadow->stx_ctime_tv_sec, ISO_LOAD_SIGNED(call, native->st_ctime));
+    ISO_PUT(shadow->stx_ctime_tv_nsec, (uint32_t)ISO_LOAD(call, native->st_ctime_nsec));
+    ISO_PUT(shadow->stx_mtime_tv_sec, ISO_LOAD_SIGNED(call, native->st_mtime));
+    ISO_PUT(shadow->stx_mtime_tv_nsec, (uint32_t)ISO_LOAD(call, native->st_mtime_nsec));
+    ISO_PUT(shadow->stx_rdev, ISO_LOAD(call, native->st_rdev));
+    ISO_PUT(shadow->stx_dev, ISO_LOAD(call, native->st_dev));
+}
+
+static void store_file_status_as_stat_s390x(struct iso_call *call, void *to, const void *from) {
+    struct file_status_as_stat_s390x *native = to;
+    const struct iso_shadow_file_status *shadow = from;
+    ISO_STORE(call, native->st_blksize, ISO_GET(shadow->stx_blksize));
+    ISO_STORE(call, native->st_nlink, ISO_GET(shadow->stx_nlink));
+    ISO_STORE(call, native->st_uid, ISO_GET(shadow->stx_uid));
+    ISO_STORE(call, native->st_gid, ISO_GET(shadow->stx_gid));
+    ISO_STORE(call, native->st_mode, ISO_GET(shadow->stx_mode));
+    ISO_STORE(call, native->st_ino, ISO_GET(shadow->stx_ino));
+    ISO_STORE(call, native->st_size, ISO_GET(shadow->stx_size));
+    ISO_STORE(call, native->st_blocks, ISO_GET(shadow->stx_blocks));
+    ISO_STORE_SIGNED(call, native->st_atime, ISO_GET_SIGNED(shadow->stx_atime_tv_sec));
+    ISO_STORE(call, native->st_atime_nsec, ISO_GET(shadow->stx_atime_tv_nsec));
+    ISO_STORE_SIGNED(call, native->st_ctime, ISO_GET_SIGNED(shadow->stx_ctime_tv_sec));
+    ISO_STORE(call, native->st_ctime_nsec, ISO_GET(shadow->stx_ctime_tv_nsec));
+    ISO_STORE_SIGNED(call, native->st_mtime, ISO_GET_SIGNED(shadow->stx_mtime_tv_sec));
+    ISO_STORE(call, native->st_mtime_nsec, ISO_GET(shadow->stx_mtime_tv_nsec));
+    ISO_STORE(call, native->st_rdev, ISO_GET(shadow->stx_rdev));
+    ISO_STORE(call, native->st_dev, ISO_GET(shadow->stx_dev));
+}
+
+const struct iso_layout iso_file_status_as_stat_s390x = {
+    .type = ISO_TYPE_FILE_STATUS,
+    .size = sizeof(struct file_status_as_stat_s390x),
+    .load = load_file_status_as_stat_s390x,
+    .store = store_file_status_as_stat_s390x,
+};
+
 // struct stat on i386, arm
 struct file_status_as_stat_i386 {
     uint8_t st_dev[4];
@@ -926,7 +999,7 @@ const struct iso_layout iso_file_status_as_stat64_arm = {
     .store = store_file_status_as_stat64_arm,
 };
 
-// struct linux_dirent64 on x86_64, aarch64, arm, riscv64
+// struct linux_dirent64 on x86_64, aarch64, arm, riscv64, s390x
 struct directory_entry_as_linux_dirent64 {
     uint8_t d_ino[8];
     uint8_t d_off[8];
@@ -1112,6 +1185,62 @@ const struct iso_layout iso_file_system_status_as_statfs_i386 = {
     .store = store_file_system_status_as_statfs_i386,
 };
 
+// struct statfs on s390x
+struct file_system_status_as_statfs_s390x {
+    uint8_t f_type[4];
+    uint8_t f_bsize[4];
+    uint8_t f_blocks[8];
+    uint8_t f_bfree[8];
+    uint8_t f_bavail[8];
+    uint8_t f_files[8];
+    uint8_t f_ffree[8];
+    uint8_t f_fsid_val[8];
+    uint8_t f_namelen[4];
+    uint8_t f_frsize[4];
+    uint8_t f_flags[4];
+    uint8_t unused_at_68[20];
+};
+_Static_assert(sizeof(struct file_system_status_as_statfs_s390x) == 88, "it has the kernel's size");
+
+static void load_file_system_status_as_statfs_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_status *shadow = to;
+    const struct file_system_status_as_statfs_s390x *native = from;
+    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
+    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
+    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
+    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
+    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
+    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
+    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
+    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
+    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
+    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+}
+
+static void store_file_system_status_as_statfs_s390x(struct iso_call *call, void *to, const void *from) {
+    struct file_system_status_as_statfs_s390x *native = to;
+    const struct iso_shadow_file_system_status *shadow = from;
+    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
+    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
+    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
+    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
+    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
+    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
+    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
+    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
+    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
+    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+}
+
+const struct iso_layout iso_file_system_status_as_statfs_s390x = {
+    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
+    .size = sizeof(struct file_system_status_as_statfs_s390x),
+    .load = load_file_system_status_as_statfs_s390x,
+    .store = store_file_system_status_as_statfs_s390x,
+};
+
 // struct statfs64 on i386, arm
 struct file_system_status_as_statfs64 {
     uint8_t f_type[4];
@@ -1168,7 +1297,63 @@ const struct iso_layout iso_file_system_status_as_statfs64 = {
     .store = store_file_system_status_as_statfs64,
 };
 
-// 32 bits on x86_64, aarch64, riscv64, i386, arm
+// struct statfs64 on s390x
+struct file_system_status_as_statfs64_s390x {
+    uint8_t f_type[4];
+    uint8_t f_bsize[4];
+    uint8_t f_blocks[8];
+    uint8_t f_bfree[8];
+    uint8_t f_bavail[8];
+    uint8_t f_files[8];
+    uint8_t f_ffree[8];
+    uint8_t f_fsid_val[8];
+    uint8_t f_namelen[4];
+    uint8_t f_frsize[4];
+    uint8_t f_flags[4];
+    uint8_t unused_at_68[20];
+};
+_Static_assert(sizeof(struct file_system_status_as_statfs64_s390x) == 88, "it has the kernel's size");
+
+static void load_file_system_status_as_statfs64_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_status *shadow = to;
+    const struct file_system_status_as_statfs64_s390x *native = from;
+    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
+    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
+    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
+    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
+    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
+    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
+    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
+    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
+    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
+    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+}
+
+static void store_file_system_status_as_statfs64_s390x(struct iso_call *call, void *to, const void *from) {
+    struct file_system_status_as_statfs64_s390x *native = to;
+    const struct iso_shadow_file_system_status *shadow = from;
+    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
+    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
+    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
+    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
+    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
+    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
+    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
+    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
+    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
+    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+}
+
+const struct iso_layout iso_file_system_status_as_statfs64_s390x = {
+    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
+    .size = sizeof(struct file_system_status_as_statfs64_s390x),
+    .load = load_file_system_status_as_statfs64_s390x,
+    .store = store_file_system_status_as_statfs64_s390x,
+};
+
+// 32 bits on x86_64, aarch64, riscv64, s390x, i386, arm
 struct uid_as_32 {
     uint8_t value[4];
 };
@@ -1218,7 +1403,7 @@ const struct iso_layout iso_uid_as_16 = {
     .store = store_uid_as_16,
 };
 
-// struct rlimit64 on x86_64, i386, aarch64, arm, riscv64
+// struct rlimit64 on x86_64, i386, aarch64, arm, riscv64, s390x
 struct resource_limit_as_rlimit64 {
     uint8_t rlim_cur[8];
     uint8_t rlim_max[8];
@@ -1274,7 +1459,7 @@ const struct iso_layout iso_resource_limit_as_rlimit = {
     .store = store_resource_limit_as_rlimit,
 };
 
-// struct rlimit on x86_64, aarch64, riscv64
+// struct rlimit on x86_64, aarch64, riscv64, s390x
 struct resource_limit_as_rlimit_x86_64 {
     uint8_t rlim_cur[8];
     uint8_t rlim_max[8];
@@ -1302,7 +1487,7 @@ const struct iso_layout iso_resource_limit_as_rlimit_x86_64 = {
     .store = store_resource_limit_as_rlimit_x86_64,
 };
 
-// struct rusage on x86_64, aarch64, riscv64
+// struct rusage on x86_64, aarch64, riscv64, s390x
 struct resource_usage_as_rusage {
     uint8_t ru_utime_tv_sec[8];
     uint8_t ru_utime_tv_usec[8];
@@ -1454,7 +1639,7 @@ const struct iso_layout iso_resource_usage_as_rusage_i386 = {
     .store = store_resource_usage_as_rusage_i386,
 };
 
-// struct rt_sigaction on x86_64, aarch64
+// struct rt_sigaction on x86_64, aarch64, s390x
 struct signal_action_as_rt_sigaction {
     uint8_t sa_handler_address[8];
     uint8_t sa_flags[8];
@@ -1522,7 +1707,7 @@ const struct iso_layout iso_signal_action_as_rt_sigaction_riscv64 = {
     .load = load_signal_action_as_rt_sigaction_riscv64,
 };
 
-// 64 bits on x86_64, i386, aarch64, arm, riscv64
+// 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct x64_as_64 {
     uint8_t value[8];
 };
@@ -1547,7 +1732,7 @@ const struct iso_layout iso_x64_as_64 = {
     .store = store_x64_as_64,
 };
 
-// struct sockaddr_un on x86_64, i386, aarch64, arm, riscv64
+// struct sockaddr_un on x86_64, i386, aarch64, arm, riscv64, s390x
 struct unix_address_as_sockaddr_un {
     uint8_t sun_family[2];
     uint8_t sun_path[108];
@@ -1575,7 +1760,7 @@ const struct iso_layout iso_unix_address_as_sockaddr_un = {
     .store = store_unix_address_as_sockaddr_un,
 };
 
-// struct sockaddr_in on x86_64, i386, aarch64, arm, riscv64
+// struct sockaddr_in on x86_64, i386, aarch64, arm, riscv64, s390x
 struct ipv4_address_as_sockaddr_in {
     uint8_t sin_family[2];
     uint8_t sin_port[2];
@@ -1607,7 +1792,7 @@ const struct iso_layout iso_ipv4_address_as_sockaddr_in = {
     .store = store_ipv4_address_as_sockaddr_in,
 };
 
-// struct sockaddr on x86_64, i386, aarch64, arm, riscv64
+// struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
 struct socket_address_as_sockaddr {
     uint8_t sa_family[2];
     uint8_t unused_at_2[14];
@@ -1639,7 +1824,7 @@ const struct iso_layout iso_socket_address_as_sockaddr = {
     .select = select_socket_address_as_sockaddr,
 };
 
-// struct new_utsname on x86_64, i386, aarch64, arm, riscv64
+// struct new_utsname on x86_64, i386, aarch64, arm, riscv64, s390x
 struct system_name_as_new_utsname {
     uint8_t sysname[65];
     uint8_t nodename[65];
@@ -1681,7 +1866,7 @@ const struct iso_layout iso_system_name_as_new_utsname = {
     .store = store_system_name_as_new_utsname,
 };
 
-// struct __kernel_old_timeval on x86_64, aarch64, riscv64
+// struct __kernel_old_timeval on x86_64, aarch64, riscv64, s390x
 struct timespec_as_kernel_old_timeval {
     uint8_t tv_sec[8];
     uint8_t tv_usec[8];
@@ -1709,7 +1894,7 @@ const struct iso_layout iso_timespec_as_kernel_old_timeval = {
     .store = store_timespec_as_kernel_old_timeval,
 };
 
-// struct timezone on x86_64, i386, aarch64, arm, riscv64
+// struct timezone on x86_64, i386, aarch64, arm, riscv64, s390x
 struct time_zone_as_timezone {
     uint8_t tz_minuteswest[4];
     uint8_t tz_dsttime[4];

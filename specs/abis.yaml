@@ -46,6 +46,14 @@ abis:
     elf-machine: EM_RISCV
     audit-arch: AUDIT_ARCH_RISCV64
 
+  s390x:
+    target: s390x-linux-gnu
+    include: s390x-linux-any
+    debian: s390x
+    elf-machine: EM_S390
+    audit-arch: AUDIT_ARCH_S390X
+    traits: [mmap-in-memory]
+
 services:
   close: Drops a descriptor that the variant must not keep.
   fcntl: Moves a private descriptor out of the way of the shared numbers.

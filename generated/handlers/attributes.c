@@ -23,7 +23,7 @@ static void getxattr_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_VALUE, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_getxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_getxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETXATTR,
     .word_of = {0, 1, 2, 3},
     .decode = getxattr_decode,
@@ -52,7 +52,7 @@ static void lgetxattr_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_VALUE, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_lgetxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_lgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LGETXATTR,
     .word_of = {0, 1, 2, 3},
     .decode = lgetxattr_decode,
@@ -80,7 +80,7 @@ static void fgetxattr_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_VALUE, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_fgetxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FGETXATTR,
     .word_of = {0, 1, 2, 3},
     .decode = fgetxattr_decode,
@@ -107,7 +107,7 @@ static void listxattr_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_NAMES, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_listxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_listxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LISTXATTR,
     .word_of = {0, 1, 2},
     .decode = listxattr_decode,
@@ -134,7 +134,7 @@ static void llistxattr_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_NAMES, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_llistxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_llistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LLISTXATTR,
     .word_of = {0, 1, 2},
     .decode = llistxattr_decode,
@@ -156,7 +156,7 @@ static void flistxattr_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_NAMES, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_flistxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_flistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FLISTXATTR,
     .word_of = {0, 1, 2},
     .decode = flistxattr_decode,
@@ -181,7 +181,7 @@ static void setxattr_inputs(struct iso_call *call) {
     iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
 }
 
-const struct iso_form iso_form_setxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_setxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_SETXATTR,
     .word_of = {0, 1, 2, 3, 4},
     .decode = setxattr_decode,
@@ -206,7 +206,7 @@ static void lsetxattr_inputs(struct iso_call *call) {
     iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
 }
 
-const struct iso_form iso_form_lsetxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_lsetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LSETXATTR,
     .word_of = {0, 1, 2, 3, 4},
     .decode = lsetxattr_decode,
@@ -230,7 +230,7 @@ static void fsetxattr_inputs(struct iso_call *call) {
     iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
 }
 
-const struct iso_form iso_form_fsetxattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fsetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FSETXATTR,
     .word_of = {0, 1, 2, 3, 4},
     .decode = fsetxattr_decode,
@@ -251,7 +251,7 @@ static void removexattr_inputs(struct iso_call *call) {
     iso_in_text(call, ARG_NAME);
 }
 
-const struct iso_form iso_form_removexattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_removexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_REMOVEXATTR,
     .word_of = {0, 1},
     .decode = removexattr_decode,
@@ -272,7 +272,7 @@ static void lremovexattr_inputs(struct iso_call *call) {
     iso_in_text(call, ARG_NAME);
 }
 
-const struct iso_form iso_form_lremovexattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_lremovexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LREMOVEXATTR,
     .word_of = {0, 1},
     .decode = lremovexattr_decode,
@@ -292,7 +292,7 @@ static void fremovexattr_inputs(struct iso_call *call) {
     iso_in_text(call, ARG_NAME);
 }
 
-const struct iso_form iso_form_fremovexattr = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fremovexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FREMOVEXATTR,
     .word_of = {0, 1},
     .decode = fremovexattr_decode,

@@ -39,21 +39,21 @@ static void creat_decode(struct iso_call *call) {
     }
 }
 
-const struct iso_form iso_form_openat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_openat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_OPENAT,
     .word_of = {0, 1, 2, 3},
     .decode = openat_decode,
     .inputs = openat_inputs,
 };
 
-const struct iso_form iso_form_open = { // x86_64, i386, arm
+const struct iso_form iso_form_open = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_OPENAT,
     .word_of = {ISO_NO_WORD, 0, 1, 2},
     .decode = open_decode,
     .inputs = openat_inputs,
 };
 
-const struct iso_form iso_form_creat = { // x86_64, i386, arm
+const struct iso_form iso_form_creat = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_OPENAT,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
     .decode = creat_decode,
@@ -67,7 +67,7 @@ static void close_decode(struct iso_call *call) {
     call->values[ARG_FD] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_close = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_close = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_CLOSE,
     .word_of = {0},
     .decode = close_decode,
@@ -80,7 +80,7 @@ static void dup_decode(struct iso_call *call) {
     call->values[ARG_FD] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_dup = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_dup = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_DUP,
     .word_of = {0},
     .decode = dup_decode,
@@ -102,13 +102,13 @@ static void dup2_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_dup3 = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_dup3 = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_DUP3,
     .word_of = {0, 1, 2},
     .decode = dup3_decode,
 };
 
-const struct iso_form iso_form_dup2 = { // x86_64, i386, arm
+const struct iso_form iso_form_dup2 = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_DUP3,
     .word_of = {0, 1, ISO_NO_WORD},
     .decode = dup2_decode,
@@ -133,14 +133,14 @@ static void pipe_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_pipe2 = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_pipe2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_PIPE2,
     .word_of = {0, 1},
     .decode = pipe2_decode,
     .outputs = pipe2_outputs,
 };
 
-const struct iso_form iso_form_pipe = { // x86_64, i386, arm
+const struct iso_form iso_form_pipe = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_PIPE2,
     .word_of = {0, ISO_NO_WORD},
     .decode = pipe_decode,
@@ -155,7 +155,7 @@ static void fcntl_f_dupfd_decode(struct iso_call *call) {
     call->values[ARG_MINIMUM] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_fcntl_f_dupfd = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_dupfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_DUPFD,
     .word_of = {0, 2},
     .decode = fcntl_f_dupfd_decode,
@@ -169,7 +169,7 @@ static void fcntl_f_dupfd_cloexec_decode(struct iso_call *call) {
     call->values[ARG_MINIMUM] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_fcntl_f_dupfd_cloexec = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_dupfd_cloexec = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_DUPFD_CLOEXEC,
     .word_of = {0, 2},
     .decode = fcntl_f_dupfd_cloexec_decode,
@@ -189,7 +189,7 @@ static void fcntl_f_getfd_result(struct iso_call *call) {
         call->native_result = iso_to_native(call, ISO_SET_DESCRIPTOR_FLAGS, call->result);
 }
 
-const struct iso_form iso_form_fcntl_f_getfd = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_getfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETFD,
     .word_of = {0},
     .decode = fcntl_f_getfd_decode,
@@ -204,7 +204,7 @@ static void fcntl_f_setfd_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_DESCRIPTOR_FLAGS, (uint32_t)call->words[2]);
 }
 
-const struct iso_form iso_form_fcntl_f_setfd = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_setfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETFD,
     .word_of = {0, 2},
     .decode = fcntl_f_setfd_decode,
@@ -224,7 +224,7 @@ static void fcntl_f_getfl_result(struct iso_call *call) {
         call->native_result = iso_to_native(call, ISO_SET_OPEN_FLAGS, call->result);
 }
 
-const struct iso_form iso_form_fcntl_f_getfl = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_getfl = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETFL,
     .word_of = {0},
     .decode = fcntl_f_getfl_decode,
@@ -239,7 +239,7 @@ static void fcntl_f_setfl_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, (uint32_t)call->words[2]) & ~(uint64_t)(ISO_O_LARGEFILE);
 }
 
-const struct iso_form iso_form_fcntl_f_setfl = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_setfl = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETFL,
     .word_of = {0, 2},
     .decode = fcntl_f_setfl_decode,
@@ -252,7 +252,7 @@ static void fcntl_f_getpipe_sz_decode(struct iso_call *call) {
     call->values[ARG_FD] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_fcntl_f_getpipe_sz = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_getpipe_sz = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETPIPE_SZ,
     .word_of = {0},
     .decode = fcntl_f_getpipe_sz_decode,
@@ -266,7 +266,7 @@ static void fcntl_f_setpipe_sz_decode(struct iso_call *call) {
     call->values[ARG_SIZE] = (uint32_t)call->words[2];
 }
 
-const struct iso_form iso_form_fcntl_f_setpipe_sz = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fcntl_f_setpipe_sz = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETPIPE_SZ,
     .word_of = {0, 2},
     .decode = fcntl_f_setpipe_sz_decode,
@@ -320,7 +320,7 @@ static void fcntl_f_getlk64_outputs_arm(struct iso_call *call) {
     iso_out_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
 }
 
-const struct iso_form iso_form_fcntl_f_getlk = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_fcntl_f_getlk = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETLK,
     .word_of = {0, 2},
     .decode = fcntl_f_getlk_decode,
@@ -380,7 +380,7 @@ static void fcntl_f_setlk64_inputs_arm(struct iso_call *call) {
     iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
 }
 
-const struct iso_form iso_form_fcntl_f_setlk = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_fcntl_f_setlk = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETLK,
     .word_of = {0, 2},
     .decode = fcntl_f_setlk_decode,
@@ -436,7 +436,7 @@ static void fcntl_f_setlkw64_inputs_arm(struct iso_call *call) {
     iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
 }
 
-const struct iso_form iso_form_fcntl_f_setlkw = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_fcntl_f_setlkw = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETLKW,
     .word_of = {0, 2},
     .decode = fcntl_f_setlkw_decode,
@@ -472,13 +472,13 @@ static void flock_decode(struct iso_call *call) {
     call->values[ARG_OPERATION] = iso_to_canonical(call, ISO_SET_LOCK_OPERATION, (uint32_t)call->words[1]);
 }
 
-const struct iso_form iso_form_flock = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_flock = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FLOCK,
     .word_of = {0, 1},
     .decode = flock_decode,
 };
 
-// On x86_64, aarch64, riscv64.
+// On x86_64, aarch64, riscv64, s390x.
 static const struct iso_form *fcntl_select(struct iso_call *call) {
     switch ((uint32_t)call->words[1]) {
     case 0: // F_DUPFD

@@ -23,14 +23,14 @@ static void mkdir_decode(struct iso_call *call) {
     call->values[ARG_MODE] = (uint16_t)call->words[1];
 }
 
-const struct iso_form iso_form_mkdirat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_mkdirat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_MKDIRAT,
     .word_of = {0, 1, 2},
     .decode = mkdirat_decode,
     .inputs = mkdirat_inputs,
 };
 
-const struct iso_form iso_form_mkdir = { // x86_64, i386, arm
+const struct iso_form iso_form_mkdir = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_MKDIRAT,
     .word_of = {ISO_NO_WORD, 0, 1},
     .decode = mkdir_decode,
@@ -60,14 +60,14 @@ static void mknod_decode(struct iso_call *call) {
     call->values[ARG_DEVICE] = (uint32_t)call->words[2];
 }
 
-const struct iso_form iso_form_mknodat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_mknodat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_MKNODAT,
     .word_of = {0, 1, 2, 3},
     .decode = mknodat_decode,
     .inputs = mknodat_inputs,
 };
 
-const struct iso_form iso_form_mknod = { // x86_64, i386, arm
+const struct iso_form iso_form_mknod = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_MKNODAT,
     .word_of = {ISO_NO_WORD, 0, 1, 2},
     .decode = mknod_decode,
@@ -102,21 +102,21 @@ static void rmdir_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = ISO_AT_REMOVEDIR;
 }
 
-const struct iso_form iso_form_unlinkat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_unlinkat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_UNLINKAT,
     .word_of = {0, 1, 2},
     .decode = unlinkat_decode,
     .inputs = unlinkat_inputs,
 };
 
-const struct iso_form iso_form_unlink = { // x86_64, i386, arm
+const struct iso_form iso_form_unlink = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_UNLINKAT,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD},
     .decode = unlink_decode,
     .inputs = unlinkat_inputs,
 };
 
-const struct iso_form iso_form_rmdir = { // x86_64, i386, arm
+const struct iso_form iso_form_rmdir = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_UNLINKAT,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD},
     .decode = rmdir_decode,
@@ -158,21 +158,21 @@ static void rename_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_renameat2 = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_renameat2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_RENAMEAT2,
     .word_of = {0, 1, 2, 3, 4},
     .decode = renameat2_decode,
     .inputs = renameat2_inputs,
 };
 
-const struct iso_form iso_form_renameat = { // x86_64, i386, aarch64, arm
+const struct iso_form iso_form_renameat = { // x86_64, i386, aarch64, arm, s390x
     .operation = ISO_OP_RENAMEAT2,
     .word_of = {0, 1, 2, 3, ISO_NO_WORD},
     .decode = renameat_decode,
     .inputs = renameat2_inputs,
 };
 
-const struct iso_form iso_form_rename = { // x86_64, i386, arm
+const struct iso_form iso_form_rename = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_RENAMEAT2,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, ISO_NO_WORD},
     .decode = rename_decode,
@@ -205,14 +205,14 @@ static void link_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_linkat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_linkat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LINKAT,
     .word_of = {0, 1, 2, 3, 4},
     .decode = linkat_decode,
     .inputs = linkat_inputs,
 };
 
-const struct iso_form iso_form_link = { // x86_64, i386, arm
+const struct iso_form iso_form_link = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_LINKAT,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, ISO_NO_WORD},
     .decode = link_decode,
@@ -241,14 +241,14 @@ static void symlink_decode(struct iso_call *call) {
     iso_pointer(call, ARG_PATH, call->words[1]);
 }
 
-const struct iso_form iso_form_symlinkat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_symlinkat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_SYMLINKAT,
     .word_of = {0, 1, 2},
     .decode = symlinkat_decode,
     .inputs = symlinkat_inputs,
 };
 
-const struct iso_form iso_form_symlink = { // x86_64, i386, arm
+const struct iso_form iso_form_symlink = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_SYMLINKAT,
     .word_of = {0, ISO_NO_WORD, 1},
     .decode = symlink_decode,
@@ -280,7 +280,7 @@ static void truncate64_decode_arm(struct iso_call *call) {
     call->values[ARG_LENGTH] = iso_join(call->words[2], call->words[3]);
 }
 
-const struct iso_form iso_form_truncate = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_truncate = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_TRUNCATE,
     .word_of = {0, 1},
     .decode = truncate_decode,
@@ -321,7 +321,7 @@ static void ftruncate64_decode_arm(struct iso_call *call) {
     call->values[ARG_LENGTH] = iso_join(call->words[2], call->words[3]);
 }
 
-const struct iso_form iso_form_ftruncate = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ftruncate = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FTRUNCATE,
     .word_of = {0, 1},
     .decode = ftruncate_decode,
@@ -357,7 +357,7 @@ static void fallocate_decode_i386(struct iso_call *call) {
     call->values[ARG_LENGTH] = iso_join(call->words[4], call->words[5]);
 }
 
-const struct iso_form iso_form_fallocate = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_fallocate = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FALLOCATE,
     .word_of = {0, 1, 2, 3},
     .decode = fallocate_decode,
@@ -413,28 +413,28 @@ static void fchmod_inputs(struct iso_call *call) {
     iso_in_empty_text(call, ARG_PATH);
 }
 
-const struct iso_form iso_form_fchmodat2 = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fchmodat2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCHMODAT2,
     .word_of = {0, 1, 2, 3},
     .decode = fchmodat2_decode,
     .inputs = fchmodat2_inputs,
 };
 
-const struct iso_form iso_form_fchmodat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fchmodat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCHMODAT2,
     .word_of = {0, 1, 2, ISO_NO_WORD},
     .decode = fchmodat_decode,
     .inputs = fchmodat2_inputs,
 };
 
-const struct iso_form iso_form_chmod = { // x86_64, i386, arm
+const struct iso_form iso_form_chmod = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_FCHMODAT2,
     .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
     .decode = chmod_decode,
     .inputs = fchmodat2_inputs,
 };
 
-const struct iso_form iso_form_fchmod = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fchmod = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCHMODAT2,
     .word_of = {0, ISO_NO_WORD, 1, ISO_NO_WORD},
     .decode = fchmod_decode,
@@ -516,28 +516,28 @@ static void fchown_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = ISO_AT_EMPTY_PATH;
 }
 
-const struct iso_form iso_form_fchownat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fchownat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCHOWNAT,
     .word_of = {0, 1, 2, 3, 4},
     .decode = fchownat_decode,
     .inputs = fchownat_inputs,
 };
 
-const struct iso_form iso_form_chown32 = { // i386, arm, x86_64
+const struct iso_form iso_form_chown32 = { // i386, arm, x86_64, s390x
     .operation = ISO_OP_FCHOWNAT,
     .word_of = {ISO_NO_WORD, 0, 1, 2, ISO_NO_WORD},
     .decode = chown32_decode,
     .inputs = fchownat_inputs,
 };
 
-const struct iso_form iso_form_lchown32 = { // i386, arm, x86_64
+const struct iso_form iso_form_lchown32 = { // i386, arm, x86_64, s390x
     .operation = ISO_OP_FCHOWNAT,
     .word_of = {ISO_NO_WORD, 0, 1, 2, ISO_NO_WORD},
     .decode = lchown32_decode,
     .inputs = fchownat_inputs,
 };
 
-const struct iso_form iso_form_fchown32 = { // i386, arm, x86_64, aarch64, riscv64
+const struct iso_form iso_form_fchown32 = { // i386, arm, x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCHOWNAT,
     .word_of = {0, ISO_NO_WORD, 1, 2, ISO_NO_WORD},
     .decode = fchown32_decode,
@@ -593,7 +593,7 @@ static void utimensat_time64_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_TIMES, &iso_timespec_as_kernel_timespec, 2);
 }
 
-const struct iso_form iso_form_utimensat = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_utimensat = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_UTIMENSAT,
     .word_of = {0, 1, 2, 3},
     .decode = utimensat_decode,
@@ -626,7 +626,7 @@ static void chdir_inputs(struct iso_call *call) {
     iso_in_text(call, ARG_PATH);
 }
 
-const struct iso_form iso_form_chdir = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_chdir = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_CHDIR,
     .word_of = {0},
     .decode = chdir_decode,
@@ -640,7 +640,7 @@ static void fchdir_decode(struct iso_call *call) {
     call->values[ARG_FD] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_fchdir = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fchdir = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCHDIR,
     .word_of = {0},
     .decode = fchdir_decode,
@@ -653,7 +653,7 @@ static void umask_decode(struct iso_call *call) {
     call->values[ARG_MASK] = (uint16_t)call->words[0];
 }
 
-const struct iso_form iso_form_umask = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_umask = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_UMASK,
     .word_of = {0},
     .decode = umask_decode,

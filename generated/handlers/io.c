@@ -16,7 +16,7 @@ static void read_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_BUF, iso_filled(call, ARG_COUNT));
 }
 
-const struct iso_form iso_form_read = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_read = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_READ,
     .word_of = {0, 1, 2},
     .decode = read_decode,
@@ -54,7 +54,7 @@ static void pread64_decode_arm(struct iso_call *call) {
     call->values[ARG_OFFSET] = iso_join(call->words[4], call->words[5]);
 }
 
-const struct iso_form iso_form_pread64 = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_pread64 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PREAD64,
     .word_of = {0, 1, 2, 3},
     .decode = pread64_decode,
@@ -127,7 +127,7 @@ static void preadv_decode_i386(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_preadv2 = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_preadv2 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PREADV2,
     .word_of = {0, 1, 2, 3, 5},
     .decode = preadv2_decode,
@@ -141,14 +141,14 @@ const struct iso_form iso_form_preadv2_i386 = { // i386, arm
     .outputs = preadv2_outputs,
 };
 
-const struct iso_form iso_form_readv = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_readv = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_PREADV2,
     .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD},
     .decode = readv_decode,
     .outputs = preadv2_outputs,
 };
 
-const struct iso_form iso_form_preadv = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_preadv = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PREADV2,
     .word_of = {0, 1, 2, 3, ISO_NO_WORD},
     .decode = preadv_decode,
@@ -176,7 +176,7 @@ static void write_inputs(struct iso_call *call) {
     iso_in_bytes(call, ARG_BUF, call->values[ARG_COUNT]);
 }
 
-const struct iso_form iso_form_write = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_write = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_WRITE,
     .word_of = {0, 1, 2},
     .decode = write_decode,
@@ -214,7 +214,7 @@ static void pwrite64_decode_arm(struct iso_call *call) {
     call->values[ARG_OFFSET] = iso_join(call->words[4], call->words[5]);
 }
 
-const struct iso_form iso_form_pwrite64 = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_pwrite64 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PWRITE64,
     .word_of = {0, 1, 2, 3},
     .decode = pwrite64_decode,
@@ -287,7 +287,7 @@ static void pwritev_decode_i386(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_pwritev2 = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_pwritev2 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PWRITEV2,
     .word_of = {0, 1, 2, 3, 5},
     .decode = pwritev2_decode,
@@ -301,14 +301,14 @@ const struct iso_form iso_form_pwritev2_i386 = { // i386, arm
     .inputs = pwritev2_inputs,
 };
 
-const struct iso_form iso_form_writev = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_writev = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_PWRITEV2,
     .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD},
     .decode = writev_decode,
     .inputs = pwritev2_inputs,
 };
 
-const struct iso_form iso_form_pwritev = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_pwritev = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PWRITEV2,
     .word_of = {0, 1, 2, 3, ISO_NO_WORD},
     .decode = pwritev_decode,
@@ -346,7 +346,7 @@ static void llseek_result(struct iso_call *call) {
     iso_result_through(call, call->words[3], 8);
 }
 
-const struct iso_form iso_form_lseek = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_lseek = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_LSEEK,
     .word_of = {0, 1, 2},
     .decode = lseek_decode,
@@ -391,7 +391,7 @@ static void copy_file_range_outputs(struct iso_call *call) {
     iso_filled(call, ARG_COUNT);
 }
 
-const struct iso_form iso_form_copy_file_range = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_copy_file_range = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_COPY_FILE_RANGE,
     .word_of = {0, 1, 2, 3, 4, 5},
     .decode = copy_file_range_decode,
@@ -431,7 +431,7 @@ static void sendfile_outputs_i386(struct iso_call *call) {
     iso_filled(call, ARG_COUNT);
 }
 
-const struct iso_form iso_form_sendfile = { // x86_64, aarch64, riscv64, i386, arm
+const struct iso_form iso_form_sendfile = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SENDFILE,
     .word_of = {0, 1, 2, 3},
     .decode = sendfile_decode,
@@ -481,7 +481,7 @@ static void arm_fadvise64_64_decode(struct iso_call *call) {
     call->values[ARG_ADVICE] = iso_to_canonical(call, ISO_SET_FILE_ADVICE, (uint32_t)call->words[1]);
 }
 
-const struct iso_form iso_form_fadvise64 = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_fadvise64 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FADVISE64,
     .word_of = {0, 1, 2, 3},
     .decode = fadvise64_decode,
@@ -512,7 +512,7 @@ static void fsync_decode(struct iso_call *call) {
     call->values[ARG_FD] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_fsync = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fsync = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FSYNC,
     .word_of = {0},
     .decode = fsync_decode,
@@ -525,7 +525,7 @@ static void fdatasync_decode(struct iso_call *call) {
     call->values[ARG_FD] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_fdatasync = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_fdatasync = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FDATASYNC,
     .word_of = {0},
     .decode = fdatasync_decode,

@@ -15,7 +15,7 @@ static void ioctl_tcgets_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_SETTINGS, &iso_terminal_settings_as_termios, 1);
 }
 
-const struct iso_form iso_form_ioctl_tcgets = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_tcgets = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCGETS,
     .word_of = {0, 2},
     .decode = ioctl_tcgets_decode,
@@ -35,7 +35,7 @@ static void ioctl_tcsets_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_SETTINGS, &iso_terminal_settings_as_termios, 1);
 }
 
-const struct iso_form iso_form_ioctl_tcsets = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_tcsets = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETS,
     .word_of = {0, 2},
     .decode = ioctl_tcsets_decode,
@@ -55,7 +55,7 @@ static void ioctl_tcsetsw_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_SETTINGS, &iso_terminal_settings_as_termios, 1);
 }
 
-const struct iso_form iso_form_ioctl_tcsetsw = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_tcsetsw = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSW,
     .word_of = {0, 2},
     .decode = ioctl_tcsetsw_decode,
@@ -75,7 +75,7 @@ static void ioctl_tcsetsf_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_SETTINGS, &iso_terminal_settings_as_termios, 1);
 }
 
-const struct iso_form iso_form_ioctl_tcsetsf = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_tcsetsf = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSF,
     .word_of = {0, 2},
     .decode = ioctl_tcsetsf_decode,
@@ -95,7 +95,7 @@ static void ioctl_tiocgwinsz_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_SIZE, &iso_window_size_as_winsize, 1);
 }
 
-const struct iso_form iso_form_ioctl_tiocgwinsz = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_tiocgwinsz = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TIOCGWINSZ,
     .word_of = {0, 2},
     .decode = ioctl_tiocgwinsz_decode,
@@ -115,7 +115,7 @@ static void ioctl_tiocswinsz_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_SIZE, &iso_window_size_as_winsize, 1);
 }
 
-const struct iso_form iso_form_ioctl_tiocswinsz = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_tiocswinsz = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TIOCSWINSZ,
     .word_of = {0, 2},
     .decode = ioctl_tiocswinsz_decode,
@@ -135,7 +135,7 @@ static void ioctl_tiocgpgrp_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_GROUP, &iso_pid_as_32, 1);
 }
 
-const struct iso_form iso_form_ioctl_tiocgpgrp = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_tiocgpgrp = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TIOCGPGRP,
     .word_of = {0, 2},
     .decode = ioctl_tiocgpgrp_decode,
@@ -155,7 +155,7 @@ static void ioctl_fionread_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_COUNT, &iso_i32_as_32, 1);
 }
 
-const struct iso_form iso_form_ioctl_fionread = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_fionread = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_FIONREAD,
     .word_of = {0, 2},
     .decode = ioctl_fionread_decode,
@@ -170,13 +170,13 @@ static void ioctl_ficlone_decode(struct iso_call *call) {
     call->values[ARG_SOURCE] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_ioctl_ficlone = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_ioctl_ficlone = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_FICLONE,
     .word_of = {0, 2},
     .decode = ioctl_ficlone_decode,
 };
 
-// On x86_64, i386, aarch64, arm, riscv64.
+// On x86_64, i386, aarch64, arm, riscv64, s390x.
 static const struct iso_form *ioctl_select(struct iso_call *call) {
     switch ((uint32_t)call->words[1]) {
     case 0x5401: // TCGETS

@@ -28,7 +28,7 @@ static void mmap2_decode(struct iso_call *call) {
     call->values[ARG_OFFSET] = (uint64_t)call->words[5] * 4096;
 }
 
-const struct iso_form iso_form_mmap = { // x86_64, i386, aarch64, riscv64
+const struct iso_form iso_form_mmap = { // x86_64, i386, aarch64, riscv64, s390x
     .operation = ISO_OP_MMAP,
     .word_of = {0, 1, 2, 3, 4, 5},
     .decode = mmap_decode,
@@ -49,7 +49,7 @@ static void mprotect_decode(struct iso_call *call) {
     call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, (uint32_t)call->words[2]);
 }
 
-const struct iso_form iso_form_mprotect = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_mprotect = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_MPROTECT,
     .word_of = {0, 1, 2},
     .decode = mprotect_decode,
@@ -63,7 +63,7 @@ static void munmap_decode(struct iso_call *call) {
     call->values[ARG_LENGTH] = call->words[1];
 }
 
-const struct iso_form iso_form_munmap = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_munmap = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_MUNMAP,
     .word_of = {0, 1},
     .decode = munmap_decode,
@@ -82,7 +82,7 @@ static void mremap_decode(struct iso_call *call) {
     }
 }
 
-const struct iso_form iso_form_mremap = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_mremap = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_MREMAP,
     .word_of = {0, 1, 2, 3, 4},
     .decode = mremap_decode,
@@ -95,7 +95,7 @@ static void brk_decode(struct iso_call *call) {
     call->values[ARG_END] = call->words[0] != 0;
 }
 
-const struct iso_form iso_form_brk = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_brk = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_BRK,
     .word_of = {0},
     .decode = brk_decode,
@@ -110,13 +110,13 @@ static void madvise_decode(struct iso_call *call) {
     call->values[ARG_ADVICE] = iso_to_canonical(call, ISO_SET_MEMORY_ADVICE, (uint32_t)call->words[2]);
 }
 
-const struct iso_form iso_form_madvise = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_madvise = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_MADVISE,
     .word_of = {0, 1, 2},
     .decode = madvise_decode,
 };
 
-// On i386.
+// On i386, s390x.
 static const struct iso_form *mmap_in_memory_select(struct iso_call *call) {
     return iso_fetch_words(call, call->words[0], 6, &iso_form_mmap);
 }

@@ -42,6 +42,11 @@ static void newfstatat_outputs_aarch64(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_file_status_as_stat_aarch64, 1);
 }
 
+static void newfstatat_outputs_s390x(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_MASK, ARG_STATUS };
+    iso_out_structs(call, ARG_STATUS, &iso_file_status_as_stat_s390x, 1);
+}
+
 static void stat_decode(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_MASK, ARG_STATUS };
     call->values[ARG_DIRFD] = ISO_AT_FDCWD;
@@ -89,7 +94,7 @@ static void fstatat64_outputs_arm(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_file_status_as_stat64_arm, 1);
 }
 
-const struct iso_form iso_form_statx = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_statx = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_STATX,
     .word_of = {0, 1, 2, 3, 4},
     .decode = statx_decode,
@@ -113,6 +118,14 @@ const struct iso_form iso_form_newfstatat_aarch64 = { // aarch64, riscv64
     .outputs = newfstatat_outputs_aarch64,
 };
 
+const struct iso_form iso_form_newfstatat_s390x = { // s390x
+    .operation = ISO_OP_STATX,
+    .word_of = {0, 1, 3, ISO_NO_WORD, 2},
+    .decode = newfstatat_decode,
+    .inputs = statx_inputs,
+    .outputs = newfstatat_outputs_s390x,
+};
+
 const struct iso_form iso_form_stat = { // x86_64
     .operation = ISO_OP_STATX,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, ISO_NO_WORD, 1},
@@ -129,6 +142,14 @@ const struct iso_form iso_form_stat_i386 = { // i386, arm
     .outputs = stat_outputs,
 };
 
+const struct iso_form iso_form_stat_s390x = { // s390x
+    .operation = ISO_OP_STATX,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, ISO_NO_WORD, 1},
+    .decode = stat_decode,
+    .inputs = statx_inputs,
+    .outputs = newfstatat_outputs_s390x,
+};
+
 const struct iso_form iso_form_lstat = { // x86_64
     .operation = ISO_OP_STATX,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, ISO_NO_WORD, 1},
@@ -143,6 +164,14 @@ const struct iso_form iso_form_lstat_i386 = { // i386, arm
     .decode = lstat_decode,
     .inputs = statx_inputs,
     .outputs = stat_outputs,
+};
+
+const struct iso_form iso_form_lstat_s390x = { // s390x
+    .operation = ISO_OP_STATX,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, ISO_NO_WORD, 1},
+    .decode = lstat_decode,
+    .inputs = statx_inputs,
+    .outputs = newfstatat_outputs_s390x,
 };
 
 const struct iso_form iso_form_fstat = { // x86_64
@@ -167,6 +196,14 @@ const struct iso_form iso_form_fstat_aarch64 = { // aarch64, riscv64
     .decode = fstat_decode,
     .inputs = fstat_inputs,
     .outputs = newfstatat_outputs_aarch64,
+};
+
+const struct iso_form iso_form_fstat_s390x = { // s390x
+    .operation = ISO_OP_STATX,
+    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 1},
+    .decode = fstat_decode,
+    .inputs = fstat_inputs,
+    .outputs = newfstatat_outputs_s390x,
 };
 
 const struct iso_form iso_form_fstatat64 = { // i386
@@ -264,21 +301,21 @@ static void access_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_faccessat2 = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_faccessat2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FACCESSAT2,
     .word_of = {0, 1, 2, 3},
     .decode = faccessat2_decode,
     .inputs = faccessat2_inputs,
 };
 
-const struct iso_form iso_form_faccessat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_faccessat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FACCESSAT2,
     .word_of = {0, 1, 2, ISO_NO_WORD},
     .decode = faccessat_decode,
     .inputs = faccessat2_inputs,
 };
 
-const struct iso_form iso_form_access = { // x86_64, i386, arm
+const struct iso_form iso_form_access = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_FACCESSAT2,
     .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
     .decode = access_decode,
@@ -313,7 +350,7 @@ static void readlink_decode(struct iso_call *call) {
     iso_capacity(call, ARG_SIZE, (int32_t)call->words[2]);
 }
 
-const struct iso_form iso_form_readlinkat = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_readlinkat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_READLINKAT,
     .word_of = {0, 1, 2, 3},
     .decode = readlinkat_decode,
@@ -321,7 +358,7 @@ const struct iso_form iso_form_readlinkat = { // x86_64, i386, aarch64, arm, ris
     .outputs = readlinkat_outputs,
 };
 
-const struct iso_form iso_form_readlink = { // x86_64, i386, arm
+const struct iso_form iso_form_readlink = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_READLINKAT,
     .word_of = {ISO_NO_WORD, 0, 1, 2},
     .decode = readlink_decode,
@@ -348,7 +385,7 @@ static void getdents64_outputs_i386(struct iso_call *call) {
     iso_out_records(call, ARG_ENTRIES, &iso_directory_entry_as_linux_dirent64_i386, ARG_SIZE);
 }
 
-const struct iso_form iso_form_getdents64 = { // x86_64, aarch64, arm, riscv64
+const struct iso_form iso_form_getdents64 = { // x86_64, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETDENTS64,
     .word_of = {0, 1, 2},
     .decode = getdents64_decode,
@@ -375,7 +412,7 @@ static void getcwd_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_PATH, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_getcwd = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_getcwd = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETCWD,
     .word_of = {0, 1},
     .decode = getcwd_decode,
@@ -405,6 +442,11 @@ static void statfs_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_i386, 1);
 }
 
+static void statfs_outputs_s390x(struct iso_call *call) {
+    enum { ARG_PATH, ARG_STATUS };
+    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_s390x, 1);
+}
+
 static void statfs64_decode(struct iso_call *call) {
     enum { ARG_PATH, ARG_STATUS };
     iso_pointer(call, ARG_PATH, call->words[0]);
@@ -414,6 +456,11 @@ static void statfs64_decode(struct iso_call *call) {
 static void statfs64_outputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_STATUS };
     iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64, 1);
+}
+
+static void statfs64_outputs_s390x(struct iso_call *call) {
+    enum { ARG_PATH, ARG_STATUS };
+    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64_s390x, 1);
 }
 
 const struct iso_form iso_form_statfs = { // x86_64, aarch64, riscv64
@@ -432,12 +479,28 @@ const struct iso_form iso_form_statfs_i386 = { // i386, arm
     .outputs = statfs_outputs_i386,
 };
 
+const struct iso_form iso_form_statfs_s390x = { // s390x
+    .operation = ISO_OP_STATFS,
+    .word_of = {0, 1},
+    .decode = statfs_decode,
+    .inputs = statfs_inputs,
+    .outputs = statfs_outputs_s390x,
+};
+
 const struct iso_form iso_form_statfs64 = { // i386, arm
     .operation = ISO_OP_STATFS,
     .word_of = {0, 2},
     .decode = statfs64_decode,
     .inputs = statfs_inputs,
     .outputs = statfs64_outputs,
+};
+
+const struct iso_form iso_form_statfs64_s390x = { // s390x
+    .operation = ISO_OP_STATFS,
+    .word_of = {0, 2},
+    .decode = statfs64_decode,
+    .inputs = statfs_inputs,
+    .outputs = statfs64_outputs_s390x,
 };
 
 /* fstatfs: Describe the file system that holds an open file. */
@@ -458,6 +521,11 @@ static void fstatfs_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_i386, 1);
 }
 
+static void fstatfs_outputs_s390x(struct iso_call *call) {
+    enum { ARG_FD, ARG_STATUS };
+    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_s390x, 1);
+}
+
 static void fstatfs64_decode(struct iso_call *call) {
     enum { ARG_FD, ARG_STATUS };
     call->values[ARG_FD] = (int32_t)call->words[0];
@@ -467,6 +535,11 @@ static void fstatfs64_decode(struct iso_call *call) {
 static void fstatfs64_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_STATUS };
     iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64, 1);
+}
+
+static void fstatfs64_outputs_s390x(struct iso_call *call) {
+    enum { ARG_FD, ARG_STATUS };
+    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64_s390x, 1);
 }
 
 const struct iso_form iso_form_fstatfs = { // x86_64, aarch64, riscv64
@@ -483,9 +556,23 @@ const struct iso_form iso_form_fstatfs_i386 = { // i386, arm
     .outputs = fstatfs_outputs_i386,
 };
 
+const struct iso_form iso_form_fstatfs_s390x = { // s390x
+    .operation = ISO_OP_FSTATFS,
+    .word_of = {0, 1},
+    .decode = fstatfs_decode,
+    .outputs = fstatfs_outputs_s390x,
+};
+
 const struct iso_form iso_form_fstatfs64 = { // i386, arm
     .operation = ISO_OP_FSTATFS,
     .word_of = {0, 2},
     .decode = fstatfs64_decode,
     .outputs = fstatfs64_outputs,
+};
+
+const struct iso_form iso_form_fstatfs64_s390x = { // s390x
+    .operation = ISO_OP_FSTATFS,
+    .word_of = {0, 2},
+    .decode = fstatfs64_decode,
+    .outputs = fstatfs64_outputs_s390x,
 };

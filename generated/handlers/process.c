@@ -9,7 +9,7 @@ static void exit_group_decode(struct iso_call *call) {
     call->values[ARG_STATUS] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_exit_group = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_exit_group = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_EXIT_GROUP,
     .word_of = {0},
     .decode = exit_group_decode,
@@ -22,7 +22,7 @@ static void exit_decode(struct iso_call *call) {
     call->values[ARG_STATUS] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_exit = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_exit = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_EXIT,
     .word_of = {0},
     .decode = exit_decode,
@@ -30,19 +30,19 @@ const struct iso_form iso_form_exit = { // x86_64, i386, aarch64, arm, riscv64
 
 /* getpid: Read the process id. */
 
-const struct iso_form iso_form_getpid = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_getpid = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETPID,
 };
 
 /* getppid: Read the parent's process id. */
 
-const struct iso_form iso_form_getppid = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_getppid = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETPPID,
 };
 
 /* gettid: Read the thread id. */
 
-const struct iso_form iso_form_gettid = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_gettid = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETTID,
 };
 
@@ -55,7 +55,7 @@ static void getuid_result(struct iso_call *call) {
         call->native_result = iso_narrow_id(call->result);
 }
 
-const struct iso_form iso_form_getuid = { // x86_64, aarch64, riscv64, i386, arm
+const struct iso_form iso_form_getuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETUID,
 };
 
@@ -73,7 +73,7 @@ static void geteuid_result(struct iso_call *call) {
         call->native_result = iso_narrow_id(call->result);
 }
 
-const struct iso_form iso_form_geteuid = { // x86_64, aarch64, riscv64, i386, arm
+const struct iso_form iso_form_geteuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETEUID,
 };
 
@@ -91,7 +91,7 @@ static void getgid_result(struct iso_call *call) {
         call->native_result = iso_narrow_id(call->result);
 }
 
-const struct iso_form iso_form_getgid = { // x86_64, aarch64, riscv64, i386, arm
+const struct iso_form iso_form_getgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETGID,
 };
 
@@ -109,7 +109,7 @@ static void getegid_result(struct iso_call *call) {
         call->native_result = iso_narrow_id(call->result);
 }
 
-const struct iso_form iso_form_getegid = { // x86_64, aarch64, riscv64, i386, arm
+const struct iso_form iso_form_getegid = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETEGID,
 };
 
@@ -136,7 +136,7 @@ static void getgroups_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_GROUPS, &iso_uid_as_16, iso_filled(call, ARG_SIZE));
 }
 
-const struct iso_form iso_form_getgroups = { // x86_64, aarch64, riscv64, i386, arm
+const struct iso_form iso_form_getgroups = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETGROUPS,
     .word_of = {0, 1},
     .decode = getgroups_decode,
@@ -214,7 +214,7 @@ static void setrlimit_inputs_i386(struct iso_call *call) {
     iso_in_structs(call, ARG_NEW, &iso_resource_limit_as_rlimit, 1);
 }
 
-const struct iso_form iso_form_prlimit64 = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_prlimit64 = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_PRLIMIT64,
     .word_of = {0, 1, 2, 3},
     .decode = prlimit64_decode,
@@ -230,7 +230,7 @@ const struct iso_form iso_form_ugetrlimit = { // i386, arm
     .outputs = ugetrlimit_outputs,
 };
 
-const struct iso_form iso_form_getrlimit = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_getrlimit = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PRLIMIT64,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
     .decode = ugetrlimit_decode,
@@ -238,7 +238,7 @@ const struct iso_form iso_form_getrlimit = { // x86_64, aarch64, riscv64
     .outputs = getrlimit_outputs,
 };
 
-const struct iso_form iso_form_setrlimit = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_setrlimit = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PRLIMIT64,
     .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
     .decode = setrlimit_decode,
@@ -272,7 +272,7 @@ static void getrusage_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage_i386, 1);
 }
 
-const struct iso_form iso_form_getrusage = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_getrusage = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_GETRUSAGE,
     .word_of = {0, 1},
     .decode = getrusage_decode,

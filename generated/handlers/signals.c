@@ -42,7 +42,7 @@ static void rt_sigaction_outputs_riscv64(struct iso_call *call) {
     iso_out_structs(call, ARG_OLD, &iso_signal_action_as_rt_sigaction_riscv64, 1);
 }
 
-const struct iso_form iso_form_rt_sigaction = { // x86_64, aarch64
+const struct iso_form iso_form_rt_sigaction = { // x86_64, aarch64, s390x
     .operation = ISO_OP_RT_SIGACTION,
     .word_of = {0, 1, 2, 3},
     .decode = rt_sigaction_decode,
@@ -86,7 +86,7 @@ static void rt_sigprocmask_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_OLD, &iso_x64_as_64, 1);
 }
 
-const struct iso_form iso_form_rt_sigprocmask = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_rt_sigprocmask = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_RT_SIGPROCMASK,
     .word_of = {0, 1, 2, 3},
     .decode = rt_sigprocmask_decode,
@@ -102,7 +102,7 @@ static void sigaltstack_decode(struct iso_call *call) {
     call->values[ARG_OLD] = call->words[1] != 0;
 }
 
-const struct iso_form iso_form_sigaltstack = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_sigaltstack = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_SIGALTSTACK,
     .word_of = {0, 1},
     .decode = sigaltstack_decode,
@@ -114,7 +114,7 @@ static void rt_sigreturn_result(struct iso_call *call) {
     iso_result_is_signed(call);
 }
 
-const struct iso_form iso_form_rt_sigreturn = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_rt_sigreturn = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_RT_SIGRETURN,
 };
 
@@ -129,7 +129,7 @@ static void restart_syscall_result(struct iso_call *call) {
     iso_result_is_signed(call);
 }
 
-const struct iso_form iso_form_restart_syscall = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_restart_syscall = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_RESTART_SYSCALL,
 };
 
@@ -146,7 +146,7 @@ static void kill_decode(struct iso_call *call) {
     call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[1]);
 }
 
-const struct iso_form iso_form_kill = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_kill = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_KILL,
     .word_of = {0, 1},
     .decode = kill_decode,
@@ -161,7 +161,7 @@ static void tgkill_decode(struct iso_call *call) {
     call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[2]);
 }
 
-const struct iso_form iso_form_tgkill = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_tgkill = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_TGKILL,
     .word_of = {0, 1, 2},
     .decode = tgkill_decode,
@@ -175,7 +175,7 @@ static void tkill_decode(struct iso_call *call) {
     call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[1]);
 }
 
-const struct iso_form iso_form_tkill = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_tkill = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_TKILL,
     .word_of = {0, 1},
     .decode = tkill_decode,
@@ -183,7 +183,7 @@ const struct iso_form iso_form_tkill = { // x86_64, i386, aarch64, arm, riscv64
 
 /* pause: Wait for a signal. */
 
-const struct iso_form iso_form_pause = { // x86_64, i386, arm
+const struct iso_form iso_form_pause = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_PAUSE,
 };
 
@@ -194,7 +194,7 @@ static void alarm_decode(struct iso_call *call) {
     call->values[ARG_SECONDS] = (uint32_t)call->words[0];
 }
 
-const struct iso_form iso_form_alarm = { // x86_64, i386
+const struct iso_form iso_form_alarm = { // x86_64, i386, s390x
     .operation = ISO_OP_ALARM,
     .word_of = {0},
     .decode = alarm_decode,

@@ -11,7 +11,7 @@ static void socket_decode(struct iso_call *call) {
     call->values[ARG_PROTOCOL] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_socket = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_socket = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_SOCKET,
     .word_of = {0, 1, 2},
     .decode = socket_decode,
@@ -31,28 +31,28 @@ static void connect_inputs(struct iso_call *call) {
     iso_in_sized(call, ARG_ADDRESS, &iso_socket_address_as_sockaddr, call->values[ARG_ADDRESS_SIZE]);
 }
 
-const struct iso_form iso_form_connect = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_connect = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_CONNECT,
     .word_of = {0, 1, 2},
     .decode = connect_decode,
     .inputs = connect_inputs,
 };
 
-// On i386.
+// On i386, s390x.
 static const struct iso_form *socketcall_sys_socket_in_memory_select(struct iso_call *call) {
     return iso_fetch_words(call, call->words[1], 3, &iso_form_socket);
 }
 
 const struct iso_form iso_form_socketcall_sys_socket_in_memory = {.select = socketcall_sys_socket_in_memory_select};
 
-// On i386.
+// On i386, s390x.
 static const struct iso_form *socketcall_sys_connect_in_memory_select(struct iso_call *call) {
     return iso_fetch_words(call, call->words[1], 3, &iso_form_connect);
 }
 
 const struct iso_form iso_form_socketcall_sys_connect_in_memory = {.select = socketcall_sys_connect_in_memory_select};
 
-// On i386.
+// On i386, s390x.
 static const struct iso_form *socketcall_select(struct iso_call *call) {
     switch ((uint32_t)call->words[0]) {
     case 1: // SYS_SOCKET

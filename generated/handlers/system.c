@@ -14,7 +14,7 @@ static void uname_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_NAMES, &iso_system_name_as_new_utsname, 1);
 }
 
-const struct iso_form iso_form_uname = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_uname = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_UNAME,
     .word_of = {0},
     .decode = uname_decode,
@@ -35,7 +35,7 @@ static void getrandom_outputs(struct iso_call *call) {
     iso_out_bytes(call, ARG_BUF, iso_filled(call, ARG_COUNT));
 }
 
-const struct iso_form iso_form_getrandom = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_getrandom = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETRANDOM,
     .word_of = {0, 1, 2},
     .decode = getrandom_decode,

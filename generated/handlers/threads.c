@@ -49,7 +49,7 @@ static void set_tid_address_decode(struct iso_call *call) {
     call->values[ARG_WORD] = call->words[0] != 0;
 }
 
-const struct iso_form iso_form_set_tid_address = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_set_tid_address = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_SET_TID_ADDRESS,
     .word_of = {0},
     .decode = set_tid_address_decode,
@@ -63,7 +63,7 @@ static void set_robust_list_decode(struct iso_call *call) {
     call->values[ARG_SIZE] = call->words[1];
 }
 
-const struct iso_form iso_form_set_robust_list = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_set_robust_list = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_SET_ROBUST_LIST,
     .word_of = {0, 1},
     .decode = set_robust_list_decode,
@@ -79,7 +79,7 @@ static void rseq_decode(struct iso_call *call) {
     call->values[ARG_SIGNATURE] = (uint32_t)call->words[3];
 }
 
-const struct iso_form iso_form_rseq = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_rseq = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_RSEQ,
     .word_of = {0, 1, 2, 3},
     .decode = rseq_decode,
@@ -93,7 +93,7 @@ static void futex_futex_wake_private_decode(struct iso_call *call) {
     call->values[ARG_COUNT] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_futex_futex_wake_private = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_futex_futex_wake_private = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FUTEX_FUTEX_WAKE_PRIVATE,
     .word_of = {0, 2},
     .decode = futex_futex_wake_private_decode,
@@ -101,11 +101,11 @@ const struct iso_form iso_form_futex_futex_wake_private = { // x86_64, i386, aar
 
 /* sched_yield: Let another thread run. */
 
-const struct iso_form iso_form_sched_yield = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_sched_yield = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_SCHED_YIELD,
 };
 
-// On x86_64, i386, aarch64, arm, riscv64.
+// On x86_64, i386, aarch64, arm, riscv64, s390x.
 static const struct iso_form *futex_select(struct iso_call *call) {
     switch ((uint32_t)call->words[1]) {
     case 129: // FUTEX_WAKE_PRIVATE

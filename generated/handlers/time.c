@@ -70,7 +70,7 @@ const struct iso_form iso_form_clock_gettime64 = { // i386, arm
     .outputs = clock_gettime64_outputs,
 };
 
-const struct iso_form iso_form_clock_gettime = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_clock_gettime = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_CLOCK_GETTIME,
     .word_of = {0, 1, ISO_NO_WORD},
     .decode = clock_gettime64_decode,
@@ -84,7 +84,7 @@ const struct iso_form iso_form_clock_gettime_i386 = { // i386, arm
     .outputs = clock_gettime_outputs_i386,
 };
 
-const struct iso_form iso_form_gettimeofday = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_gettimeofday = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_CLOCK_GETTIME,
     .word_of = {ISO_NO_WORD, 0, 1},
     .decode = gettimeofday_decode,
@@ -129,7 +129,7 @@ static void clock_getres_time64_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_RESOLUTION, &iso_timespec_as_kernel_timespec, 1);
 }
 
-const struct iso_form iso_form_clock_getres = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_clock_getres = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_CLOCK_GETRES,
     .word_of = {0, 1},
     .decode = clock_getres_decode,
@@ -202,7 +202,7 @@ static void nanosleep_decode(struct iso_call *call) {
     }
 }
 
-const struct iso_form iso_form_clock_nanosleep = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_clock_nanosleep = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_CLOCK_NANOSLEEP,
     .word_of = {0, 1, 2, 3},
     .decode = clock_nanosleep_decode,
@@ -226,7 +226,7 @@ const struct iso_form iso_form_clock_nanosleep_time64 = { // i386, arm
     .interrupted = clock_nanosleep_time64_interrupted,
 };
 
-const struct iso_form iso_form_nanosleep = { // x86_64, aarch64, riscv64
+const struct iso_form iso_form_nanosleep = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_CLOCK_NANOSLEEP,
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, 0, 1},
     .decode = nanosleep_decode,

@@ -1,0 +1,1 @@
+"""The specs and abi-db/ against sources that owe nothing to them."""
