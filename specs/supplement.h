@@ -1,5 +1,5 @@
 // What the syscall interface uses but the kernel's UAPI headers leave out. Clang lays it out for
-// each ABI like the rest, and tests/test_abi_db.py compares it with the C library's view.
+// each ABI like the rest, and tests/references/test_supplement.py compares it with glibc's view.
 #include <asm/signal.h>
 #include <linux/socket.h>
 #include <linux/types.h>

@@ -1,4 +1,5 @@
 # Where the specs rightly differ from a reference. An entry that excuses nothing fails its test.
+# Names are as the failing test prints them, and may hold wildcards.
 
 numbers:
   - why: The headers keep the number of a call that was removed, or only ever reserved.
@@ -7,3 +8,38 @@ numbers:
             tuxcall, ulimit, uselib, vserver]
   - why: Arm's headers have this second name for sync_file_range2.
     names: [arm_sync_file_range]
+
+without-prototype:
+  - why: They are newer than the packaged kernel source.
+    names: [file_getattr, file_setattr, getxattrat, listns, listxattrat, open_tree_attr,
+            removexattrat, rseq_slice_yield, setxattrat, uprobe]
+  - why: Arm's trap handler serves them itself, outside the syscall table.
+    names: [breakpoint, cacheflush, get_tls, set_tls, usr26, usr32]
+
+# The number of words, by form.
+counts: []
+
+# The size, half and sign of an integer, by FORM:ARGUMENT.
+widths:
+  - why: The kernel declares an unsigned long, and passes it on as an unsigned int.
+    names: ["mmap:fd", "readv:fd", "writev:fd", "preadv*:fd", "pwritev*:fd", "readv:count",
+            "writev:count", "preadv*:count", "pwritev*:count"]
+  - why: The kernel declares an int, and keeps only its nine permission bits.
+    names: ["umask:mask"]
+  - why: >-
+      No flag lies in the upper half, which the specs do not compare. A bit there is ignored, or
+      makes that variant's call fail without effect.
+    names: ["mmap:flags", "mmap:protection", "mprotect:protection", "mremap:flags"]
+
+# Pointers that are not followed, and the direction and size of those that are, by FORM:ARGUMENT.
+pointers: []
+
+# Constants, `struct TAG` and TAG.FIELD of abi-db/ that Debian's older kernel headers deny.
+layouts:
+  - why: Spare room that has since been handed to new fields.
+    names: [statx.__spare3]
+  - why: On s390x it has since taken in the padding that followed it.
+    names: [statfs.f_spare, statfs64.f_spare]
+
+# The same for specs/supplement.h and glibc.
+supplement: []
