@@ -37,6 +37,8 @@ def parameters_of(form: Form) -> Parameters:
     name = entry_point(form.abi, form.syscall)
     if form.syscall == "socketcall":  # hands its block to the function that the constant names
         name = form.selectors[0].lower()
+        if form.abi.word == 4 and f"{name}_time32" in prototypes(form.abi):
+            name += "_time32"
     return in_words(prototypes(form.abi)[name], form.abi)
 
 
