@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -26,6 +27,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # findings quote names in any script
     words = list(sys.argv[1:] if argv is None else argv)
     runs_a_program = bool(words) and words[0] in _RUNS_A_PROGRAM
     program_arguments: list[str] = []

@@ -36,13 +36,22 @@ class Project:
     def spec_files(self) -> list[Path]:
         return [path for path in _yaml_files(self.specs) if self.policies not in path.parents]
 
+    def all_policy_files(self) -> list[Path]:
+        return _yaml_files(self.policies)
+
     def policy_files(self) -> dict[str, Path]:
-        return {path.stem: path for path in _yaml_files(self.policies)}
+        """By the name that --policy takes."""
+        return {path.stem: path for path in self.all_policy_files()}
 
 
 def _yaml_files(folder: Path) -> list[Path]:
     # Editors and archivers leave hidden twins such as .#io.yaml and ._io.yaml.
-    return sorted(path for path in folder.rglob("[!.]*") if path.suffix in YAML_SUFFIXES)
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix in YAML_SUFFIXES
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
 
 
 def cache_folder() -> Path:

@@ -21,7 +21,7 @@ def _check(project: Project) -> list[Diagnostic]:
     except Findings as findings:
         return findings.diagnostics
     diagnostics = []
-    for policy in project.policy_files().values():
+    for policy in project.all_policy_files():
         try:
             resolve_policy(model, [policy])
         except Findings as findings:

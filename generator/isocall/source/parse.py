@@ -1,12 +1,12 @@
 """Builds a Node tree from PyYAML's events, within fixed limits.
 
-Only `true` and `false` are booleans, so `on` and `no` stay names. A leading zero means octal, as
-in C.
+Booleans are those of YAML 1.2, so `on` and `no` stay names. A leading zero means octal, as in C.
 """
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
@@ -14,11 +14,25 @@ from isocall.diagnostics import Position, SpecError
 from isocall.source.node import Node, Scalar
 
 MAX_FILE_BYTES = 8 << 20
+# These hold with aliases expanded.
 MAX_DEPTH = 32
-MAX_VALUES = 1_000_000  # with aliases expanded
+MAX_VALUES = 1_000_000
+MAX_CHARACTERS = MAX_FILE_BYTES
 
-_WORDS: dict[str, Scalar] = {"true": True, "false": False, "null": None, "~": None, "": None}
+_WORDS: dict[str, Scalar] = {
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+    **dict.fromkeys(("null", "~", ""), None),
+}
 _INTEGER = re.compile(r"-?(0x[0-9a-fA-F]{1,16}|0o?(?P<octal>[0-7]{1,22})|0|[1-9][0-9]{0,19})")
+_NO_BREAK_SPACE = "this line has a no-break space; use a plain one"
+# What editors and web pages leave in a line, and YAML's own message would not name.
+_SLIPS = {
+    r"^ *\t": "a tab indents this line; use spaces",
+    r"^```": "this is a Markdown fence; delete the line",
+    r"^(<{7}|={7}|>{7})": "this is a merge conflict marker; resolve the conflict",
+    r"(^ *|[:-])\xa0": _NO_BREAK_SPACE,
+}
 
 
 def parse_file(path: Path) -> Node:
@@ -36,17 +50,22 @@ def parse_file(path: Path) -> Node:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         position = Position(name, mark.line + 1, mark.column + 1) if mark else start
-        raise SpecError(position, "syntax", _explain(error, data, position)) from None
+        raise _explain(error, data, position) from None
     except yaml.reader.ReaderError as error:
         position = Position(name, data.count(b"\n", 0, error.position) + 1, 1)
         raise SpecError(position, "encoding", f"{error.reason}; save the file as UTF-8") from None
 
 
-def _explain(error: yaml.MarkedYAMLError, data: bytes, position: Position) -> str:
-    line = b"".join(data.splitlines()[position.line - 1 : position.line])
-    if line.lstrip(b" ").startswith(b"\t"):
-        return "a tab indents this line; use spaces"
-    return " ".join(filter(None, [error.problem, error.context]))
+def _explain(error: yaml.MarkedYAMLError, data: bytes, position: Position) -> SpecError:
+    lines = data.splitlines()
+    # The parser often notices only on a later line than the one where its construct began.
+    began = error.context_mark.line + 1 if error.context_mark else position.line
+    for number in (position.line, began):
+        line = b"".join(lines[number - 1 : number]).decode(errors="replace")
+        for pattern, message in _SLIPS.items():
+            if re.search(pattern, line):
+                return SpecError(position._replace(line=number), "syntax", message)
+    return SpecError(position, "syntax", " ".join(filter(None, [error.problem, error.context])))
 
 
 def _resolve(event: yaml.ScalarEvent) -> Scalar:
@@ -58,12 +77,28 @@ def _resolve(event: yaml.ScalarEvent) -> Scalar:
     return _WORDS.get(text, text)
 
 
+class _Anchor(NamedTuple):
+    node: Node
+    values: int
+    characters: int
+    height: int
+
+
+def _height(node: Node) -> int:
+    if isinstance(node.value, dict):
+        return max((1 + _height(value) for _, value in node.pairs()), default=0)
+    if isinstance(node.value, list):
+        return max((1 + _height(element) for element in node.value), default=0)
+    return 0
+
+
 class _Builder:
     def __init__(self, file: str, events: Iterator[yaml.Event]) -> None:
         self._file = file
         self._events = events
-        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._anchors: dict[str, _Anchor] = {}
         self._values = 0
+        self._characters = 0
 
     def document(self) -> Node:
         roots = [
@@ -79,12 +114,12 @@ class _Builder:
     def _node(self, event: yaml.Event, depth: int) -> Node:
         assert isinstance(event, yaml.NodeEvent) and event.start_mark
         position = Position(self._file, event.start_mark.line + 1, event.start_mark.column + 1)
-        if depth > MAX_DEPTH:
-            raise SpecError(position, "limit", f"values are nested more than {MAX_DEPTH} deep")
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(str(event.anchor), position)
-        before = self._values
-        self._count(1, position)
+            return self._alias(str(event.anchor), depth, position)
+        if getattr(event, "tag", None):
+            raise SpecError(position, "syntax", "tags are not read; put text with '!' in quotes")
+        values, characters = self._values, self._characters
+        self._count(1, len(getattr(event, "value", "")), depth, position)
         if isinstance(event, yaml.ScalarEvent):
             node = Node(_resolve(event), position)
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -92,7 +127,9 @@ class _Builder:
         else:
             node = Node(_mapping(self._children(depth)), position)
         if event.anchor:
-            self._anchors[event.anchor] = node, self._values - before
+            self._anchors[event.anchor] = _Anchor(
+                node, self._values - values, self._characters - characters, _height(node)
+            )
         return node
 
     def _children(self, depth: int) -> list[Node]:
@@ -101,31 +138,46 @@ class _Builder:
             children.append(self._node(event, depth + 1))
         return children
 
-    def _alias(self, anchor: str, position: Position) -> Node:
+    def _alias(self, anchor: str, depth: int, position: Position) -> Node:
         if anchor not in self._anchors:
             raise SpecError(position, "syntax", f"no anchor '&{anchor}' comes before this alias")
-        node, size = self._anchors[anchor]
-        self._count(size, position)
+        node, values, characters, height = self._anchors[anchor]
+        self._count(values, characters, depth + height, position)
         return node
 
-    def _count(self, values: int, position: Position) -> None:
+    def _count(self, values: int, characters: int, depth: int, position: Position) -> None:
         self._values += values
+        self._characters += characters
+        if depth > MAX_DEPTH:
+            raise SpecError(position, "limit", f"values are nested more than {MAX_DEPTH} deep")
+        if self._characters > MAX_CHARACTERS:
+            message = f"the file expands to over {MAX_CHARACTERS} characters"
+            raise SpecError(position, "limit", message)
         if self._values > MAX_VALUES:
             raise SpecError(position, "limit", f"the file expands to over {MAX_VALUES} values")
+
+
+def _check_key(key: Node) -> None:
+    if not isinstance(key.value, str):
+        raise key.error("syntax", "a key must be a name; put it in quotes")
+    if "\xa0" in key.value:
+        raise key.error("syntax", _NO_BREAK_SPACE)
+    # The schema validator cannot tell where an error lies below such a key.
+    if re.fullmatch(r"|[+0][0-9]+", key.value):
+        raise key.error("syntax", f"a key must be a name, not '{key.value}'")
 
 
 def _mapping(children: list[Node]) -> dict[str, tuple[Node, Node]]:
     entries: dict[str, tuple[Node, Node]] = {}
     own: dict[str, Node] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
-        if not isinstance(key.value, str):
-            raise key.error("syntax", "a key must be a name; put it in quotes")
-        if first := own.get(key.value):
-            message = f"'{key.value}' is already set on line {first.position.line}"
+        _check_key(key)
+        if first := own.get(key.text):
+            message = f"'{key.text}' is already set on line {first.position.line}"
             raise key.error("duplicate-key", message)
-        own[key.value] = key
+        own[key.text] = key
         if key.value != "<<":
-            entries[key.value] = key, value
+            entries[key.text] = key, value
             continue
         for merged in value.as_list():
             if not merged.is_mapping:

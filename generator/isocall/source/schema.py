@@ -60,6 +60,7 @@ def _locate(root: Node, path: Sequence[str | int]) -> tuple[Node, Node]:
 def _explain(error: jsonschema_rs.ValidationError, root: Node) -> Iterator[SpecError]:
     key, node = _locate(root, error.instance_path)
     *steps, keyword = error.schema_path
+    keyword = str(keyword)
     rule = _schema()
     for step in steps:
         rule = rule[step]
@@ -76,17 +77,24 @@ def _explain(error: jsonschema_rs.ValidationError, root: Node) -> Iterator[SpecE
             if missing not in node:
                 yield key.error("missing-key", f"{subject} needs '{missing}'")
     elif keyword == "dependentRequired":
-        for present, (missing,) in rule["dependentRequired"].items():
-            if present in node and missing not in node:
-                yield node.key(present).error("missing-key", f"'{present}' needs '{missing}'")
+        for present, needed in rule["dependentRequired"].items():
+            for missing in needed:
+                if present in node and missing not in node:
+                    yield node.key(present).error("missing-key", f"'{present}' needs '{missing}'")
     elif keyword == "enum":
         yield node.error("bad-value", f"{subject} must be one of: {', '.join(rule['enum'])}")
+    elif keyword == "const" and type(node.value) is not int:
+        yield node.error("version", f"{subject} must be the number {rule['const']}, without quotes")
     elif keyword == "const":
-        message = f"this isocall reads version {rule['const']}, not {json.dumps(node.plain())}"
+        message = f"this isocall reads version {rule['const']}, not {node.value}"
         yield node.error("version", message)
     elif keyword == "pattern":
         bad = _misspelt_key(node, rule) if node.is_mapping else node
         yield bad.error("bad-name", f"'{bad.text}' is not {rule['description']}")
+    elif keyword.startswith("min") and not node.value and node.value != 0:
+        yield node.error("bad-value", f"{subject} must not be empty")
+    elif keyword == "type" and node.value is None:
+        yield key.error("bad-value", f"{subject} has no value")
     elif keyword == "type":
         types = rule["type"] if isinstance(rule["type"], list) else [rule["type"]]
         expected = " or ".join(_TYPE_NAMES[name] for name in types)
