@@ -1,24 +1,28 @@
 """isocall generate"""
 
+import json
 from argparse import Namespace
+from pathlib import Path
 
-from isocall.emit.output import Output, has_banner
+from isocall.emit.output import Output, has_banner, write_all
 from isocall.emit.render import render
+from isocall.errors import UsageError
 from isocall.pipeline import load_model
 from isocall.project import Project
 
 
 def main(options: Namespace) -> int:
     project = Project.current()
+    if options.out:
+        _check_out(options.out, project)
     model = load_model(project, extract=options.check)
     facts = {f"{abi.name}.json": abi.facts.to_json() for abi in model.abis}
     outputs = [
-        Output(project.abi_db, facts, lambda path: path.suffix == ".json"),
+        Output(project.abi_db, facts, _holds_facts),
         Output(options.out or project.generated, render(model).files, has_banner),
     ]
     if not options.check:
-        for output in outputs:
-            output.write()
+        write_all(outputs)
         return 0
 
     drift = [
@@ -29,3 +33,21 @@ def main(options: Namespace) -> int:
     if drift:
         print(*drift, "run 'isocall generate', and delete any stale file that it leaves", sep="\n")
     return 1 if drift else 0
+
+
+def _check_out(out: Path, project: Project) -> None:
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"--out {out} is not a folder")
+    folder = out.resolve()
+    inputs = [project.specs.resolve(), project.abi_db.resolve()]
+    if any(path.is_relative_to(folder) or folder.is_relative_to(path) for path in inputs):
+        raise UsageError(f"--out {out} overlaps specs/ or abi-db/; give the C a folder of its own")
+
+
+def _holds_facts(path: Path) -> bool:
+    try:
+        data = json.loads(path.read_bytes())
+    except ValueError:
+        return False
+    is_facts = isinstance(data, dict) and {"digest", "syscalls"} <= data.keys()
+    return is_facts and path.suffix == ".json"

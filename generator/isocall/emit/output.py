@@ -4,10 +4,11 @@ import ctypes
 import errno
 import os
 import shutil
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from isocall.emit.render import BANNER_MARK
@@ -36,32 +37,65 @@ class Output:
         for name, text in self.files.items():
             if name not in present:
                 found[name] = "missing"
-            elif present[name].read_bytes() != text.encode():
+            elif not present[name].is_file() or present[name].read_bytes() != text.encode():
                 found[name] = "changed"
         return dict(sorted(found.items()))
 
-    def write(self) -> None:
-        """A reader sees the whole old folder or the whole new one. Unchanged files keep their
-        times, and files that isocall did not write are kept."""
-        folder = self.folder.resolve()
-        drift = self.drift()
-        if not drift:
-            return
-        folder.mkdir(parents=True, exist_ok=True)
-        staging = Path(tempfile.mkdtemp(prefix=f".{folder.name}.", dir=folder.parent))
-        try:
-            shutil.copytree(folder, staging, symlinks=True, dirs_exist_ok=True)
-            for name, kind in drift.items():
-                path = staging / name
-                if kind != "stale":
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.unlink(missing_ok=True)
-                    path.write_bytes(self.files[name].encode())
-                elif self.is_ours(path):
-                    path.unlink()
-            _exchange(staging, folder)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+    def changes(self) -> dict[str, Drift]:
+        """The drift, without the files that isocall did not write."""
+        return {
+            name: kind
+            for name, kind in self.drift().items()
+            if kind != "stale" or ((path := self.folder / name).is_file() and self.is_ours(path))
+        }
+
+
+def write_all(outputs: Iterable[Output]) -> None:
+    """No folder changes until all are written, and a reader sees each whole, old or new.
+
+    Unchanged files keep their times, and files that isocall did not write are kept.
+    """
+    with ExitStack() as cleanup:
+        staged = [
+            (_stage(output, changes, cleanup), output.folder.resolve(), changes)
+            for output in outputs
+            if (changes := output.changes())
+        ]
+        for staging, folder, changes in staged:
+            if not folder.exists():
+                staging.rename(folder)
+            # A shell that stands in an exchanged folder would be left in the deleted one.
+            elif Path.cwd().is_relative_to(folder) or not _exchange(staging, folder):
+                _replace_each(staging, folder, changes)
+
+
+def _stage(output: Output, changes: dict[str, Drift], cleanup: ExitStack) -> Path:
+    """Builds the new folder beside the old one."""
+    folder = output.folder.resolve()
+    name = ""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        scratch = TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent)
+        staging = Path(cleanup.enter_context(scratch)) / folder.name
+        if folder.exists():
+            shutil.copytree(folder, staging, symlinks=True, copy_function=_link_or_copy)
+        for name, kind in changes.items():
+            path = staging / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True)
+            if kind != "stale":
+                path.write_bytes(output.files[name].encode())
+    except OSError as error:
+        reason = error.strerror or error
+        raise IsocallError(f"cannot write {output.folder / name}: {reason}") from None
+    return staging
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
 
 
 def has_banner(path: Path) -> bool:
@@ -69,18 +103,21 @@ def has_banner(path: Path) -> bool:
         return BANNER_MARK.encode() in file.readline(256)
 
 
-def _exchange(first: Path, second: Path) -> None:
+def _exchange(first: Path, second: Path) -> bool:
+    """False if the file system cannot exchange these folders, as when one is a mount point."""
     libc = ctypes.CDLL(None, use_errno=True)
     if not libc.renameat2(_AT_FDCWD, bytes(first), _AT_FDCWD, bytes(second), _RENAME_EXCHANGE):
-        return
+        return True
     error = ctypes.get_errno()
-    if error not in (errno.EINVAL, errno.ENOSYS, errno.EXDEV):
+    if error not in (errno.EINVAL, errno.ENOSYS, errno.EXDEV, errno.EBUSY):
         raise IsocallError(f"cannot replace {second}: {os.strerror(error)}")
-    # This file system cannot exchange folders, so each file is replaced on its own.
-    wanted = {path.relative_to(first) for path in first.rglob("*") if not path.is_dir()}
-    for path in list(second.rglob("*")):
-        if not path.is_dir() and path.relative_to(second) not in wanted:
-            path.unlink()
-    for name in wanted:
-        (second / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(first / name, second / name)
+    return False
+
+
+def _replace_each(staging: Path, folder: Path, changes: dict[str, Drift]) -> None:
+    for name, kind in changes.items():
+        if kind == "stale":
+            (folder / name).unlink()
+        else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(staging / name, folder / name)
