@@ -1,0 +1,6 @@
+structs:
+  signal: {native: pair, fields: {first: i32}}
+  # ^ error[duplicate-name]: 'signal' is already defined at specs/base.yaml:...
+services:
+  close: Declared with the ABIs already.
+  # ^ error[duplicate-name]: 'close' is already defined at specs/abis.yaml:...

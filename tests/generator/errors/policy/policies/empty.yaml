@@ -1,0 +1,1 @@
+doc: A policy without rules.  # error[missing-key]: the file needs 'rules'

@@ -1,0 +1,1 @@
+- version: 1  # error[bad-value]: the file must be a mapping

@@ -1,0 +1,2 @@
+calls:
+  <<: [read]  # error[syntax]: '<<' merges only mappings

@@ -1,0 +1,2 @@
+headers: [a.h
+version: 1  # error[syntax]: did not find expected ',' or ']' while parsing a flow sequence

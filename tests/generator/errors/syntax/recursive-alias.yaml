@@ -1,0 +1,1 @@
+headers: &loop [*loop]  # error[syntax]: no anchor '&loop' comes before this alias

@@ -1,0 +1,1 @@
+headers: *nowhere  # error[syntax]: no anchor '&nowhere' comes before this alias

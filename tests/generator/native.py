@@ -1,0 +1,46 @@
+"""Builds the programs in programs/ over a project's generated code, under ASan and UBSan."""
+
+import subprocess
+
+from isocall.monitor.table import compile_table
+from isocall.project import Project
+from toolchain import REPOSITORY, WARNINGS, built_once, check_run, gcc
+
+from .projects import ABIS, HERE
+
+_CORE = REPOSITORY / "backends/core"
+_SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+
+
+def default_table(root=REPOSITORY):
+    return compile_table(Project(root), [])
+
+
+def build(name, root=REPOSITORY):
+    generated = root / "generated"
+    compiler = [gcc(), "-std=c11", *WARNINGS, *_SANITIZERS, "-iquote", _CORE]
+    sources = [*sorted(generated.rglob("*.c")), _CORE / "policy.c", _CORE / "paths.c"]
+    headers = sorted([*generated.glob("*.h"), *_CORE.glob("*.h")])
+    library = built_once(
+        "generator/library",
+        [compiler, *(path.read_bytes() for path in [*sources, *headers])],
+        lambda path: check_run(*compiler, "-iquote", generated, "-r", *sources, "-o", path),
+    )
+    filters = ",".join(f"&iso_filter_{abi}" for abi in ABIS)
+    command = [*compiler, f"-DFILTERS={filters}", "-static-libasan", "-static-libubsan"]
+    command += [HERE / "programs" / f"{name}.c", library]
+    return built_once(
+        f"generator/{name}",
+        [command, *(path.read_bytes() for path in sorted((HERE / "programs").iterdir()))],
+        lambda path: check_run(*command, "-iquote", generated, "-o", path),
+    )
+
+
+def ask(program, records):
+    """Sends records as programs/records.h reads them, and returns the lines of the answer."""
+    data = b"".join(len(record).to_bytes(4, "little") + record for record in records)
+    # The leak check needs ptrace, and the code under test allocates nothing.
+    environment = {"ASAN_OPTIONS": "detect_leaks=0"}
+    result = subprocess.run([program], input=data, capture_output=True, env=environment)
+    assert (result.returncode, result.stderr.decode()) == (0, "")
+    return result.stdout.decode().splitlines()
