@@ -115,8 +115,10 @@ def test_out_may_be_the_working_folder():
     assert snapshot(Path()) == snapshot(REPOSITORY / "generated")
 
 
-@pytest.mark.parametrize("out", [".", "specs", "abi-db/c", "generated/digest.c"])
+@pytest.mark.parametrize("out", [".", "specs", "abi-db/c", "generated/digest.c", "mine"])
 def test_out_that_would_do_harm_is_refused(generated, out):
+    Path("mine").mkdir()
+    Path("mine/constants.h").write_text("#define MINE 1\n")
     before = snapshot(generated)
     result = run("generate", "--out", out)
     assert result.status == 2 and result.stderr.startswith(f"isocall: --out {out} ")

@@ -17,11 +17,11 @@ def main(options: Namespace) -> int:
         _check_out(options.out, project)
     model = load_model(project, extract=options.check)
     facts = {f"{abi.name}.json": abi.facts.to_json() for abi in model.abis}
-    outputs = [
-        Output(project.abi_db, facts, _holds_facts),
-        Output(options.out or project.generated, render(model).files, has_banner),
-    ]
+    code = Output(options.out or project.generated, render(model).files, has_banner)
+    outputs = [Output(project.abi_db, facts, _holds_facts), code]
     if not options.check:
+        if options.out:
+            _check_nothing_is_lost(code)
         write_all(outputs)
         return 0
 
@@ -42,6 +42,12 @@ def _check_out(out: Path, project: Project) -> None:
     inputs = [project.specs.resolve(), project.abi_db.resolve()]
     if any(path.is_relative_to(folder) or folder.is_relative_to(path) for path in inputs):
         raise UsageError(f"--out {out} overlaps specs/ or abi-db/; give the C a folder of its own")
+
+
+def _check_nothing_is_lost(code: Output) -> None:
+    for name in code.files:
+        if (path := code.folder / name).is_file() and not has_banner(path):
+            raise UsageError(f"--out {code.folder} has a {name} that isocall did not write")
 
 
 def _holds_facts(path: Path) -> bool:
