@@ -64,6 +64,7 @@ def test_spelling_does_not_change_the_meaning(base):
         ("version: 1\nrules:\n\t- tier: high\n", 3, "syntax", "a tab indents"),
         ("```yaml\nversion: 1\n```\n", 1, "syntax", "Markdown fence"),
         ("version: 1\ndoc:\xa0Pasted.\nrules: []\n", 2, "syntax", "no-break space"),
+        ("version:\xa01\n\nrules: []\n", 1, "syntax", "no-break space"),
         ("version: 1\ndoc\xa0: Pasted.\nrules: []\n", 2, "syntax", "no-break space"),
         ("version: 1\nrules:\n\xa0\xa0tier: high\n", 3, "syntax", "no-break space"),
         ("version: 1\n<<<<<<< HEAD\nrules: []\n", 2, "syntax", "merge conflict"),

@@ -57,14 +57,13 @@ def parse_file(path: Path) -> Node:
 
 
 def _explain(error: yaml.MarkedYAMLError, data: bytes, position: Position) -> SpecError:
-    lines = data.splitlines()
-    # The parser often notices only on a later line than the one where its construct began.
-    began = error.context_mark.line + 1 if error.context_mark else position.line
-    for number in (position.line, began):
-        line = b"".join(lines[number - 1 : number]).decode(errors="replace")
+    lines = data.decode(errors="replace").split("\n")[: position.line]
+    filled = [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]
+    # The parser often notices a slip only on the next line.
+    for number, line in reversed(filled[-2:]):
         for pattern, message in _SLIPS.items():
             if re.search(pattern, line):
-                return SpecError(position._replace(line=number), "syntax", message)
+                return SpecError(Position(position.file, number, 1), "syntax", message)
     return SpecError(position, "syntax", " ".join(filter(None, [error.problem, error.context])))
 
 
