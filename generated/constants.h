@@ -5,13 +5,15 @@
 
 enum {
     ISO_MAX_WORDS = 6,
-    ISO_MAX_ARGUMENTS = 8,
+    ISO_MAX_ARGUMENTS = 16,
 };
 
-// Values that the engine puts in place of a descriptor, a pid or a path that it has recognised.
+// Values that the engine puts in place of what it has recognised.
 #define ISO_CLASS_PRIVATE UINT64_C(0x100000000)
 #define ISO_CLASS_SELF UINT64_C(0x200000000)
 #define ISO_CLASS_EMPTY UINT64_C(0x300000000)
+#define ISO_CLASS_WHOLE UINT64_C(0x400000000)
+#define ISO_CLASS_NEGATIVE UINT64_C(0x8000000000000000)
 
 enum iso_kind {
     ISO_KIND_SIGNED,
@@ -22,10 +24,18 @@ enum iso_kind {
     ISO_KIND_FD,
     ISO_KIND_NEW_FD,
     ISO_KIND_CLOSED_FD,
+    ISO_KIND_FD_BOUND,
     ISO_KIND_PID,
+    ISO_KIND_POSITION,
+    ISO_KIND_COOKIE,
+    ISO_KIND_WAIT_MASK,
+    ISO_KIND_NEVER,
     ISO_KIND_ADDRESS,
     ISO_KIND_HANDLER,
     ISO_KIND_CAPACITY,
+    ISO_KIND_ROOM,
+    ISO_KIND_MEASURE,
+    ISO_KIND_PACKING,
     ISO_KIND_PATH,
     ISO_KIND_STRING,
     ISO_KIND_INPUT,
@@ -48,6 +58,7 @@ enum iso_abi_id {
 enum iso_service {
     ISO_SERVICE_CLOSE,
     ISO_SERVICE_FCNTL,
+    ISO_SERVICE_RT_SIGSUSPEND,
     ISO_SERVICE_COUNT
 };
 

@@ -42,25 +42,30 @@ struct iso_field { // of a shadow struct
     uint8_t kind; // enum iso_kind
     bool is_signed;
     uint16_t set, offset, size;
+    uint8_t narrowest; // the bytes of the smallest native field, if a value may not fit it
 };
 
 struct iso_type {
     const char *name;
     bool is_scalar; // one value behind a pointer
+    bool is_chain;  // a header, whose chain takes more room on some ABIs than on others
     uint16_t size, count;
     const struct iso_field *fields;
 };
 
 struct iso_argument {
     const char *name;
-    uint8_t kind; // enum iso_kind
-    uint16_t set;
+    uint8_t kind;       // enum iso_kind
+    uint16_t set, type; // of its value, and of what it points to
     bool is_compared;
 };
 
 struct iso_operation {
     const char *name;
     struct iso_argument result;
+    // Its inputs may hold a descriptor, a pid or a case without a spec, so a monitor must read
+    // them even where it does not compare them.
+    bool needs_screening;
     uint8_t count;
     const struct iso_argument *arguments;
 };
@@ -85,18 +90,27 @@ struct iso_map { // only the constants that differ from their canonical value
     const struct iso_constant *constants;
 };
 
+struct iso_member { // an argument that lies in a struct, and that a monitor may have to replace
+    uint8_t argument, block; // the second points to the struct
+    uint8_t size;            // 0 if the form has no such argument
+    uint16_t offset, block_size;
+};
+
 struct iso_form {
     // A multiplexer has only this, which returns the form that the call turns out to have.
     const struct iso_form *(*select)(struct iso_call *);
 
     uint16_t operation;
-    int8_t word_of[ISO_MAX_ARGUMENTS]; // the word that holds each argument as it is
+    int8_t word_of[ISO_MAX_ARGUMENTS];      // the word that holds each argument as it is
+    int8_t high_word_of[ISO_MAX_ARGUMENTS]; // the one with its high half, or 0
+    struct iso_member member;
+    uint8_t growth; // its records take up to this many times the room in another form; 0 for 1
     void (*decode)(struct iso_call *);
     void (*inputs)(struct iso_call *);
     // These run in both directions: call->phase says whether they collect or deliver.
     void (*result)(struct iso_call *);
     void (*outputs)(struct iso_call *);
-    void (*interrupted)(struct iso_call *); // the outputs after an interruption
+    void (*failed)(struct iso_call *); // the outputs of a call that has failed
 };
 
 struct iso_syscall {
@@ -138,10 +152,18 @@ struct iso_memory { // each returns how many bytes it moved before the first fau
     size_t (*write)(struct iso_memory *, uint64_t address, const void *from, size_t size);
 };
 
+// Stand-ins for results that cannot be copied from one variant to another.
+struct iso_aliases {
+    // The cookie that this variant has registered under a token.
+    uint64_t (*cookie)(struct iso_aliases *, uint64_t token);
+    // A number that every variant can hold, for a position in a directory.
+    uint64_t (*position)(struct iso_aliases *, uint64_t position);
+};
+
 // A piece of one argument's canonical data. Equal data is cut into equal items on every ABI.
 struct iso_item {
     uint8_t argument;
-    bool is_last;  // of this argument
+    bool is_last;  // of this buffer
     bool is_fault; // the memory after it cannot be read
     uint16_t type; // ISO_TYPE_BYTES, or the shadow struct that it holds an array of
     uint32_t size;
@@ -168,7 +190,8 @@ struct iso_scratch {
 enum iso_status {
     ISO_OK,
     ISO_STOPPED,   // by the stream
-    ISO_TOO_BIG,   // a result does not fit this variant's capacity or its native type
+    ISO_TOO_BIG,   // a result does not suit this variant's capacity
+    ISO_UNFIT,     // all was delivered, but a value does not fit this variant's native type
     ISO_FAULT,     // a result cannot be written to this variant's memory
     ISO_MALFORMED, // the stream's items are not this call's
 };
@@ -179,22 +202,31 @@ enum iso_phase {
     ISO_DELIVERING,
 };
 
+struct iso_gap { // a case that the specs lack
+    uint64_t selector;
+    const char *what, *spec; // what it selects, and the file to add it to; NULL for a syscall
+};
+
 struct iso_call {
     // Set by the monitor, once.
     const struct iso_abi *abi;
     struct iso_memory *memory;
     struct iso_scratch *scratch;
+    struct iso_aliases *aliases; // NULL to pass cookies and positions on as they are
 
     // Set by iso_decode.
     const struct iso_form *form;
     const char *syscall; // NULL if the ABI has no such number
     uint32_t number;
-    bool in_memory;    // the words came from a block in memory, not from registers
-    bool has_selector; // of an unknown call: it is the selector that has no spec
-    uint64_t selector;
-    uint64_t words[ISO_MAX_WORDS];
-    uint64_t values[ISO_MAX_ARGUMENTS];  // canonical; of a pointer, whether it is not null
+    bool in_memory;                     // the words came from a block in memory, not from registers
+    uint64_t words[2 * ISO_MAX_WORDS];  // then those of a block that one of them points to
+    uint64_t values[ISO_MAX_ARGUMENTS]; // canonical; of a pointer, whether it is not null
     uint64_t natives[ISO_MAX_ARGUMENTS]; // addresses and capacities, which are never compared
+    uint64_t rooms[ISO_MAX_ARGUMENTS];   // the capacity behind a pointer, before the call
+
+    // Set by iso_decode or iso_put_inputs: the call must not run, but fail with this errno.
+    int refusal;
+    struct iso_gap gap;
 
     // A negative errno, or what the operation returns.
     int64_t result, native_result;
@@ -204,6 +236,9 @@ struct iso_call {
     enum iso_phase phase;
     enum iso_status status;
     uint8_t culprit; // the argument that the status is about; ISO_MAX_ARGUMENTS for the result
+    bool is_unfit;
+    uint8_t unfit_argument;
+    uint64_t element; // of an array of unpacked structs
 };
 
 struct iso_registers {
@@ -222,6 +257,15 @@ enum iso_status iso_put_outputs(struct iso_call *call, struct iso_stream *stream
 
 // Writes the outputs to the variant's memory, and sets call->native_result for its register.
 enum iso_status iso_deliver(struct iso_call *call, int64_t result, struct iso_stream *stream);
+
+// Gives a call that has run another result. Sets call->native_result for its register.
+void iso_replace_result(struct iso_call *call, int64_t result);
+
+// Copies the struct that holds form->member, with another value in it. False on a fault.
+bool iso_replace_member(struct iso_call *call, uint8_t *copy, uint64_t value);
+
+// Whether a variant with narrower types might find an output item ISO_UNFIT.
+bool iso_may_not_fit(const struct iso_item *item);
 
 bool iso_is_error(int64_t result);
 bool iso_is_interruption(int64_t result);

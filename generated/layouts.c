@@ -47,7 +47,7 @@ static void load_file_lock_as_flock(struct iso_call *call, void *to, const void 
     ISO_PUT(shadow->l_whence, iso_to_canonical(call, ISO_SET_WHENCE, ISO_LOAD(call, native->l_whence)));
     ISO_PUT(shadow->l_start, ISO_LOAD_SIGNED(call, native->l_start));
     ISO_PUT(shadow->l_len, ISO_LOAD_SIGNED(call, native->l_len));
-    ISO_PUT(shadow->l_pid, iso_unless_compared(call, ISO_LOAD_SIGNED(call, native->l_pid), UINT64_MAX));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->l_pid, ISO_LOAD_SIGNED(call, native->l_pid));
 }
 
 static void store_file_lock_as_flock(struct iso_call *call, void *to, const void *from) {
@@ -84,7 +84,7 @@ static void load_file_lock_as_flock_i386(struct iso_call *call, void *to, const 
     ISO_PUT(shadow->l_whence, iso_to_canonical(call, ISO_SET_WHENCE, ISO_LOAD(call, native->l_whence)));
     ISO_PUT(shadow->l_start, ISO_LOAD_SIGNED(call, native->l_start));
     ISO_PUT(shadow->l_len, ISO_LOAD_SIGNED(call, native->l_len));
-    ISO_PUT(shadow->l_pid, iso_unless_compared(call, ISO_LOAD_SIGNED(call, native->l_pid), UINT64_MAX));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->l_pid, ISO_LOAD_SIGNED(call, native->l_pid));
 }
 
 static void store_file_lock_as_flock_i386(struct iso_call *call, void *to, const void *from) {
@@ -121,7 +121,7 @@ static void load_file_lock_as_flock64(struct iso_call *call, void *to, const voi
     ISO_PUT(shadow->l_whence, iso_to_canonical(call, ISO_SET_WHENCE, ISO_LOAD(call, native->l_whence)));
     ISO_PUT(shadow->l_start, ISO_LOAD_SIGNED(call, native->l_start));
     ISO_PUT(shadow->l_len, ISO_LOAD_SIGNED(call, native->l_len));
-    ISO_PUT(shadow->l_pid, iso_unless_compared(call, ISO_LOAD_SIGNED(call, native->l_pid), UINT64_MAX));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->l_pid, ISO_LOAD_SIGNED(call, native->l_pid));
 }
 
 static void store_file_lock_as_flock64(struct iso_call *call, void *to, const void *from) {
@@ -160,7 +160,7 @@ static void load_file_lock_as_flock64_arm(struct iso_call *call, void *to, const
     ISO_PUT(shadow->l_whence, iso_to_canonical(call, ISO_SET_WHENCE, ISO_LOAD(call, native->l_whence)));
     ISO_PUT(shadow->l_start, ISO_LOAD_SIGNED(call, native->l_start));
     ISO_PUT(shadow->l_len, ISO_LOAD_SIGNED(call, native->l_len));
-    ISO_PUT(shadow->l_pid, iso_unless_compared(call, ISO_LOAD_SIGNED(call, native->l_pid), UINT64_MAX));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->l_pid, ISO_LOAD_SIGNED(call, native->l_pid));
 }
 
 static void store_file_lock_as_flock64_arm(struct iso_call *call, void *to, const void *from) {
@@ -1032,8 +1032,8 @@ const struct iso_layout iso_directory_entry_as_linux_dirent64 = {
     .store = store_directory_entry_as_linux_dirent64,
     .record.length_offset = 16,
     .record.length_size = 2,
-    .record.text_offset = 19,
     .record.alignment = 8,
+    .record.text_offset = 19,
 };
 
 // struct linux_dirent64 on i386
@@ -1069,8 +1069,8 @@ const struct iso_layout iso_directory_entry_as_linux_dirent64_i386 = {
     .store = store_directory_entry_as_linux_dirent64_i386,
     .record.length_offset = 16,
     .record.length_size = 2,
-    .record.text_offset = 19,
     .record.alignment = 8,
+    .record.text_offset = 19,
 };
 
 // struct statfs on x86_64, aarch64, riscv64
@@ -1154,8 +1154,8 @@ static void load_file_system_status_as_statfs_i386(struct iso_call *call, void *
     ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
     ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
     ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
-    ISO_PUT(shadow->f_files, iso_widen_limit(ISO_LOAD(call, native->f_files), 4));
-    ISO_PUT(shadow->f_ffree, iso_widen_limit(ISO_LOAD(call, native->f_ffree), 4));
+    ISO_PUT(shadow->f_files, iso_widen_limit(ISO_LOAD(call, native->f_files), 32));
+    ISO_PUT(shadow->f_ffree, iso_widen_limit(ISO_LOAD(call, native->f_ffree), 32));
     iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
     ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
     ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
@@ -1170,8 +1170,8 @@ static void store_file_system_status_as_statfs_i386(struct iso_call *call, void 
     ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
     ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
     ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
-    ISO_STORE(call, native->f_files, iso_narrow_limit(ISO_GET(shadow->f_files), 4));
-    ISO_STORE(call, native->f_ffree, iso_narrow_limit(ISO_GET(shadow->f_ffree), 4));
+    ISO_STORE(call, native->f_files, iso_narrow_limit(ISO_GET(shadow->f_files), 32));
+    ISO_STORE(call, native->f_ffree, iso_narrow_limit(ISO_GET(shadow->f_ffree), 32));
     iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
     ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
     ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
@@ -1441,15 +1441,15 @@ _Static_assert(sizeof(struct resource_limit_as_rlimit) == 8, "it has the kernel'
 static void load_resource_limit_as_rlimit(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_resource_limit *shadow = to;
     const struct resource_limit_as_rlimit *native = from;
-    ISO_PUT(shadow->rlim_cur, iso_widen_limit(ISO_LOAD(call, native->rlim_cur), 4));
-    ISO_PUT(shadow->rlim_max, iso_widen_limit(ISO_LOAD(call, native->rlim_max), 4));
+    ISO_PUT(shadow->rlim_cur, iso_widen_limit(ISO_LOAD(call, native->rlim_cur), 32));
+    ISO_PUT(shadow->rlim_max, iso_widen_limit(ISO_LOAD(call, native->rlim_max), 32));
 }
 
 static void store_resource_limit_as_rlimit(struct iso_call *call, void *to, const void *from) {
     struct resource_limit_as_rlimit *native = to;
     const struct iso_shadow_resource_limit *shadow = from;
-    ISO_STORE(call, native->rlim_cur, iso_narrow_limit(ISO_GET(shadow->rlim_cur), 4));
-    ISO_STORE(call, native->rlim_max, iso_narrow_limit(ISO_GET(shadow->rlim_max), 4));
+    ISO_STORE(call, native->rlim_cur, iso_narrow_limit(ISO_GET(shadow->rlim_cur), 32));
+    ISO_STORE(call, native->rlim_max, iso_narrow_limit(ISO_GET(shadow->rlim_max), 32));
 }
 
 const struct iso_layout iso_resource_limit_as_rlimit = {
@@ -1805,23 +1805,32 @@ static void load_socket_address_as_sockaddr(struct iso_call *call, void *to, con
     ISO_PUT(shadow->sa_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sa_family)));
 }
 
-static const struct iso_layout *select_socket_address_as_sockaddr(const void *from) {
+static void store_socket_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct socket_address_as_sockaddr *native = to;
     const struct iso_shadow_socket_address *shadow = from;
-    switch (ISO_GET(shadow->sa_family)) {
-    case ISO_AF_UNIX:
-        return &iso_unix_address_as_sockaddr_un;
-    case ISO_AF_INET:
-        return &iso_ipv4_address_as_sockaddr_in;
-    default:
-        return NULL;
-    }
+    ISO_STORE(call, native->sa_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sa_family)));
 }
+
+static uint64_t key_socket_address_as_sockaddr(const void *from) {
+    const struct iso_shadow_socket_address *shadow = from;
+    return (uint32_t)ISO_GET(shadow->sa_family);
+}
+
+static const struct iso_choice choices_socket_address_as_sockaddr[] = {
+    {1, &iso_unix_address_as_sockaddr_un}, // AF_UNIX
+    {2, &iso_ipv4_address_as_sockaddr_in}, // AF_INET
+};
 
 const struct iso_layout iso_socket_address_as_sockaddr = {
     .type = ISO_TYPE_SOCKET_ADDRESS,
     .size = sizeof(struct socket_address_as_sockaddr),
     .load = load_socket_address_as_sockaddr,
-    .select = select_socket_address_as_sockaddr,
+    .store = store_socket_address_as_sockaddr,
+    .variants.key = key_socket_address_as_sockaddr,
+    .variants.count = ISO_COUNT(choices_socket_address_as_sockaddr),
+    .variants.choices = choices_socket_address_as_sockaddr,
+    .variants.error = ISO_EAFNOSUPPORT,
+    .variants.spec = "specs/sockets.yaml",
 };
 
 // struct new_utsname on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -1866,6 +1875,34 @@ const struct iso_layout iso_system_name_as_new_utsname = {
     .store = store_system_name_as_new_utsname,
 };
 
+// struct timezone on i386, arm, x86_64, aarch64, riscv64, s390x
+struct time_zone_as_timezone {
+    uint8_t tz_minuteswest[4];
+    uint8_t tz_dsttime[4];
+};
+_Static_assert(sizeof(struct time_zone_as_timezone) == 8, "it has the kernel's size");
+
+static void load_time_zone_as_timezone(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_time_zone *shadow = to;
+    const struct time_zone_as_timezone *native = from;
+    ISO_PUT(shadow->tz_minuteswest, ISO_LOAD_SIGNED(call, native->tz_minuteswest));
+    ISO_PUT(shadow->tz_dsttime, ISO_LOAD_SIGNED(call, native->tz_dsttime));
+}
+
+static void store_time_zone_as_timezone(struct iso_call *call, void *to, const void *from) {
+    struct time_zone_as_timezone *native = to;
+    const struct iso_shadow_time_zone *shadow = from;
+    ISO_STORE_SIGNED(call, native->tz_minuteswest, ISO_GET_SIGNED(shadow->tz_minuteswest));
+    ISO_STORE_SIGNED(call, native->tz_dsttime, ISO_GET_SIGNED(shadow->tz_dsttime));
+}
+
+const struct iso_layout iso_time_zone_as_timezone = {
+    .type = ISO_TYPE_TIME_ZONE,
+    .size = sizeof(struct time_zone_as_timezone),
+    .load = load_time_zone_as_timezone,
+    .store = store_time_zone_as_timezone,
+};
+
 // struct __kernel_old_timeval on x86_64, aarch64, riscv64, s390x
 struct timespec_as_kernel_old_timeval {
     uint8_t tv_sec[8];
@@ -1892,34 +1929,6 @@ const struct iso_layout iso_timespec_as_kernel_old_timeval = {
     .size = sizeof(struct timespec_as_kernel_old_timeval),
     .load = load_timespec_as_kernel_old_timeval,
     .store = store_timespec_as_kernel_old_timeval,
-};
-
-// struct timezone on x86_64, i386, aarch64, arm, riscv64, s390x
-struct time_zone_as_timezone {
-    uint8_t tz_minuteswest[4];
-    uint8_t tz_dsttime[4];
-};
-_Static_assert(sizeof(struct time_zone_as_timezone) == 8, "it has the kernel's size");
-
-static void load_time_zone_as_timezone(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_time_zone *shadow = to;
-    const struct time_zone_as_timezone *native = from;
-    ISO_PUT(shadow->tz_minuteswest, ISO_LOAD_SIGNED(call, native->tz_minuteswest));
-    ISO_PUT(shadow->tz_dsttime, ISO_LOAD_SIGNED(call, native->tz_dsttime));
-}
-
-static void store_time_zone_as_timezone(struct iso_call *call, void *to, const void *from) {
-    struct time_zone_as_timezone *native = to;
-    const struct iso_shadow_time_zone *shadow = from;
-    ISO_STORE_SIGNED(call, native->tz_minuteswest, ISO_GET_SIGNED(shadow->tz_minuteswest));
-    ISO_STORE_SIGNED(call, native->tz_dsttime, ISO_GET_SIGNED(shadow->tz_dsttime));
-}
-
-const struct iso_layout iso_time_zone_as_timezone = {
-    .type = ISO_TYPE_TIME_ZONE,
-    .size = sizeof(struct time_zone_as_timezone),
-    .load = load_time_zone_as_timezone,
-    .store = store_time_zone_as_timezone,
 };
 
 // struct __kernel_old_timeval on i386, arm

@@ -48,8 +48,8 @@ extern const struct iso_layout iso_unix_address_as_sockaddr_un; // x86_64, i386,
 extern const struct iso_layout iso_ipv4_address_as_sockaddr_in; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_socket_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_system_name_as_new_utsname; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_time_zone_as_timezone; // i386, arm, x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_timespec_as_kernel_old_timeval; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_time_zone_as_timezone; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_timespec_as_kernel_old_timeval_i386; // i386, arm
 
 #endif

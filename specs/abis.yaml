@@ -57,3 +57,4 @@ abis:
 services:
   close: Drops a descriptor that the variant must not keep.
   fcntl: Moves a private descriptor out of the way of the shared numbers.
+  rt_sigsuspend: Lets a follower take a signal under the mask of a call that it skips.

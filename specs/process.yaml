@@ -30,21 +30,19 @@ calls:
     doc: End the process.
     args:
       status: i32
-    returns: status
+    returns: never
     effects: [changes-process]
     tier: high
     run: all
-    hook: exit
 
   exit:
     doc: End the thread.
     args:
       status: i32
-    returns: status
+    returns: never
     effects: [changes-process]
     tier: high
     run: all
-    hook: exit
 
   getpid:
     doc: Read the process id.

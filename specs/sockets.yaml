@@ -26,6 +26,7 @@ structs:
     unused: {sa_data: A variant describes it; under any other family every byte is compared.}
     variants:
       sa_family: {AF_UNIX: unix-address, AF_INET: ipv4-address}
+    unknown: EAFNOSUPPORT
 
 gateways:
   socketcall:

@@ -24,10 +24,16 @@ struct iso_backend {
     // Sets its result, skipping it unless it was executed, and delivers a signal as it returns.
     void (*finish)(struct iso_task *, int64_t result, const struct iso_signal *);
 
+    // Before `finish`, in a call that is skipped: has the variant take the signal under the mask
+    // at this address, as it would if the signal had interrupted the call itself.
+    void (*wait_under_mask)(struct iso_task *, uint64_t mask, const struct iso_signal *);
+
     // After `execute`, the signal that the call's return will deliver.
     struct iso_signal (*pending_signal)(struct iso_task *);
     void (*terminate)(struct iso_task *); // with SIGKILL
     bool (*is_alive)(struct iso_task *);
+    // Whether a process or thread is a monitor or another variant.
+    bool (*is_off_limits)(struct iso_task *, int pid);
 
     // False if the file must not be private. Else `path` now names the variant's own copy on this
     // machine, or `error` says why there is none.
@@ -40,6 +46,7 @@ struct iso_backend {
     int (*private_base)(struct iso_task *);
     // Moves a descriptor to the lowest free number from `minimum`. Returns it, or -errno.
     int (*move_descriptor)(struct iso_task *, int descriptor, int minimum);
+    bool (*is_open)(struct iso_task *, int descriptor);
     // Closes a descriptor, and returns true, if it gives a way around the monitor.
     bool (*close_side_door)(struct iso_task *, int descriptor);
 

@@ -36,7 +36,12 @@ static const char *special_name(enum iso_kind kind, uint64_t value) {
             return "SIG_DFL";
         return value == ISO_SIG_IGN ? "SIG_IGN" : "<handler>";
     case ISO_KIND_CAPACITY:
+    case ISO_KIND_ROOM:
         return value ? "<capacity>" : "0";
+    case ISO_KIND_MEASURE:
+        return value == ISO_CLASS_WHOLE ? "<whole>" : NULL;
+    case ISO_KIND_COOKIE:
+        return "<cookie>";
     case ISO_KIND_OUTPUT:
         return value ? "<output>" : "NULL";
     case ISO_KIND_ADDRESS:
@@ -58,6 +63,8 @@ void iso_describe_value(struct iso_text *text, enum iso_kind kind, unsigned set,
         describe_set(text, &iso_sets[set], value);
     else if (kind == ISO_KIND_HEX || kind == ISO_KIND_OCTAL)
         iso_text_number(text, value, kind == ISO_KIND_HEX ? 16 : 8);
+    else if (kind == ISO_KIND_WAIT_MASK)
+        iso_text_number(text, value, 16);
     else if (kind == ISO_KIND_UNSIGNED)
         iso_text_number(text, value, 10);
     else
@@ -122,11 +129,12 @@ void iso_describe_item(struct iso_text *text, const struct iso_item *item) {
 void iso_describe_argument(struct iso_text *text, const struct iso_record *record, unsigned index) {
     const struct iso_argument *argument = &iso_operations[record->operation].arguments[index];
     uint64_t value = record->values[index];
+    bool is_capacity = argument->kind == ISO_KIND_CAPACITY || argument->kind == ISO_KIND_ROOM;
     if (record->previews[index].data && value != 0)
         iso_describe_item(text, &record->previews[index]);
-    else if (argument->kind == ISO_KIND_CAPACITY && argument->is_compared)
+    else if (is_capacity && argument->is_compared)
         iso_text_number(text, value, 10);
-    else if (argument->kind == ISO_KIND_CAPACITY || argument->is_compared)
+    else if (is_capacity || argument->is_compared)
         iso_describe_value(text, argument->kind, argument->set, value);
     else
         iso_text_add(text, "<ignored>");
@@ -148,8 +156,12 @@ void iso_describe_call(struct iso_text *text, const struct iso_record *record) {
         iso_text_add(text, record->syscall);
     }
     iso_text_add(text, "(");
+    const char *separator = "";
     for (unsigned i = 0; i < operation->count; i++) {
-        iso_text_add(text, i ? ", " : "");
+        if (operation->arguments[i].kind == ISO_KIND_PACKING)
+            continue;
+        iso_text_add(text, separator);
+        separator = ", ";
         iso_text_add(text, operation->arguments[i].name);
         iso_text_add(text, "=");
         iso_describe_argument(text, record, i);

@@ -4,24 +4,47 @@ enum {
     MAX_DESCRIPTORS = 1 << 22, // four times the kernel's default ceiling; see nr_open in proc(5)
 };
 
+static struct iso_descriptor_entry *find(const struct iso_descriptors *table, int64_t number) {
+    return (uint64_t)number < table->count ? &table->entries[number] : NULL;
+}
+
+static struct iso_descriptor_entry *create(struct iso_descriptors *table,
+                                           const struct iso_backend *backend, int64_t number) {
+    if ((uint64_t)number >= table->count && (uint64_t)number < MAX_DESCRIPTORS) {
+        size_t count = iso_min(2 * ((uint64_t)number + 1), MAX_DESCRIPTORS);
+        struct iso_descriptor_entry *entries =
+            backend->resize(table->entries, count * sizeof *entries);
+        if (!entries)
+            return NULL;
+        __builtin_memset(entries + table->count, 0, (count - table->count) * sizeof *entries);
+        *table = (struct iso_descriptors){entries, count};
+    }
+    return find(table, number);
+}
+
 enum iso_descriptor iso_descriptor_get(const struct iso_descriptors *table, int64_t number) {
-    return (uint64_t)number < table->count ? table->states[number] : ISO_DESCRIPTOR_UNKNOWN;
+    const struct iso_descriptor_entry *entry = find(table, number);
+    return entry ? entry->state : ISO_DESCRIPTOR_UNKNOWN;
 }
 
 bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend *backend,
                         int64_t number, enum iso_descriptor state) {
-    if ((uint64_t)number >= table->count) {
-        if (state == ISO_DESCRIPTOR_UNKNOWN)
-            return true;
-        size_t count = iso_min(2 * ((uint64_t)number + 1), MAX_DESCRIPTORS);
-        uint8_t *states = (uint64_t)number < count ? backend->resize(table->states, count) : NULL;
-        if (!states)
-            return false;
-        __builtin_memset(states + table->count, ISO_DESCRIPTOR_UNKNOWN, count - table->count);
-        *table = (struct iso_descriptors){states, count};
-    }
-    table->states[number] = (uint8_t)state;
+    bool is_closed = state == ISO_DESCRIPTOR_UNKNOWN;
+    struct iso_descriptor_entry *entry =
+        is_closed ? find(table, number) : create(table, backend, number);
+    if (!entry)
+        return is_closed;
+    entry->state = state;
+    iso_table_free(&entry->positions, backend);
     return true;
+}
+
+struct iso_table *iso_descriptor_positions(struct iso_descriptors *table,
+                                           const struct iso_backend *backend, int64_t number,
+                                           bool creates) {
+    struct iso_descriptor_entry *entry =
+        creates ? create(table, backend, number) : find(table, number);
+    return entry && (creates || entry->positions.count > 0) ? &entry->positions : NULL;
 }
 
 int iso_descriptor_first_free(const struct iso_descriptors *table, int minimum) {
@@ -31,6 +54,8 @@ int iso_descriptor_first_free(const struct iso_descriptors *table, int minimum) 
 }
 
 void iso_descriptors_free(struct iso_descriptors *table, const struct iso_backend *backend) {
-    backend->resize(table->states, 0);
+    for (size_t i = 0; i < table->count; i++)
+        iso_table_free(&table->entries[i].positions, backend);
+    backend->resize(table->entries, 0);
     *table = (struct iso_descriptors){0};
 }

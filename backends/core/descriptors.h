@@ -6,7 +6,7 @@
 #ifndef ISOCALL_DESCRIPTORS_H
 #define ISOCALL_DESCRIPTORS_H
 
-#include "backend.h"
+#include "table.h"
 
 enum iso_descriptor {
     ISO_DESCRIPTOR_UNKNOWN, // closed, or shared since before the run
@@ -14,8 +14,13 @@ enum iso_descriptor {
     ISO_DESCRIPTOR_PRIVATE,
 };
 
+struct iso_descriptor_entry {
+    enum iso_descriptor state;
+    struct iso_table positions; // of a directory, by their aliases
+};
+
 struct iso_descriptors {
-    uint8_t *states;
+    struct iso_descriptor_entry *entries;
     size_t count;
 };
 
@@ -23,6 +28,10 @@ enum iso_descriptor iso_descriptor_get(const struct iso_descriptors *table, int6
 // False if there is no memory for it.
 bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend *backend,
                         int64_t number, enum iso_descriptor state);
+// NULL if it has none, or with `creates`, if there is no memory for them.
+struct iso_table *iso_descriptor_positions(struct iso_descriptors *table,
+                                           const struct iso_backend *backend, int64_t number,
+                                           bool creates);
 int iso_descriptor_first_free(const struct iso_descriptors *table, int minimum);
 void iso_descriptors_free(struct iso_descriptors *table, const struct iso_backend *backend);
 

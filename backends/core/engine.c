@@ -1,9 +1,5 @@
 #include "internal.h"
 
-static bool is_self(const struct iso_process *process, uint64_t pid) {
-    return pid == (uint64_t)process->leader_pid;
-}
-
 // Replaces the values that mean something only within one variant by their class.
 static void classify_values(struct iso_thread *thread) {
     const struct iso_operation *operation = iso_operation(thread);
@@ -15,7 +11,7 @@ static void classify_values(struct iso_thread *thread) {
             iso_descriptor_get(&process->descriptors, (int64_t)*value) == ISO_DESCRIPTOR_PRIVATE) {
             thread->call.natives[i] = *value;
             *value = ISO_CLASS_PRIVATE;
-        } else if (kind == ISO_KIND_PID && is_self(process, *value)) {
+        } else if (kind == ISO_KIND_PID && *value == (uint64_t)process->leader_pid) {
             *value = ISO_CLASS_SELF;
         }
     }
@@ -33,6 +29,10 @@ bool iso_thread_call(struct iso_thread *thread, const struct iso_registers *regi
     call->abi = variant->abi;
     call->memory = thread->memory;
     call->scratch = &thread->scratch;
+    call->aliases = &thread->aliases;
+    thread->aliases = iso_thread_aliases;
+    thread->objection = NULL;
+    thread->may_not_fit = false;
     iso_decode(call, registers);
     classify_values(thread);
 
@@ -75,82 +75,73 @@ int64_t iso_native_error(struct iso_thread *thread, int canonical) {
     return -(int64_t)iso_to_native(&thread->call, ISO_SET_ERRNO, (uint64_t)canonical);
 }
 
-bool iso_set_word(const struct iso_thread *thread, uint64_t *words, unsigned argument,
-                  uint64_t value) {
-    int word = (int)thread->call.form->word_of[argument];
-    if (word == ISO_NO_WORD || thread->call.in_memory)
+bool iso_find_argument(const struct iso_thread *thread, enum iso_kind kind, unsigned *argument) {
+    const struct iso_operation *operation = iso_operation(thread);
+    for (*argument = 0; *argument < operation->count; ++*argument)
+        if (operation->arguments[*argument].kind == kind)
+            return true;
+    return false;
+}
+
+bool iso_set_argument(struct iso_thread *thread, uint64_t *words, unsigned argument,
+                      uint64_t value) {
+    struct iso_call *call = &thread->call;
+    const struct iso_form *form = call->form;
+    if (form->member.size && form->member.argument == argument) {
+        // In a copy of its struct, which may be read-only, or in use by another thread.
+        uint8_t *copy = thread->scratch.canonical;
+        if (!iso_replace_member(call, copy, value))
+            return false;
+        argument = form->member.block;
+        value = iso_backend(thread)->lend(thread->task, copy, form->member.block_size);
+        if (!value)
+            return false;
+    }
+    if (form->word_of[argument] == ISO_NO_WORD || call->in_memory)
         return false;
-    words[word] = value;
+    words[form->word_of[argument]] = iso_cut(value, call->abi->word_size);
+    if (form->high_word_of[argument])
+        words[form->high_word_of[argument]] = value >> 32;
     return true;
 }
 
 bool iso_execute(struct iso_thread *thread, uint64_t *words) {
     struct iso_call *call = &thread->call;
+    const struct iso_process *process = thread->process;
     const struct iso_operation *operation = iso_operation(thread);
-    for (unsigned i = 0; i < operation->count; i++)
+    for (unsigned i = 0; i < operation->count && process->pid != process->leader_pid; i++)
         if (operation->arguments[i].kind == ISO_KIND_PID && call->values[i] == ISO_CLASS_SELF)
-            iso_set_word(thread, words, i, (uint64_t)thread->process->pid);
+            iso_set_argument(thread, words, i, (uint64_t)process->pid);
 
     uint64_t returned = 0;
     if (!iso_backend(thread)->execute(thread->task, call->in_memory ? NULL : words, &returned))
         return false;
     iso_collect_result(call, returned);
-    if (operation->result.kind == ISO_KIND_PID && call->result == thread->process->pid)
-        call->result = call->native_result = thread->process->leader_pid;
+    if (operation->result.kind == ISO_KIND_PID && call->result == process->pid)
+        call->result = call->native_result = process->leader_pid;
     return true;
 }
 
 uint64_t iso_own_capacity(const struct iso_thread *thread, unsigned *argument) {
-    const struct iso_operation *operation = iso_operation(thread);
-    for (*argument = 0; *argument < operation->count; ++*argument)
-        if (operation->arguments[*argument].kind == ISO_KIND_CAPACITY)
-            return thread->call.natives[*argument];
-    return UINT64_MAX;
+    return iso_find_argument(thread, ISO_KIND_CAPACITY, argument) ? thread->call.natives[*argument]
+                                                                  : UINT64_MAX;
 }
 
-static void note_shared(struct iso_thread *thread, int64_t number) {
-    struct iso_descriptors *table = &thread->process->descriptors;
-    const char *problem = NULL;
-    if (iso_descriptor_get(table, number) == ISO_DESCRIPTOR_PRIVATE)
-        problem = "a new descriptor has the number of a private one in this variant";
-    else if (!iso_descriptor_set(table, iso_backend(thread), number, ISO_DESCRIPTOR_SHARED))
-        problem = "the descriptor table has no room for this number";
-    if (problem)
-        iso_diverge(thread, iso_variant(thread)->index == ISO_LEADER, problem);
-}
-
-void iso_note_closed(struct iso_thread *thread) {
-    const struct iso_operation *operation = iso_operation(thread);
-    const struct iso_call *call = &thread->call;
-    for (unsigned i = 0; i < operation->count; i++) {
-        uint64_t number = call->values[i] == ISO_CLASS_PRIVATE ? call->natives[i] : call->values[i];
-        if (operation->arguments[i].kind == ISO_KIND_CLOSED_FD)
-            iso_descriptor_set(&thread->process->descriptors, iso_backend(thread), (int64_t)number,
-                               ISO_DESCRIPTOR_UNKNOWN);
-    }
-}
-
-void iso_note_result(struct iso_thread *thread, bool has_run) {
-    enum iso_kind kind = iso_operation(thread)->result.kind;
-    int64_t result = thread->call.result;
-    if (has_run)
-        iso_note_closed(thread);
-    if (kind == ISO_KIND_NEW_FD && !iso_is_error(result))
-        note_shared(thread, result);
-
-    struct iso_record *record = iso_current(thread);
-    bool is_own_pid = kind == ISO_KIND_PID && is_self(thread->process, (uint64_t)result);
-    record->result = is_own_pid ? (int64_t)ISO_CLASS_SELF : result;
-    record->has_result = true;
-}
-
-void iso_note_output(struct iso_thread *thread, const struct iso_item *item) {
+void iso_visit_fields(struct iso_thread *thread, const struct iso_item *item,
+                      void (*visit)(struct iso_thread *, enum iso_kind, int32_t)) {
     const struct iso_type *type = &iso_types[item->type];
     for (size_t i = 0; i < type->count; i++) {
         const struct iso_field *field = &type->fields[i];
-        if (field->kind != ISO_KIND_NEW_FD)
+        if (field->kind != ISO_KIND_FD && field->kind != ISO_KIND_NEW_FD &&
+            field->kind != ISO_KIND_PID)
             continue;
         for (size_t at = 0; at + type->size <= item->size; at += type->size)
-            note_shared(thread, (int32_t)iso_get(item->data + at + field->offset, field->size));
+            visit(thread, field->kind,
+                  (int32_t)iso_get(item->data + at + field->offset, field->size));
     }
+}
+
+void iso_process_free(struct iso_process *process) {
+    iso_descriptors_free(&process->descriptors, process->variant->backend);
+    iso_table_free(&process->cookies, process->variant->backend);
 }

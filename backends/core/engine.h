@@ -7,6 +7,7 @@
 //   lead.c     the leader's side                        follow.c   a follower's side
 //   refusals.c calls that nobody runs                   policy.c   reads the policy table
 //   wire.c     frames, and waiting for them             finding.c  says how two calls differ
+//   results.c  what a result changes in the tables      aliases.c  cookies, directory positions
 #ifndef ISOCALL_ENGINE_H
 #define ISOCALL_ENGINE_H
 
@@ -54,7 +55,7 @@ struct iso_finding {
 struct iso_logged { // a kind of refusal
     uint32_t number;
     uint16_t operation;
-    uint64_t selector;
+    struct iso_gap gap;
 };
 
 // One variant of a run.
@@ -64,8 +65,9 @@ struct iso_variant {
     const struct iso_policy *policy;
     const struct iso_backend *backend;
     struct iso_abort *abort;
-    uint64_t lag_ms;  // 0 for no limit
-    const char *root; // the folder with its libraries
+    uint64_t lag_ms;         // 0 for no limit
+    const char *root;        // the folder with its libraries
+    bool has_narrow_variant; // some variant of the run has 32-bit words
     // Called with each matched call of the leader once it is over. May be NULL.
     void (*trace)(struct iso_task *, const struct iso_record *);
     size_t logged_count;
@@ -76,6 +78,7 @@ struct iso_process {
     struct iso_variant *variant;
     int32_t pid, leader_pid; // the program sees only the leader's
     struct iso_descriptors descriptors;
+    struct iso_table cookies;     // by their tokens
     const char *unloaded_program; // private until the loader has opened it
 };
 
@@ -85,6 +88,7 @@ enum iso_frame_kind {
     ISO_FRAME_RESULT,
     ISO_FRAME_END,
     ISO_FRAME_ACK,
+    ISO_FRAME_FIT,
 };
 
 struct iso_frame {
@@ -116,7 +120,10 @@ struct iso_thread {
     bool has_ended;
     struct iso_end end;
     struct iso_call call;
+    struct iso_aliases aliases;
     struct iso_rule rule;
+    const char *objection; // why the call's inputs make it fail with call.refusal
+    bool may_not_fit;      // its result, so the variants must agree on whether it does
     struct {
         int argument; // negative if the call has none
         int error;
@@ -134,5 +141,7 @@ bool iso_thread_call(struct iso_thread *thread, const struct iso_registers *regi
 
 // Reports the thread's end. True if the variants that this one answers to ended alike.
 bool iso_thread_end(struct iso_thread *thread, struct iso_end end);
+
+void iso_process_free(struct iso_process *process);
 
 #endif

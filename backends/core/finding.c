@@ -172,6 +172,8 @@ void iso_diverge_on_result(struct iso_thread *thread, enum iso_status status) {
     const struct iso_call *call = &thread->call;
     unsigned culprit = call->culprit, capacity = 0;
     uint64_t room = iso_own_capacity(thread, &capacity);
+    if (status == ISO_TOO_BIG && room != UINT64_MAX)
+        culprit = capacity;
     stop_on_argument(thread, culprit, "a follower cannot take the leader's result");
     struct iso_text own = ISO_TEXT_IN(finding->own.value);
     if (status == ISO_FAULT) {

@@ -36,14 +36,15 @@ static bool expect(struct iso_thread *thread, enum iso_frame_kind kind,
 // Starts the record of the leader's call from its frame.
 static bool read_call(struct iso_thread *thread) {
     const struct iso_wire_call *frame = (const void *)thread->frame.payload;
-    uint64_t values[ISO_MAX_ARGUMENTS];
-    for (size_t i = 0; i < ISO_MAX_ARGUMENTS; i++)
-        values[i] = ISO_GET(frame->values[i]);
-    if (ISO_GET(frame->operation) >= ISO_OP_COUNT) {
+    unsigned operation = (unsigned)ISO_GET(frame->operation);
+    if (operation >= ISO_OP_COUNT || thread->frame.item.size != iso_wire_call_size(operation)) {
         iso_reject_frame(thread, ISO_LEADER);
         return false;
     }
-    iso_record_start(&thread->theirs, (unsigned)ISO_GET(frame->operation), values);
+    uint64_t values[ISO_MAX_ARGUMENTS] = {0};
+    for (size_t i = 0; i < iso_operations[operation].count; i++)
+        values[i] = ISO_GET(frame->values[i]);
+    iso_record_start(&thread->theirs, operation, values);
     thread->theirs_sequence = thread->sequence;
     return true;
 }
@@ -108,12 +109,27 @@ static bool match(struct iso_thread *thread) {
     return false;
 }
 
+static bool answer(struct iso_thread *thread, enum iso_frame_kind kind,
+                   const struct iso_item *payload) {
+    bool is_sent = iso_send(thread, ISO_LEADER, kind, payload);
+    iso_flush(thread, ISO_LEADER);
+    return is_sent;
+}
+
 static bool acknowledge(struct iso_thread *thread, uint64_t capacity) {
     struct iso_wire_ack frame;
     ISO_PUT(frame.capacity, capacity);
-    bool is_sent = iso_send(thread, ISO_LEADER, ISO_FRAME_ACK, ISO_PAYLOAD(frame));
-    iso_flush(thread, ISO_LEADER);
-    return is_sent;
+    return answer(thread, ISO_FRAME_ACK, ISO_PAYLOAD(frame));
+}
+
+static bool agree_on_fit(struct iso_thread *thread, bool fits) {
+    struct iso_wire_fit frame = {fits};
+    if (!answer(thread, ISO_FRAME_FIT, ISO_PAYLOAD(frame)) ||
+        !expect(thread, ISO_FRAME_FIT, ISO_WAIT_FOREVER))
+        return false;
+    if (!fits || !((const struct iso_wire_fit *)thread->frame.payload)->fits)
+        iso_replace_result(&thread->call, -ISO_EOVERFLOW);
+    return true;
 }
 
 static bool get_output(struct iso_stream *stream, struct iso_item *item) {
@@ -129,8 +145,7 @@ static bool get_output(struct iso_stream *stream, struct iso_item *item) {
 static bool take_result(struct iso_thread *thread, int64_t result, bool has_run) {
     struct iso_call *call = &thread->call;
     if (!has_run) {
-        call->result = result;
-        call->native_result = iso_native_error(thread, (int)-(uint64_t)result);
+        iso_replace_result(call, result);
         return true;
     }
     if (thread->rule.run == ISO_RUN_ALL) {
@@ -140,10 +155,30 @@ static bool take_result(struct iso_thread *thread, int64_t result, bool has_run)
     }
     struct follower follower = {.stream.get = get_output, .thread = thread};
     enum iso_status status = iso_deliver(call, result, &follower.stream);
+    if ((status == ISO_OK || status == ISO_UNFIT) && iso_needs_verdict(thread))
+        return agree_on_fit(thread, status == ISO_OK);
     // Memory that is gone because the variant died is no fault of its pointers.
     if (status != ISO_OK && status != ISO_STOPPED && iso_backend(thread)->is_alive(thread->task))
         iso_diverge_on_result(thread, status);
     return status == ISO_OK;
+}
+
+// The signal may be one that only the call's own mask lets through.
+static void take_signal_under_mask(struct iso_thread *thread, const struct iso_signal *signal) {
+    const struct iso_operation *operation = iso_operation(thread);
+    const struct iso_call *call = &thread->call;
+    if (!signal->number || thread->rule.run != ISO_RUN_LEADER || !iso_is_interruption(call->result))
+        return;
+    for (unsigned i = 0; i < operation->count; i++) {
+        const struct iso_type *type = &iso_types[operation->arguments[i].type];
+        if (type->is_scalar && type->fields[0].kind == ISO_KIND_WAIT_MASK && call->natives[i])
+            iso_backend(thread)->wait_under_mask(thread->task, call->natives[i], signal);
+    }
+}
+
+static bool may_end_caller(const struct iso_thread *thread) {
+    return thread->rule.hook == ISO_HOOK_SIGNAL ||
+           iso_operation(thread)->result.kind == ISO_KIND_NEVER;
 }
 
 // The leader ended inside a call that is meant to end it, so this variant goes the same way.
@@ -164,7 +199,7 @@ void iso_follow_call(struct iso_thread *thread) {
          !acknowledge(thread, iso_own_capacity(thread, &argument))) ||
         !iso_receive(thread, ISO_LEADER, ISO_WAIT_FOREVER))
         return;
-    if (thread->frame.kind == ISO_FRAME_END && thread->rule.hook != ISO_HOOK_NONE) {
+    if (thread->frame.kind == ISO_FRAME_END && may_end_caller(thread)) {
         end_like_leader(thread);
         return;
     }
@@ -188,8 +223,10 @@ void iso_follow_call(struct iso_thread *thread) {
         return;
     iso_note_result(thread, has_run);
     thread->has_open_call = false;
-    if (!thread->is_stopped)
-        iso_backend(thread)->finish(thread->task, thread->call.native_result, &signal);
+    if (thread->is_stopped)
+        return;
+    take_signal_under_mask(thread, &signal);
+    iso_backend(thread)->finish(thread->task, thread->call.native_result, &signal);
 }
 
 void iso_follow_end(struct iso_thread *thread) {

@@ -31,17 +31,32 @@ static inline bool iso_is_descriptor(enum iso_kind kind) {
 
 // engine.c
 int64_t iso_native_error(struct iso_thread *thread, int canonical);
-// False if no register holds the argument as it is.
-bool iso_set_word(const struct iso_thread *thread, uint64_t *words, unsigned argument,
-                  uint64_t value);
+// Finds the call's first argument of a kind.
+bool iso_find_argument(const struct iso_thread *thread, enum iso_kind kind, unsigned *argument);
+// Changes the words so that the call runs with another value. False if its form has no way to.
+bool iso_set_argument(struct iso_thread *thread, uint64_t *words, unsigned argument,
+                      uint64_t value);
 // Runs the call in this variant, and collects its result. False if the variant ended instead.
 bool iso_execute(struct iso_thread *thread, uint64_t *words);
-// Keeps the descriptor table and the record in step with a matched call's result or output.
+// The value of the call's capacity, or UINT64_MAX without one.
+uint64_t iso_own_capacity(const struct iso_thread *thread, unsigned *argument);
+// Calls `visit` with each descriptor and pid in an item's structs.
+void iso_visit_fields(struct iso_thread *thread, const struct iso_item *item,
+                      void (*visit)(struct iso_thread *, enum iso_kind, int32_t));
+
+// results.c: these keep the tables and the record in step with a matched call.
 void iso_note_result(struct iso_thread *thread, bool has_run);
 void iso_note_closed(struct iso_thread *thread);
 void iso_note_output(struct iso_thread *thread, const struct iso_item *item);
-// The value of the call's capacity, or UINT64_MAX without one.
-uint64_t iso_own_capacity(const struct iso_thread *thread, unsigned *argument);
+// Whether the variants must tell each other if the result fits. They all reach the same answer.
+bool iso_needs_verdict(const struct iso_thread *thread);
+
+// aliases.c
+extern const struct iso_aliases iso_thread_aliases;
+// Gives the leader's kernel a token for a cookie, and the position for an alias.
+bool iso_resolve_aliases(struct iso_thread *thread, uint64_t *words);
+void iso_alias_result(struct iso_thread *thread);
+void iso_note_cookie(struct iso_thread *thread);
 
 // local.c
 void iso_classify_paths(struct iso_thread *thread, uint64_t *values);
@@ -54,8 +69,11 @@ void iso_follow_call(struct iso_thread *thread);
 void iso_follow_end(struct iso_thread *thread);
 
 // refusals.c
+#define ISO_REACHES_IN " reaches into a monitor or a variant"
 // The errno with which the call is refused, or 0. The leader logs each kind of refusal once.
 int iso_refusal(struct iso_thread *thread);
+// Looks through an input for what would refuse the call.
+void iso_screen_item(struct iso_thread *thread, const struct iso_item *item);
 void iso_log_refusal(struct iso_thread *thread, int error, const char *why);
 
 // finding.c: each of these stops the thread and the run.

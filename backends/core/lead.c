@@ -24,10 +24,17 @@ static void flush_all(struct iso_thread *thread) {
         iso_flush(thread, peer);
 }
 
+static enum iso_flow screen_input(struct iso_stream *stream, const struct iso_item *item) {
+    struct iso_thread *thread = ((struct broadcast *)stream)->thread;
+    iso_record_add(iso_current(thread), item);
+    iso_screen_item(thread, item);
+    return item->type == ISO_TYPE_BYTES ? ISO_FLOW_NEXT_ARGUMENT : ISO_FLOW_MORE;
+}
+
 static enum iso_flow broadcast_item(struct iso_stream *stream, const struct iso_item *item) {
     struct iso_thread *thread = ((struct broadcast *)stream)->thread;
     if (thread->call.phase == ISO_COMPARING)
-        iso_record_add(iso_current(thread), item);
+        screen_input(stream, item);
     else
         iso_note_output(thread, item);
     return send_to_all(thread, ISO_FRAME_ITEM, item) ? ISO_FLOW_MORE : ISO_FLOW_STOP;
@@ -38,52 +45,87 @@ static bool announce(struct iso_thread *thread) {
     struct iso_wire_call frame;
     ISO_PUT(frame.operation, call->form->operation);
     ISO_PUT(frame.rule, thread->rule.index);
-    for (size_t i = 0; i < ISO_MAX_ARGUMENTS; i++)
+    for (size_t i = 0; i < iso_operation(thread)->count; i++)
         ISO_PUT(frame.values[i], call->values[i]);
-    if (!send_to_all(thread, ISO_FRAME_CALL, ISO_PAYLOAD(frame)))
+    struct iso_item payload = {.size = iso_wire_call_size(call->form->operation),
+                               .data = (const uint8_t *)&frame};
+    if (!send_to_all(thread, ISO_FRAME_CALL, &payload))
         return false;
 
-    struct broadcast broadcast = {.stream.put = broadcast_item, .thread = thread};
-    if (thread->rule.tier != ISO_TIER_NONE)
+    bool is_compared = thread->rule.tier != ISO_TIER_NONE;
+    struct broadcast broadcast = {.stream.put = is_compared ? broadcast_item : screen_input,
+                                  .thread = thread};
+    if (is_compared || iso_operation(thread)->needs_screening || iso_variant(thread)->trace)
         iso_put_inputs(call, &broadcast.stream);
-    else if (iso_variant(thread)->trace)
-        iso_record_inputs(iso_current(thread), call);
     flush_all(thread);
     return !thread->is_stopped;
 }
 
+// Returns the payload of a follower's answer to this call, or NULL.
+static const void *await_answer(struct iso_thread *thread, unsigned peer,
+                                enum iso_frame_kind kind) {
+    const struct iso_frame *frame = &thread->frame;
+    // An earlier one is for a call that the variant died in.
+    do {
+        if (!iso_receive(thread, peer, ISO_WAIT_LAG))
+            return NULL;
+    } while (frame->sequence < thread->sequence);
+    if (frame->kind == kind && frame->sequence == thread->sequence)
+        return frame->payload;
+    iso_reject_frame(thread, peer);
+    return NULL;
+}
+
 // Lowers `capacity` to the smallest that a follower has.
 static bool await_followers(struct iso_thread *thread, uint64_t *capacity) {
-    const struct iso_frame *frame = &thread->frame;
     for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++) {
-        // An earlier one is for a call that the variant died in.
-        do {
-            if (!iso_receive(thread, peer, ISO_WAIT_LAG))
-                return false;
-        } while (frame->kind == ISO_FRAME_ACK && frame->sequence < thread->sequence);
-        if (frame->kind != ISO_FRAME_ACK || frame->sequence != thread->sequence) {
-            iso_reject_frame(thread, peer);
+        const struct iso_wire_ack *ack = await_answer(thread, peer, ISO_FRAME_ACK);
+        if (!ack)
             return false;
-        }
-        const struct iso_wire_ack *ack = (const void *)frame->payload;
         *capacity = iso_min(*capacity, ISO_GET(ack->capacity));
     }
     return true;
 }
 
-static void fail_call(struct iso_thread *thread, int error) {
-    thread->call.native_result = iso_native_error(thread, error);
-    thread->call.result = -error;
+// A result that does not fit one variant is the same error for all.
+static bool agree_on_fit(struct iso_thread *thread) {
+    struct iso_wire_fit verdict = {true};
+    for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++) {
+        const struct iso_wire_fit *answer = await_answer(thread, peer, ISO_FRAME_FIT);
+        if (!answer)
+            return false;
+        verdict.fits = verdict.fits && answer->fits;
+    }
+    if (!verdict.fits) {
+        iso_log_refusal(thread, ISO_EOVERFLOW, " does not fit a follower");
+        iso_replace_result(&thread->call, -ISO_EOVERFLOW);
+        iso_note_result(thread, false);
+    }
+    bool is_sent = send_to_all(thread, ISO_FRAME_FIT, ISO_PAYLOAD(verdict));
+    flush_all(thread);
+    return is_sent;
+}
+
+// Leaves the result room in every follower, as far as their capacities are known.
+static void limit_capacity(struct iso_thread *thread, uint64_t *words, uint64_t smallest) {
+    unsigned argument = 0;
+    if (!iso_find_argument(thread, ISO_KIND_CAPACITY, &argument))
+        return;
+    if (thread->call.form->growth && smallest <= INT32_MAX)
+        smallest = (uint32_t)smallest / thread->call.form->growth;
+    if (smallest < thread->call.natives[argument])
+        iso_set_argument(thread, words, argument, smallest);
 }
 
 static bool run(struct iso_thread *thread, uint64_t *words) {
     struct iso_call *call = &thread->call;
     if (!iso_execute(thread, words))
         return false;
+    iso_alias_result(thread);
     if (iso_operation(thread)->result.kind == ISO_KIND_NEW_FD && !iso_is_error(call->result) &&
         iso_backend(thread)->close_side_door(thread->task, (int)call->result)) {
-        iso_log_refusal(thread, ISO_EACCES, " reaches into a monitor or a variant");
-        fail_call(thread, ISO_EACCES);
+        iso_log_refusal(thread, ISO_EACCES, ISO_REACHES_IN);
+        iso_replace_result(call, -ISO_EACCES);
     }
     return true;
 }
@@ -116,18 +158,19 @@ static void trace(struct iso_thread *thread) {
 void iso_lead_call(struct iso_thread *thread) {
     struct iso_call *call = &thread->call;
     unsigned argument = 0;
-    uint64_t capacity = iso_own_capacity(thread, &argument), smallest = capacity;
+    uint64_t capacity = iso_own_capacity(thread, &argument);
     if (!announce(thread) ||
-        (thread->rule.tier == ISO_TIER_HIGH && !await_followers(thread, &smallest)))
+        (thread->rule.tier == ISO_TIER_HIGH && !await_followers(thread, &capacity)))
         return;
     uint64_t words[ISO_MAX_WORDS];
     __builtin_memcpy(words, call->words, sizeof words);
-    if (smallest < capacity && argument < iso_operation(thread)->count)
-        iso_set_word(thread, words, argument, smallest);
+    limit_capacity(thread, words, capacity);
 
     int refusal = iso_refusal(thread);
+    if (!refusal && !iso_resolve_aliases(thread, words))
+        refusal = ISO_EFAULT;
     if (refusal) {
-        fail_call(thread, refusal);
+        iso_replace_result(call, -refusal);
     } else if (!run(thread, words)) {
         trace(thread);
         return;
@@ -136,8 +179,10 @@ void iso_lead_call(struct iso_thread *thread) {
     if (!refusal)
         signal = iso_backend(thread)->pending_signal(thread->task);
     iso_note_result(thread, !refusal);
+    bool goes_on = send_result(thread, !refusal, &signal) &&
+                   (!iso_needs_verdict(thread) || agree_on_fit(thread));
     trace(thread);
-    if (send_result(thread, !refusal, &signal))
+    if (goes_on)
         iso_backend(thread)->finish(thread->task, call->native_result, &signal);
 }
 

@@ -53,8 +53,8 @@ static int64_t redirect_path(struct iso_thread *thread, uint64_t *words) {
     while (thread->private_path.text[size - 1])
         size++;
     uint64_t address = iso_backend(thread)->lend(thread->task, thread->private_path.text, size);
-    bool is_set =
-        address && iso_set_word(thread, words, (unsigned)thread->private_path.argument, address);
+    bool is_set = address &&
+                  iso_set_argument(thread, words, (unsigned)thread->private_path.argument, address);
     return is_set ? 0 : iso_native_error(thread, ISO_ENOMEM);
 }
 

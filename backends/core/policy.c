@@ -66,7 +66,8 @@ static bool is_valid_row(const struct iso_policy *policy, enum iso_section secti
         return end(&rule->tests) <= policy->counts[ISO_SECTION_TESTS] &&
                rule->tier <= ISO_TIER_HIGH && rule->run <= ISO_RUN_REFUSE &&
                rule->hook < ISO_HOOK_COUNT &&
-               (rule->run != ISO_RUN_REFUSE || iso_is_error(-(int64_t)ISO_GET(rule->error)));
+               ((rule->run != ISO_RUN_REFUSE && iso_has_hook(rule->hook)) ||
+                iso_is_error(-(int64_t)ISO_GET(rule->error)));
     case ISO_SECTION_TESTS:
         return ((const struct test *)data)->argument < ISO_MAX_ARGUMENTS;
     case ISO_SECTION_PATHS:

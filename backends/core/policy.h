@@ -19,10 +19,19 @@ enum iso_run {
 
 enum iso_hook {
     ISO_HOOK_NONE,
-    ISO_HOOK_EXIT,   // it does not return
     ISO_HOOK_SIGNAL, // it may kill the caller
+    // The engine has none of these yet, and refuses the calls that need one.
+    ISO_HOOK_SIGNAL_VALUE,
+    ISO_HOOK_CLONE,
+    ISO_HOOK_EXEC,
+    ISO_HOOK_WAIT,
+    ISO_HOOK_MAPPING,
     ISO_HOOK_COUNT,
 };
+
+static inline bool iso_has_hook(enum iso_hook hook) {
+    return hook <= ISO_HOOK_SIGNAL;
+}
 
 struct iso_rule {
     uint32_t index; // equal in two variants only if the policy treats their calls alike

@@ -10,10 +10,10 @@ enum {
 _Static_assert(ISO_CHUNK <= UINT16_MAX, "a frame's size has two bytes");
 
 static const size_t payload_sizes[] = {
-    [ISO_FRAME_CALL] = sizeof(struct iso_wire_call),
     [ISO_FRAME_RESULT] = sizeof(struct iso_wire_result),
     [ISO_FRAME_END] = sizeof(struct iso_wire_end),
     [ISO_FRAME_ACK] = sizeof(struct iso_wire_ack),
+    [ISO_FRAME_FIT] = sizeof(struct iso_wire_fit),
 };
 
 static void diverge_on_lag(struct iso_thread *thread, unsigned peer) {
@@ -88,6 +88,9 @@ void iso_reject_frame(struct iso_thread *thread, unsigned peer) {
 static bool is_well_formed(const struct iso_thread *thread, const struct iso_wire_header *header) {
     if (header->kind >= ISO_COUNT(payload_sizes) || ISO_GET(header->thread) != thread->id)
         return false;
+    if (header->kind == ISO_FRAME_CALL) // its operation decides the rest
+        return ISO_GET(header->size) >= offsetof(struct iso_wire_call, values) &&
+               ISO_GET(header->size) <= sizeof(struct iso_wire_call);
     if (header->kind != ISO_FRAME_ITEM)
         return ISO_GET(header->size) == payload_sizes[header->kind];
     return header->argument < ISO_MAX_ARGUMENTS && ISO_GET(header->type) < ISO_TYPE_COUNT &&

@@ -10,8 +10,13 @@ struct iso_wire_header {
 
 // Followed by the call's inputs as items, unless its tier is none.
 struct iso_wire_call {
-    uint8_t operation[2], rule[4], values[ISO_MAX_ARGUMENTS][8];
+    uint8_t operation[2], rule[4];
+    uint8_t values[ISO_MAX_ARGUMENTS][8]; // only as many as the operation has
 };
+
+static inline size_t iso_wire_call_size(unsigned operation) {
+    return offsetof(struct iso_wire_call, values) + (8 * (size_t)iso_operations[operation].count);
+}
 
 // Followed by the call's outputs as items, if only the leader ran it.
 struct iso_wire_result {
@@ -25,6 +30,12 @@ struct iso_wire_end {
 // Everything up to this frame's sequence number has matched.
 struct iso_wire_ack {
     uint8_t capacity[8];
+};
+
+// After a result that may not fit: from each follower whether it does, then from the leader
+// whether it does in all of them.
+struct iso_wire_fit {
+    uint8_t fits;
 };
 
 enum iso_patience {

@@ -32,6 +32,7 @@ void arch_set_words(struct arch_registers *registers, const struct iso_abi *abi,
                     const uint64_t *words);
 void arch_set_result(struct arch_registers *registers, int64_t result);
 // At a call's entry.
+void arch_set_number(struct arch_registers *registers, uint32_t number);
 void arch_skip(struct arch_registers *registers);
 // At a call's return: the task makes this syscall next.
 void arch_call_again(struct arch_registers *registers, uint32_t number);

@@ -51,6 +51,10 @@ void arch_set_result(struct arch_registers *registers, int64_t result) {
     registers->all.rax = (uint64_t)result;
 }
 
+void arch_set_number(struct arch_registers *registers, uint32_t number) {
+    registers->all.orig_rax = number;
+}
+
 void arch_skip(struct arch_registers *registers) {
     registers->all.orig_rax = UINT64_MAX;
 }

@@ -56,6 +56,16 @@ int task_inject(struct iso_task *task, enum iso_service service, int first, int 
     return (int)signed_result(task, &registers);
 }
 
+// Only the kernel can deliver a signal under one mask and then restore another.
+void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso_signal *signal) {
+    task_expect_signal(task, signal);
+    struct arch_registers registers = task->registers;
+    arch_set_number(&registers, task->abi->services[ISO_SERVICE_RT_SIGSUSPEND]);
+    arch_set_words(&registers, task->abi, (uint64_t[ISO_MAX_WORDS]){mask, sizeof(uint64_t)});
+    arch_write(task->pid, &registers);
+    task->has_returned = task->are_registers_stale = step_to_return(task, &registers);
+}
+
 static void skip(struct iso_task *task, int64_t result) {
     struct arch_registers registers = task->registers;
     arch_skip(&registers);

@@ -52,12 +52,19 @@ int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {
     return moved == -EINVAL ? -EMFILE : moved;
 }
 
-static bool is_off_limits(const struct iso_task *task, long pid) {
+bool task_is_open(struct iso_task *task, int descriptor) {
+    char link[48];
+    snprintf(link, sizeof link, "/proc/%d/fd/%d", task->pid, descriptor);
+    struct stat unused;
+    return lstat(link, &unused) == 0 || errno != ENOENT;
+}
+
+bool task_is_off_limits(struct iso_task *task, int pid) {
     for (unsigned i = 0; i < task->run->count; i++)
         if (task->run->pids[i] == pid)
             return pid != task->pid;
     char thread[48];
-    snprintf(thread, sizeof thread, "/proc/self/task/%ld", pid);
+    snprintf(thread, sizeof thread, "/proc/self/task/%d", pid);
     return access(thread, F_OK) == 0;
 }
 
@@ -72,7 +79,7 @@ static long owner_of(const char *path) {
     return 0;
 }
 
-static bool is_side_door(const struct iso_task *task, int descriptor) {
+static bool is_side_door(struct iso_task *task, int descriptor) {
     char link[48], target[PATH_MAX] = "";
     snprintf(link, sizeof link, "/proc/%d/fd/%d", task->pid, descriptor);
     struct statfs file_system;
@@ -83,7 +90,7 @@ static bool is_side_door(const struct iso_task *task, int descriptor) {
         return true;
     const char *name = strrchr(target, '/');
     bool writes_memory = name && !strcmp(name, "/mem") && (access_mode.st_mode & S_IWUSR);
-    return writes_memory || is_off_limits(task, owner_of(target));
+    return writes_memory || task_is_off_limits(task, (int)owner_of(target));
 }
 
 bool task_close_side_door(struct iso_task *task, int descriptor) {

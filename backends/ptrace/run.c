@@ -32,13 +32,16 @@ static const struct iso_backend backend = {
     .release = task_release,
     .execute = task_execute,
     .finish = task_finish,
+    .wait_under_mask = task_wait_under_mask,
     .pending_signal = task_pending_signal,
     .terminate = task_terminate,
     .is_alive = task_is_alive,
+    .is_off_limits = task_is_off_limits,
     .find_private = task_find_private,
     .lend = task_lend,
     .private_base = task_private_base,
     .move_descriptor = task_move_descriptor,
+    .is_open = task_is_open,
     .close_side_door = task_close_side_door,
     .log = log_line,
     .resize = resize,
@@ -146,8 +149,13 @@ void run_create(struct run *run, const struct options *options, const struct iso
     if (!run->monitors)
         fail(EXIT_CANNOT_START, "out of memory");
     clock_gettime(CLOCK_REALTIME_COARSE, &run->facts.start); // the clock of file times
-    for (unsigned i = 0; i < count; i++)
+    bool has_narrow_variant = false;
+    for (unsigned i = 0; i < count; i++) {
         create_monitor(run, i);
+        has_narrow_variant |= run->monitors[i].variant.abi->word_size < sizeof(uint64_t);
+    }
+    for (unsigned i = 0; i < count; i++)
+        run->monitors[i].variant.has_narrow_variant = has_narrow_variant;
 }
 
 // One after the other, so that at most one of them has an error to report.
@@ -184,7 +192,7 @@ void run_to_end(struct run *run) {
 void run_destroy(struct run *run) {
     for (unsigned i = 0; i < run->facts.count; i++) {
         struct monitor *monitor = &run->monitors[i];
-        iso_descriptors_free(&monitor->process.descriptors, &backend);
+        iso_process_free(&monitor->process);
         local_pair_destroy(monitor->pair);
         close(monitor->task.memory_file);
         close(monitor->pidfd);

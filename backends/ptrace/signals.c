@@ -31,15 +31,21 @@ static bool is_fault(int number) {
            (bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS));
 }
 
-// The signals that would run no handler and end nothing.
-static uint64_t harmless_signals(const struct iso_task *task) {
+struct signal_sets {
+    uint64_t harmless; // they would run no handler and end nothing
+    uint64_t blocked;  // unlike PTRACE_GETSIGMASK, by the mask of a call such as ppoll too
+};
+
+static struct signal_sets read_sets(const struct iso_task *task) {
     uint64_t by_default = bit(SIGCHLD) | bit(SIGCONT) | bit(SIGURG) | bit(SIGWINCH) | bit(SIGSTOP) |
                           bit(SIGTSTP) | bit(SIGTTIN) | bit(SIGTTOU);
-    uint64_t ignored = 0, caught = 0;
+    uint64_t ignored = 0, caught = 0, blocked = 0;
     char line[256];
     snprintf(line, sizeof line, "/proc/%d/status", task->pid);
     FILE *status = fopen(line, "re");
     while (status && fgets(line, sizeof line, status)) {
+        if (!strncmp(line, "SigBlk:", 7))
+            blocked = strtoull(line + 7, NULL, 16);
         if (!strncmp(line, "SigIgn:", 7))
             ignored = strtoull(line + 7, NULL, 16);
         if (!strncmp(line, "SigCgt:", 7))
@@ -47,7 +53,7 @@ static uint64_t harmless_signals(const struct iso_task *task) {
     }
     if (status)
         fclose(status);
-    return ignored | (by_default & ~caught);
+    return (struct signal_sets){ignored | (by_default & ~caught), blocked};
 }
 
 static struct iso_signal details(const struct iso_task *task, const siginfo_t *info) {
@@ -59,7 +65,7 @@ static struct iso_signal details(const struct iso_task *task, const siginfo_t *i
 static void hold(struct iso_task *task, int number) {
     siginfo_t info = {0};
     if (!task->is_leader || ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) != 0 ||
-        (harmless_signals(task) & bit(number)))
+        (read_sets(task).harmless & bit(number)))
         return;
     task->held_details[number] = details(task, &info);
     task->held |= bit(number);
@@ -96,9 +102,8 @@ static struct iso_signal first_deliverable(const struct iso_task *task, uint32_t
     siginfo_t pending[PEEK_BATCH];
     struct ptrace_peeksiginfo_args peek = {.flags = queue, .nr = PEEK_BATCH};
     for (long count; (count = ptrace(PTRACE_PEEKSIGINFO, task->pid, &peek, pending)) > 0;) {
-        uint64_t blocked = 0;
-        ptrace(PTRACE_GETSIGMASK, task->pid, sizeof blocked, &blocked);
-        uint64_t quiet = blocked | harmless_signals(task);
+        struct signal_sets sets = read_sets(task);
+        uint64_t quiet = sets.blocked | sets.harmless;
         for (long i = 0; i < count; i++)
             if (!(quiet & bit(pending[i].si_signo)))
                 return details(task, &pending[i]);
@@ -116,8 +121,9 @@ void task_expect_signal(struct iso_task *task, const struct iso_signal *signal) 
     if (signal->number <= 0 || signal->number >= NSIG)
         return;
     task->expected = *signal;
-    if (!task->is_leader)
+    if (!task->is_leader && !task->is_expected_raised)
         raise_in(task, signal->number);
+    task->is_expected_raised = true;
 }
 
 void task_terminate(struct iso_task *task) {

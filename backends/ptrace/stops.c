@@ -64,7 +64,7 @@ static bool read_call(struct iso_task *task) {
     task->call.audit_arch = arch_is_emulated(info.instruction_pointer) ? 0 : info.arch;
     task->call.number = (uint32_t)info.seccomp.nr;
     memcpy(task->call.words, info.seccomp.args, sizeof task->call.words);
-    task->has_returned = task->are_registers_stale = false;
+    task->has_returned = task->are_registers_stale = task->is_expected_raised = false;
     return true;
 }
 

@@ -35,6 +35,7 @@ struct iso_task {
 
     // Signals reach the program only as a matched call returns; see signals.c.
     struct iso_signal expected;
+    bool is_expected_raised;
     uint64_t held, raised; // a bit for each signal
     struct iso_signal held_details[NSIG];
 };
@@ -57,6 +58,7 @@ bool task_is_alive(struct iso_task *task);
 // calls.c
 bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *returned);
 void task_finish(struct iso_task *task, int64_t result, const struct iso_signal *signal);
+void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso_signal *signal);
 // Makes a syscall of the monitor's own in a task whose call has returned.
 int task_inject(struct iso_task *task, enum iso_service service, int first, int second, int third);
 
@@ -76,6 +78,8 @@ void task_terminate(struct iso_task *task);
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error);
 int task_private_base(struct iso_task *task);
 int task_move_descriptor(struct iso_task *task, int descriptor, int minimum);
+bool task_is_open(struct iso_task *task, int descriptor);
+bool task_is_off_limits(struct iso_task *task, int pid);
 bool task_close_side_door(struct iso_task *task, int descriptor);
 
 #endif

@@ -19,10 +19,14 @@ static void write_json(const struct iso_record *record) {
     if (record->syscall)
         fprintf(output, "\"syscall\": \"%s\", ", record->syscall);
     fputs("\"args\": {", output);
+    const char *separator = "";
     for (unsigned i = 0; i < operation->count; i++) {
+        if (operation->arguments[i].kind == ISO_KIND_PACKING)
+            continue;
         struct iso_text text = ISO_TEXT_IN(line);
         iso_describe_argument(&text, record, i);
-        fprintf(output, "%s\"%s\": ", i ? ", " : "", operation->arguments[i].name);
+        fprintf(output, "%s\"%s\": ", separator, operation->arguments[i].name);
+        separator = ", ";
         json_string(output, line);
     }
     fputs("}, \"result\": ", output);

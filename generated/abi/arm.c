@@ -469,6 +469,7 @@ const struct iso_abi iso_abi_arm = {
     .audit_arch = ISO_AUDIT_ARCH_ARM,
     .services[ISO_SERVICE_CLOSE] = 6,
     .services[ISO_SERVICE_FCNTL] = 55,
+    .services[ISO_SERVICE_RT_SIGSUSPEND] = 179,
     .maps = maps,
     .syscall_count = ISO_COUNT(syscalls),
     .syscalls = syscalls,

@@ -358,6 +358,7 @@ const struct iso_abi iso_abi_riscv64 = {
     .audit_arch = ISO_AUDIT_ARCH_RISCV64,
     .services[ISO_SERVICE_CLOSE] = 57,
     .services[ISO_SERVICE_FCNTL] = 25,
+    .services[ISO_SERVICE_RT_SIGSUSPEND] = 133,
     .maps = maps,
     .syscall_count = ISO_COUNT(syscalls),
     .syscalls = syscalls,

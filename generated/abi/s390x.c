@@ -421,6 +421,7 @@ const struct iso_abi iso_abi_s390x = {
     .audit_arch = ISO_AUDIT_ARCH_S390X,
     .services[ISO_SERVICE_CLOSE] = 6,
     .services[ISO_SERVICE_FCNTL] = 55,
+    .services[ISO_SERVICE_RT_SIGSUSPEND] = 179,
     .maps = maps,
     .syscall_count = ISO_COUNT(syscalls),
     .syscalls = syscalls,

@@ -402,6 +402,7 @@ const struct iso_abi iso_abi_x86_64 = {
     .foreign_numbers = ISO___X32_SYSCALL_BIT,
     .services[ISO_SERVICE_CLOSE] = 3,
     .services[ISO_SERVICE_FCNTL] = 72,
+    .services[ISO_SERVICE_RT_SIGSUSPEND] = 130,
     .maps = maps,
     .syscall_count = ISO_COUNT(syscalls),
     .syscalls = syscalls,

@@ -14,13 +14,13 @@ static void getxattr_decode(struct iso_call *call) {
 
 static void getxattr_inputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_in_text(call, ARG_PATH);
-    iso_in_text(call, ARG_NAME);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
 static void getxattr_outputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_out_bytes(call, ARG_VALUE, iso_filled(call, ARG_SIZE));
+    iso_out_bytes(call, ARG_VALUE, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 const struct iso_form iso_form_getxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -33,31 +33,12 @@ const struct iso_form iso_form_getxattr = { // x86_64, i386, aarch64, arm, riscv
 
 /* lgetxattr: Read an attribute of a file, without following a link. */
 
-static void lgetxattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_NAME, call->words[1]);
-    iso_pointer(call, ARG_VALUE, call->words[2]);
-    iso_capacity(call, ARG_SIZE, call->words[3]);
-}
-
-static void lgetxattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_in_text(call, ARG_PATH);
-    iso_in_text(call, ARG_NAME);
-}
-
-static void lgetxattr_outputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_out_bytes(call, ARG_VALUE, iso_filled(call, ARG_SIZE));
-}
-
 const struct iso_form iso_form_lgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LGETXATTR,
     .word_of = {0, 1, 2, 3},
-    .decode = lgetxattr_decode,
-    .inputs = lgetxattr_inputs,
-    .outputs = lgetxattr_outputs,
+    .decode = getxattr_decode,
+    .inputs = getxattr_inputs,
+    .outputs = getxattr_outputs,
 };
 
 /* fgetxattr: Read an attribute of an open file. */
@@ -72,12 +53,12 @@ static void fgetxattr_decode(struct iso_call *call) {
 
 static void fgetxattr_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_in_text(call, ARG_NAME);
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
 static void fgetxattr_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_out_bytes(call, ARG_VALUE, iso_filled(call, ARG_SIZE));
+    iso_out_bytes(call, ARG_VALUE, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 const struct iso_form iso_form_fgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -99,12 +80,12 @@ static void listxattr_decode(struct iso_call *call) {
 
 static void listxattr_inputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void listxattr_outputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
-    iso_out_bytes(call, ARG_NAMES, iso_filled(call, ARG_SIZE));
+    iso_out_bytes(call, ARG_NAMES, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 const struct iso_form iso_form_listxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -117,29 +98,12 @@ const struct iso_form iso_form_listxattr = { // x86_64, i386, aarch64, arm, risc
 
 /* llistxattr: List the attributes of a file, without following a link. */
 
-static void llistxattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_NAMES, call->words[1]);
-    iso_capacity(call, ARG_SIZE, call->words[2]);
-}
-
-static void llistxattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
-    iso_in_text(call, ARG_PATH);
-}
-
-static void llistxattr_outputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
-    iso_out_bytes(call, ARG_NAMES, iso_filled(call, ARG_SIZE));
-}
-
 const struct iso_form iso_form_llistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LLISTXATTR,
     .word_of = {0, 1, 2},
-    .decode = llistxattr_decode,
-    .inputs = llistxattr_inputs,
-    .outputs = llistxattr_outputs,
+    .decode = listxattr_decode,
+    .inputs = listxattr_inputs,
+    .outputs = listxattr_outputs,
 };
 
 /* flistxattr: List the attributes of an open file. */
@@ -153,7 +117,7 @@ static void flistxattr_decode(struct iso_call *call) {
 
 static void flistxattr_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_NAMES, ARG_SIZE };
-    iso_out_bytes(call, ARG_NAMES, iso_filled(call, ARG_SIZE));
+    iso_out_bytes(call, ARG_NAMES, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 const struct iso_form iso_form_flistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -176,8 +140,8 @@ static void setxattr_decode(struct iso_call *call) {
 
 static void setxattr_inputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
-    iso_in_text(call, ARG_NAME);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
     iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
 }
 
@@ -190,27 +154,11 @@ const struct iso_form iso_form_setxattr = { // x86_64, i386, aarch64, arm, riscv
 
 /* lsetxattr: Set an attribute of a file, without following a link. */
 
-static void lsetxattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_NAME, call->words[1]);
-    iso_pointer(call, ARG_VALUE, call->words[2]);
-    call->values[ARG_SIZE] = call->words[3];
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTRIBUTE_FLAGS, (uint32_t)call->words[4]);
-}
-
-static void lsetxattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
-    iso_in_text(call, ARG_NAME);
-    iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
-}
-
 const struct iso_form iso_form_lsetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LSETXATTR,
     .word_of = {0, 1, 2, 3, 4},
-    .decode = lsetxattr_decode,
-    .inputs = lsetxattr_inputs,
+    .decode = setxattr_decode,
+    .inputs = setxattr_inputs,
 };
 
 /* fsetxattr: Set an attribute of an open file. */
@@ -226,7 +174,7 @@ static void fsetxattr_decode(struct iso_call *call) {
 
 static void fsetxattr_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
-    iso_in_text(call, ARG_NAME);
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
     iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
 }
 
@@ -247,8 +195,8 @@ static void removexattr_decode(struct iso_call *call) {
 
 static void removexattr_inputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_NAME };
-    iso_in_text(call, ARG_PATH);
-    iso_in_text(call, ARG_NAME);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
 const struct iso_form iso_form_removexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -260,23 +208,11 @@ const struct iso_form iso_form_removexattr = { // x86_64, i386, aarch64, arm, ri
 
 /* lremovexattr: Remove an attribute of a file, without following a link. */
 
-static void lremovexattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_NAME, call->words[1]);
-}
-
-static void lremovexattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME };
-    iso_in_text(call, ARG_PATH);
-    iso_in_text(call, ARG_NAME);
-}
-
 const struct iso_form iso_form_lremovexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LREMOVEXATTR,
     .word_of = {0, 1},
-    .decode = lremovexattr_decode,
-    .inputs = lremovexattr_inputs,
+    .decode = removexattr_decode,
+    .inputs = removexattr_inputs,
 };
 
 /* fremovexattr: Remove an attribute of an open file. */
@@ -289,7 +225,7 @@ static void fremovexattr_decode(struct iso_call *call) {
 
 static void fremovexattr_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_NAME };
-    iso_in_text(call, ARG_NAME);
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
 const struct iso_form iso_form_fremovexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x

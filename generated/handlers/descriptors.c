@@ -16,7 +16,7 @@ static void openat_decode(struct iso_call *call) {
 
 static void openat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_MODE };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void open_decode(struct iso_call *call) {
@@ -75,15 +75,10 @@ const struct iso_form iso_form_close = { // x86_64, i386, aarch64, arm, riscv64,
 
 /* dup: Copy a descriptor to the lowest free number. */
 
-static void dup_decode(struct iso_call *call) {
-    enum { ARG_FD };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-}
-
 const struct iso_form iso_form_dup = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_DUP,
     .word_of = {0},
-    .decode = dup_decode,
+    .decode = close_decode,
 };
 
 /* dup3: Copy a descriptor to a given number. */
@@ -163,24 +158,13 @@ const struct iso_form iso_form_fcntl_f_dupfd = { // x86_64, i386, aarch64, arm, 
 
 /* fcntl.F_DUPFD_CLOEXEC: Copy it as F_DUPFD does, and close the copy on exec. */
 
-static void fcntl_f_dupfd_cloexec_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_MINIMUM };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_MINIMUM] = (int32_t)call->words[2];
-}
-
 const struct iso_form iso_form_fcntl_f_dupfd_cloexec = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_DUPFD_CLOEXEC,
     .word_of = {0, 2},
-    .decode = fcntl_f_dupfd_cloexec_decode,
+    .decode = fcntl_f_dupfd_decode,
 };
 
 /* fcntl.F_GETFD: Read its own flags. */
-
-static void fcntl_f_getfd_decode(struct iso_call *call) {
-    enum { ARG_FD };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-}
 
 static void fcntl_f_getfd_result(struct iso_call *call) {
     if (call->phase == ISO_COLLECTING)
@@ -192,7 +176,7 @@ static void fcntl_f_getfd_result(struct iso_call *call) {
 const struct iso_form iso_form_fcntl_f_getfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETFD,
     .word_of = {0},
-    .decode = fcntl_f_getfd_decode,
+    .decode = close_decode,
     .result = fcntl_f_getfd_result,
 };
 
@@ -212,11 +196,6 @@ const struct iso_form iso_form_fcntl_f_setfd = { // x86_64, i386, aarch64, arm, 
 
 /* fcntl.F_GETFL: Read the open file's flags. */
 
-static void fcntl_f_getfl_decode(struct iso_call *call) {
-    enum { ARG_FD };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-}
-
 static void fcntl_f_getfl_result(struct iso_call *call) {
     if (call->phase == ISO_COLLECTING)
         call->result = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, call->result);
@@ -227,7 +206,7 @@ static void fcntl_f_getfl_result(struct iso_call *call) {
 const struct iso_form iso_form_fcntl_f_getfl = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETFL,
     .word_of = {0},
-    .decode = fcntl_f_getfl_decode,
+    .decode = close_decode,
     .result = fcntl_f_getfl_result,
 };
 
@@ -247,15 +226,10 @@ const struct iso_form iso_form_fcntl_f_setfl = { // x86_64, i386, aarch64, arm, 
 
 /* fcntl.F_GETPIPE_SZ: Read a pipe's capacity. */
 
-static void fcntl_f_getpipe_sz_decode(struct iso_call *call) {
-    enum { ARG_FD };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-}
-
 const struct iso_form iso_form_fcntl_f_getpipe_sz = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETPIPE_SZ,
     .word_of = {0},
-    .decode = fcntl_f_getpipe_sz_decode,
+    .decode = close_decode,
 };
 
 /* fcntl.F_SETPIPE_SZ: Set a pipe's capacity. */
@@ -287,7 +261,7 @@ static void fcntl_f_getlk_inputs(struct iso_call *call) {
 
 static void fcntl_f_getlk_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_LOCK };
-    iso_out_structs(call, ARG_LOCK, &iso_file_lock_as_flock, 1);
+    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock, 1);
 }
 
 static void fcntl_f_getlk_inputs_i386(struct iso_call *call) {
@@ -297,7 +271,7 @@ static void fcntl_f_getlk_inputs_i386(struct iso_call *call) {
 
 static void fcntl_f_getlk_outputs_i386(struct iso_call *call) {
     enum { ARG_FD, ARG_LOCK };
-    iso_out_structs(call, ARG_LOCK, &iso_file_lock_as_flock_i386, 1);
+    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock_i386, 1);
 }
 
 static void fcntl_f_getlk64_inputs(struct iso_call *call) {
@@ -307,7 +281,7 @@ static void fcntl_f_getlk64_inputs(struct iso_call *call) {
 
 static void fcntl_f_getlk64_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_LOCK };
-    iso_out_structs(call, ARG_LOCK, &iso_file_lock_as_flock64, 1);
+    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock64, 1);
 }
 
 static void fcntl_f_getlk64_inputs_arm(struct iso_call *call) {
@@ -317,7 +291,7 @@ static void fcntl_f_getlk64_inputs_arm(struct iso_call *call) {
 
 static void fcntl_f_getlk64_outputs_arm(struct iso_call *call) {
     enum { ARG_FD, ARG_LOCK };
-    iso_out_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
+    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
 }
 
 const struct iso_form iso_form_fcntl_f_getlk = { // x86_64, aarch64, riscv64, s390x
@@ -354,114 +328,62 @@ const struct iso_form iso_form_fcntl_f_getlk64_arm = { // arm
 
 /* fcntl.F_SETLK: Take or release a record lock. */
 
-static void fcntl_f_setlk_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_LOCK, call->words[2]);
-}
-
-static void fcntl_f_setlk_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock, 1);
-}
-
-static void fcntl_f_setlk_inputs_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock_i386, 1);
-}
-
-static void fcntl_f_setlk64_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64, 1);
-}
-
-static void fcntl_f_setlk64_inputs_arm(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
-}
-
 const struct iso_form iso_form_fcntl_f_setlk = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETLK,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlk_decode,
-    .inputs = fcntl_f_setlk_inputs,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk_inputs,
 };
 
 const struct iso_form iso_form_fcntl_f_setlk_i386 = { // i386, arm
     .operation = ISO_OP_FCNTL_F_SETLK,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlk_decode,
-    .inputs = fcntl_f_setlk_inputs_i386,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk_inputs_i386,
 };
 
 const struct iso_form iso_form_fcntl_f_setlk64 = { // i386
     .operation = ISO_OP_FCNTL_F_SETLK,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlk_decode,
-    .inputs = fcntl_f_setlk64_inputs,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk64_inputs,
 };
 
 const struct iso_form iso_form_fcntl_f_setlk64_arm = { // arm
     .operation = ISO_OP_FCNTL_F_SETLK,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlk_decode,
-    .inputs = fcntl_f_setlk64_inputs_arm,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk64_inputs_arm,
 };
 
 /* fcntl.F_SETLKW: Take a record lock, waiting for it if necessary. */
 
-static void fcntl_f_setlkw_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_LOCK, call->words[2]);
-}
-
-static void fcntl_f_setlkw_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock, 1);
-}
-
-static void fcntl_f_setlkw_inputs_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock_i386, 1);
-}
-
-static void fcntl_f_setlkw64_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64, 1);
-}
-
-static void fcntl_f_setlkw64_inputs_arm(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
-}
-
 const struct iso_form iso_form_fcntl_f_setlkw = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETLKW,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlkw_decode,
-    .inputs = fcntl_f_setlkw_inputs,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk_inputs,
 };
 
 const struct iso_form iso_form_fcntl_f_setlkw_i386 = { // i386, arm
     .operation = ISO_OP_FCNTL_F_SETLKW,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlkw_decode,
-    .inputs = fcntl_f_setlkw_inputs_i386,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk_inputs_i386,
 };
 
 const struct iso_form iso_form_fcntl_f_setlkw64 = { // i386
     .operation = ISO_OP_FCNTL_F_SETLKW,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlkw_decode,
-    .inputs = fcntl_f_setlkw64_inputs,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk64_inputs,
 };
 
 const struct iso_form iso_form_fcntl_f_setlkw64_arm = { // arm
     .operation = ISO_OP_FCNTL_F_SETLKW,
     .word_of = {0, 2},
-    .decode = fcntl_f_setlkw_decode,
-    .inputs = fcntl_f_setlkw64_inputs_arm,
+    .decode = fcntl_f_getlk_decode,
+    .inputs = fcntl_f_getlk64_inputs_arm,
 };
 
 /* flock: Take or release a lock on a whole file. */
@@ -480,7 +402,8 @@ const struct iso_form iso_form_flock = { // x86_64, i386, aarch64, arm, riscv64,
 
 // On x86_64, aarch64, riscv64, s390x.
 static const struct iso_form *fcntl_select(struct iso_call *call) {
-    switch ((uint32_t)call->words[1]) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
     case 0: // F_DUPFD
         return &iso_form_fcntl_f_dupfd;
     case 0x406: // F_DUPFD_CLOEXEC
@@ -504,7 +427,8 @@ static const struct iso_form *fcntl_select(struct iso_call *call) {
     case 7: // F_SETLKW
         return &iso_form_fcntl_f_setlkw;
     default:
-        return iso_unknown_selector(call, (uint32_t)call->words[1], ISO_EINVAL);
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/descriptors.yaml"});
     }
 }
 
@@ -512,7 +436,8 @@ const struct iso_form iso_form_fcntl = {.select = fcntl_select};
 
 // On i386.
 static const struct iso_form *fcntl_i386_select(struct iso_call *call) {
-    switch ((uint32_t)call->words[1]) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
     case 0: // F_DUPFD
         return &iso_form_fcntl_f_dupfd;
     case 0x406: // F_DUPFD_CLOEXEC
@@ -542,7 +467,8 @@ static const struct iso_form *fcntl_i386_select(struct iso_call *call) {
     case 14: // F_SETLKW64
         return &iso_form_fcntl_f_setlkw64;
     default:
-        return iso_unknown_selector(call, (uint32_t)call->words[1], ISO_EINVAL);
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/descriptors.yaml"});
     }
 }
 
@@ -550,7 +476,8 @@ const struct iso_form iso_form_fcntl_i386 = {.select = fcntl_i386_select};
 
 // On arm.
 static const struct iso_form *fcntl_arm_select(struct iso_call *call) {
-    switch ((uint32_t)call->words[1]) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
     case 0: // F_DUPFD
         return &iso_form_fcntl_f_dupfd;
     case 0x406: // F_DUPFD_CLOEXEC
@@ -580,7 +507,8 @@ static const struct iso_form *fcntl_arm_select(struct iso_call *call) {
     case 14: // F_SETLKW64
         return &iso_form_fcntl_f_setlkw64_arm;
     default:
-        return iso_unknown_selector(call, (uint32_t)call->words[1], ISO_EINVAL);
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/descriptors.yaml"});
     }
 }
 

@@ -13,7 +13,7 @@ static void mkdirat_decode(struct iso_call *call) {
 
 static void mkdirat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_MODE };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void mkdir_decode(struct iso_call *call) {
@@ -49,7 +49,7 @@ static void mknodat_decode(struct iso_call *call) {
 
 static void mknodat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_MODE, ARG_DEVICE };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void mknod_decode(struct iso_call *call) {
@@ -85,7 +85,7 @@ static void unlinkat_decode(struct iso_call *call) {
 
 static void unlinkat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void unlink_decode(struct iso_call *call) {
@@ -136,8 +136,8 @@ static void renameat2_decode(struct iso_call *call) {
 
 static void renameat2_inputs(struct iso_call *call) {
     enum { ARG_OLD_DIRFD, ARG_OLD_PATH, ARG_NEW_DIRFD, ARG_NEW_PATH, ARG_FLAGS };
-    iso_in_text(call, ARG_OLD_PATH);
-    iso_in_text(call, ARG_NEW_PATH);
+    iso_in_text(call, ARG_OLD_PATH, ISO_PATH_MAX);
+    iso_in_text(call, ARG_NEW_PATH, ISO_PATH_MAX);
 }
 
 static void renameat_decode(struct iso_call *call) {
@@ -190,33 +190,18 @@ static void linkat_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_LINK_FLAGS, (uint32_t)call->words[4]);
 }
 
-static void linkat_inputs(struct iso_call *call) {
-    enum { ARG_OLD_DIRFD, ARG_OLD_PATH, ARG_NEW_DIRFD, ARG_NEW_PATH, ARG_FLAGS };
-    iso_in_text(call, ARG_OLD_PATH);
-    iso_in_text(call, ARG_NEW_PATH);
-}
-
-static void link_decode(struct iso_call *call) {
-    enum { ARG_OLD_DIRFD, ARG_OLD_PATH, ARG_NEW_DIRFD, ARG_NEW_PATH, ARG_FLAGS };
-    call->values[ARG_OLD_DIRFD] = ISO_AT_FDCWD;
-    iso_pointer(call, ARG_OLD_PATH, call->words[0]);
-    call->values[ARG_NEW_DIRFD] = ISO_AT_FDCWD;
-    iso_pointer(call, ARG_NEW_PATH, call->words[1]);
-    call->values[ARG_FLAGS] = 0;
-}
-
 const struct iso_form iso_form_linkat = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_LINKAT,
     .word_of = {0, 1, 2, 3, 4},
     .decode = linkat_decode,
-    .inputs = linkat_inputs,
+    .inputs = renameat2_inputs,
 };
 
 const struct iso_form iso_form_link = { // x86_64, i386, arm, s390x
     .operation = ISO_OP_LINKAT,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, ISO_NO_WORD},
-    .decode = link_decode,
-    .inputs = linkat_inputs,
+    .decode = rename_decode,
+    .inputs = renameat2_inputs,
 };
 
 /* symlinkat: Create a symbolic link. */
@@ -230,8 +215,8 @@ static void symlinkat_decode(struct iso_call *call) {
 
 static void symlinkat_inputs(struct iso_call *call) {
     enum { ARG_TARGET, ARG_DIRFD, ARG_PATH };
-    iso_in_text(call, ARG_TARGET);
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_TARGET, ISO_PATH_MAX);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void symlink_decode(struct iso_call *call) {
@@ -265,7 +250,7 @@ static void truncate_decode(struct iso_call *call) {
 
 static void truncate_inputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_LENGTH };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void truncate64_decode(struct iso_call *call) {
@@ -289,14 +274,16 @@ const struct iso_form iso_form_truncate = { // x86_64, i386, aarch64, arm, riscv
 
 const struct iso_form iso_form_truncate64 = { // i386
     .operation = ISO_OP_TRUNCATE,
-    .word_of = {0, ISO_NO_WORD},
+    .word_of = {0, 1},
+    .high_word_of = {0, 2},
     .decode = truncate64_decode,
     .inputs = truncate_inputs,
 };
 
 const struct iso_form iso_form_truncate64_arm = { // arm
     .operation = ISO_OP_TRUNCATE,
-    .word_of = {0, ISO_NO_WORD},
+    .word_of = {0, 2},
+    .high_word_of = {0, 3},
     .decode = truncate64_decode_arm,
     .inputs = truncate_inputs,
 };
@@ -329,13 +316,15 @@ const struct iso_form iso_form_ftruncate = { // x86_64, i386, aarch64, arm, risc
 
 const struct iso_form iso_form_ftruncate64 = { // i386
     .operation = ISO_OP_FTRUNCATE,
-    .word_of = {0, ISO_NO_WORD},
+    .word_of = {0, 1},
+    .high_word_of = {0, 2},
     .decode = ftruncate64_decode,
 };
 
 const struct iso_form iso_form_ftruncate64_arm = { // arm
     .operation = ISO_OP_FTRUNCATE,
-    .word_of = {0, ISO_NO_WORD},
+    .word_of = {0, 2},
+    .high_word_of = {0, 3},
     .decode = ftruncate64_decode_arm,
 };
 
@@ -365,7 +354,8 @@ const struct iso_form iso_form_fallocate = { // x86_64, aarch64, riscv64, s390x
 
 const struct iso_form iso_form_fallocate_i386 = { // i386, arm
     .operation = ISO_OP_FALLOCATE,
-    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD},
+    .word_of = {0, 1, 2, 4},
+    .high_word_of = {0, 0, 3, 5},
     .decode = fallocate_decode_i386,
 };
 
@@ -381,7 +371,7 @@ static void fchmodat2_decode(struct iso_call *call) {
 
 static void fchmodat2_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_MODE, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void fchmodat_decode(struct iso_call *call) {
@@ -410,7 +400,7 @@ static void fchmod_decode(struct iso_call *call) {
 
 static void fchmod_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_MODE, ARG_FLAGS };
-    iso_in_empty_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, 0);
 }
 
 const struct iso_form iso_form_fchmodat2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -454,7 +444,7 @@ static void fchownat_decode(struct iso_call *call) {
 
 static void fchownat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_OWNER, ARG_GROUP, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void chown32_decode(struct iso_call *call) {
@@ -486,7 +476,7 @@ static void fchown32_decode(struct iso_call *call) {
 
 static void fchown32_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_OWNER, ARG_GROUP, ARG_FLAGS };
-    iso_in_empty_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, 0);
 }
 
 static void chown_decode(struct iso_call *call) {
@@ -577,19 +567,19 @@ static void utimensat_decode(struct iso_call *call) {
 
 static void utimensat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
     iso_in_structs(call, ARG_TIMES, &iso_timespec_as_kernel_old_timespec, 2);
 }
 
 static void utimensat_inputs_i386(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
     iso_in_structs(call, ARG_TIMES, &iso_timespec_as_kernel_old_timespec_i386, 2);
 }
 
 static void utimensat_time64_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
     iso_in_structs(call, ARG_TIMES, &iso_timespec_as_kernel_timespec, 2);
 }
 
@@ -623,7 +613,7 @@ static void chdir_decode(struct iso_call *call) {
 
 static void chdir_inputs(struct iso_call *call) {
     enum { ARG_PATH };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 const struct iso_form iso_form_chdir = { // x86_64, i386, aarch64, arm, riscv64, s390x

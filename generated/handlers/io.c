@@ -13,7 +13,7 @@ static void read_decode(struct iso_call *call) {
 
 static void read_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_BUF, ARG_COUNT };
-    iso_out_bytes(call, ARG_BUF, iso_filled(call, ARG_COUNT));
+    iso_out_bytes(call, ARG_BUF, iso_min((uint64_t)call->result, call->natives[ARG_COUNT]));
 }
 
 const struct iso_form iso_form_read = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -35,7 +35,7 @@ static void pread64_decode(struct iso_call *call) {
 
 static void pread64_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_BUF, ARG_COUNT, ARG_OFFSET };
-    iso_out_bytes(call, ARG_BUF, iso_filled(call, ARG_COUNT));
+    iso_out_bytes(call, ARG_BUF, iso_min((uint64_t)call->result, call->natives[ARG_COUNT]));
 }
 
 static void pread64_decode_i386(struct iso_call *call) {
@@ -63,14 +63,16 @@ const struct iso_form iso_form_pread64 = { // x86_64, aarch64, riscv64, s390x
 
 const struct iso_form iso_form_pread64_i386 = { // i386
     .operation = ISO_OP_PREAD64,
-    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .word_of = {0, 1, 2, 3},
+    .high_word_of = {0, 0, 0, 4},
     .decode = pread64_decode_i386,
     .outputs = pread64_outputs,
 };
 
 const struct iso_form iso_form_pread64_arm = { // arm
     .operation = ISO_OP_PREAD64,
-    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .word_of = {0, 1, 2, 4},
+    .high_word_of = {0, 0, 0, 5},
     .decode = pread64_decode_arm,
     .outputs = pread64_outputs,
 };
@@ -88,7 +90,7 @@ static void preadv2_decode(struct iso_call *call) {
 
 static void preadv2_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_OFFSET, ARG_FLAGS };
-    iso_out_iovec(call, ARG_IOV, call->values[ARG_COUNT]);
+    iso_out_iovec(call, ARG_IOV, call->values[ARG_COUNT], (uint64_t)call->result);
 }
 
 static void preadv2_decode_i386(struct iso_call *call) {
@@ -136,7 +138,8 @@ const struct iso_form iso_form_preadv2 = { // x86_64, aarch64, riscv64, s390x
 
 const struct iso_form iso_form_preadv2_i386 = { // i386, arm
     .operation = ISO_OP_PREADV2,
-    .word_of = {0, 1, 2, ISO_NO_WORD, 5},
+    .word_of = {0, 1, 2, 3, 5},
+    .high_word_of = {0, 0, 0, 4, 0},
     .decode = preadv2_decode_i386,
     .outputs = preadv2_outputs,
 };
@@ -157,7 +160,8 @@ const struct iso_form iso_form_preadv = { // x86_64, aarch64, riscv64, s390x
 
 const struct iso_form iso_form_preadv_i386 = { // i386, arm
     .operation = ISO_OP_PREADV2,
-    .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .word_of = {0, 1, 2, 3, ISO_NO_WORD},
+    .high_word_of = {0, 0, 0, 4, 0},
     .decode = preadv_decode_i386,
     .outputs = preadv2_outputs,
 };
@@ -223,102 +227,61 @@ const struct iso_form iso_form_pwrite64 = { // x86_64, aarch64, riscv64, s390x
 
 const struct iso_form iso_form_pwrite64_i386 = { // i386
     .operation = ISO_OP_PWRITE64,
-    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .word_of = {0, 1, 2, 3},
+    .high_word_of = {0, 0, 0, 4},
     .decode = pwrite64_decode_i386,
     .inputs = pwrite64_inputs,
 };
 
 const struct iso_form iso_form_pwrite64_arm = { // arm
     .operation = ISO_OP_PWRITE64,
-    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .word_of = {0, 1, 2, 4},
+    .high_word_of = {0, 0, 0, 5},
     .decode = pwrite64_decode_arm,
     .inputs = pwrite64_inputs,
 };
 
 /* pwritev2: Write several buffers to a descriptor. */
 
-static void pwritev2_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_OFFSET, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_IOV, call->words[1]);
-    call->values[ARG_COUNT] = (uint32_t)call->words[2];
-    call->values[ARG_OFFSET] = call->words[3];
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_TRANSFER_FLAGS, (uint32_t)call->words[5]);
-}
-
 static void pwritev2_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_OFFSET, ARG_FLAGS };
     iso_in_iovec(call, ARG_IOV, call->values[ARG_COUNT]);
 }
 
-static void pwritev2_decode_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_OFFSET, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_IOV, call->words[1]);
-    call->values[ARG_COUNT] = (uint32_t)call->words[2];
-    call->values[ARG_OFFSET] = iso_join(call->words[3], call->words[4]);
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_TRANSFER_FLAGS, (uint32_t)call->words[5]);
-}
-
-static void writev_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_OFFSET, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_IOV, call->words[1]);
-    call->values[ARG_COUNT] = (uint32_t)call->words[2];
-    call->values[ARG_OFFSET] = -1;
-    call->values[ARG_FLAGS] = 0;
-}
-
-static void pwritev_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_OFFSET, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_IOV, call->words[1]);
-    call->values[ARG_COUNT] = (uint32_t)call->words[2];
-    call->values[ARG_OFFSET] = call->words[3];
-    call->values[ARG_FLAGS] = 0;
-}
-
-static void pwritev_decode_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_OFFSET, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_IOV, call->words[1]);
-    call->values[ARG_COUNT] = (uint32_t)call->words[2];
-    call->values[ARG_OFFSET] = iso_join(call->words[3], call->words[4]);
-    call->values[ARG_FLAGS] = 0;
-}
-
 const struct iso_form iso_form_pwritev2 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PWRITEV2,
     .word_of = {0, 1, 2, 3, 5},
-    .decode = pwritev2_decode,
+    .decode = preadv2_decode,
     .inputs = pwritev2_inputs,
 };
 
 const struct iso_form iso_form_pwritev2_i386 = { // i386, arm
     .operation = ISO_OP_PWRITEV2,
-    .word_of = {0, 1, 2, ISO_NO_WORD, 5},
-    .decode = pwritev2_decode_i386,
+    .word_of = {0, 1, 2, 3, 5},
+    .high_word_of = {0, 0, 0, 4, 0},
+    .decode = preadv2_decode_i386,
     .inputs = pwritev2_inputs,
 };
 
 const struct iso_form iso_form_writev = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_PWRITEV2,
     .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD},
-    .decode = writev_decode,
+    .decode = readv_decode,
     .inputs = pwritev2_inputs,
 };
 
 const struct iso_form iso_form_pwritev = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PWRITEV2,
     .word_of = {0, 1, 2, 3, ISO_NO_WORD},
-    .decode = pwritev_decode,
+    .decode = preadv_decode,
     .inputs = pwritev2_inputs,
 };
 
 const struct iso_form iso_form_pwritev_i386 = { // i386, arm
     .operation = ISO_OP_PWRITEV2,
-    .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD},
-    .decode = pwritev_decode_i386,
+    .word_of = {0, 1, 2, 3, ISO_NO_WORD},
+    .high_word_of = {0, 0, 0, 4, 0},
+    .decode = preadv_decode_i386,
     .inputs = pwritev2_inputs,
 };
 
@@ -361,7 +324,8 @@ const struct iso_form iso_form_lseek_i386 = { // i386, arm
 
 const struct iso_form iso_form_llseek = { // i386, arm
     .operation = ISO_OP_LSEEK,
-    .word_of = {0, ISO_NO_WORD, 4},
+    .word_of = {0, 2, 4},
+    .high_word_of = {0, 1, 0},
     .decode = llseek_decode,
     .result = llseek_result,
 };
@@ -386,9 +350,9 @@ static void copy_file_range_inputs(struct iso_call *call) {
 
 static void copy_file_range_outputs(struct iso_call *call) {
     enum { ARG_SOURCE, ARG_SOURCE_OFFSET, ARG_TARGET, ARG_TARGET_OFFSET, ARG_COUNT, ARG_FLAGS };
-    iso_out_structs(call, ARG_SOURCE_OFFSET, &iso_offset_as_64, 1);
-    iso_out_structs(call, ARG_TARGET_OFFSET, &iso_offset_as_64, 1);
-    iso_filled(call, ARG_COUNT);
+    iso_update_structs(call, ARG_SOURCE_OFFSET, &iso_offset_as_64, 1);
+    iso_update_structs(call, ARG_TARGET_OFFSET, &iso_offset_as_64, 1);
+    iso_result_within(call, ARG_COUNT);
 }
 
 const struct iso_form iso_form_copy_file_range = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -416,8 +380,8 @@ static void sendfile_inputs(struct iso_call *call) {
 
 static void sendfile_outputs(struct iso_call *call) {
     enum { ARG_TARGET, ARG_SOURCE, ARG_OFFSET, ARG_COUNT };
-    iso_out_structs(call, ARG_OFFSET, &iso_offset_as_64, 1);
-    iso_filled(call, ARG_COUNT);
+    iso_update_structs(call, ARG_OFFSET, &iso_offset_as_64, 1);
+    iso_result_within(call, ARG_COUNT);
 }
 
 static void sendfile_inputs_i386(struct iso_call *call) {
@@ -427,8 +391,8 @@ static void sendfile_inputs_i386(struct iso_call *call) {
 
 static void sendfile_outputs_i386(struct iso_call *call) {
     enum { ARG_TARGET, ARG_SOURCE, ARG_OFFSET, ARG_COUNT };
-    iso_out_structs(call, ARG_OFFSET, &iso_offset_as_32, 1);
-    iso_filled(call, ARG_COUNT);
+    iso_update_structs(call, ARG_OFFSET, &iso_offset_as_32, 1);
+    iso_result_within(call, ARG_COUNT);
 }
 
 const struct iso_form iso_form_sendfile = { // x86_64, aarch64, riscv64, s390x, i386, arm
@@ -489,19 +453,22 @@ const struct iso_form iso_form_fadvise64 = { // x86_64, aarch64, riscv64, s390x
 
 const struct iso_form iso_form_fadvise64_i386 = { // i386
     .operation = ISO_OP_FADVISE64,
-    .word_of = {0, ISO_NO_WORD, 3, 4},
+    .word_of = {0, 1, 3, 4},
+    .high_word_of = {0, 2, 0, 0},
     .decode = fadvise64_decode_i386,
 };
 
 const struct iso_form iso_form_fadvise64_64 = { // i386
     .operation = ISO_OP_FADVISE64,
-    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, 5},
+    .word_of = {0, 1, 3, 5},
+    .high_word_of = {0, 2, 4, 0},
     .decode = fadvise64_64_decode,
 };
 
 const struct iso_form iso_form_arm_fadvise64_64 = { // arm
     .operation = ISO_OP_FADVISE64,
-    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, 1},
+    .word_of = {0, 2, 4, 1},
+    .high_word_of = {0, 3, 5, 0},
     .decode = arm_fadvise64_64_decode,
 };
 
@@ -520,13 +487,8 @@ const struct iso_form iso_form_fsync = { // x86_64, i386, aarch64, arm, riscv64,
 
 /* fdatasync: Flush a file's data to storage. */
 
-static void fdatasync_decode(struct iso_call *call) {
-    enum { ARG_FD };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-}
-
 const struct iso_form iso_form_fdatasync = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_FDATASYNC,
     .word_of = {0},
-    .decode = fdatasync_decode,
+    .decode = fsync_decode,
 };

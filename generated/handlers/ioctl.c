@@ -24,12 +24,6 @@ const struct iso_form iso_form_ioctl_tcgets = { // x86_64, i386, aarch64, arm, r
 
 /* ioctl.TCSETS: Change a terminal's settings. */
 
-static void ioctl_tcsets_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_SETTINGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_SETTINGS, call->words[2]);
-}
-
 static void ioctl_tcsets_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_SETTINGS };
     iso_in_structs(call, ARG_SETTINGS, &iso_terminal_settings_as_termios, 1);
@@ -38,48 +32,26 @@ static void ioctl_tcsets_inputs(struct iso_call *call) {
 const struct iso_form iso_form_ioctl_tcsets = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETS,
     .word_of = {0, 2},
-    .decode = ioctl_tcsets_decode,
+    .decode = ioctl_tcgets_decode,
     .inputs = ioctl_tcsets_inputs,
 };
 
 /* ioctl.TCSETSW: Change a terminal's settings once its output has drained. */
 
-static void ioctl_tcsetsw_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_SETTINGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_SETTINGS, call->words[2]);
-}
-
-static void ioctl_tcsetsw_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_SETTINGS };
-    iso_in_structs(call, ARG_SETTINGS, &iso_terminal_settings_as_termios, 1);
-}
-
 const struct iso_form iso_form_ioctl_tcsetsw = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSW,
     .word_of = {0, 2},
-    .decode = ioctl_tcsetsw_decode,
-    .inputs = ioctl_tcsetsw_inputs,
+    .decode = ioctl_tcgets_decode,
+    .inputs = ioctl_tcsets_inputs,
 };
 
 /* ioctl.TCSETSF: Change a terminal's settings once its output has drained, and discard its input. */
 
-static void ioctl_tcsetsf_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_SETTINGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_SETTINGS, call->words[2]);
-}
-
-static void ioctl_tcsetsf_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_SETTINGS };
-    iso_in_structs(call, ARG_SETTINGS, &iso_terminal_settings_as_termios, 1);
-}
-
 const struct iso_form iso_form_ioctl_tcsetsf = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSF,
     .word_of = {0, 2},
-    .decode = ioctl_tcsetsf_decode,
-    .inputs = ioctl_tcsetsf_inputs,
+    .decode = ioctl_tcgets_decode,
+    .inputs = ioctl_tcsets_inputs,
 };
 
 /* ioctl.TIOCGWINSZ: Read a terminal's size. */
@@ -104,12 +76,6 @@ const struct iso_form iso_form_ioctl_tiocgwinsz = { // x86_64, i386, aarch64, ar
 
 /* ioctl.TIOCSWINSZ: Set a terminal's size. */
 
-static void ioctl_tiocswinsz_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_SIZE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_SIZE, call->words[2]);
-}
-
 static void ioctl_tiocswinsz_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_SIZE };
     iso_in_structs(call, ARG_SIZE, &iso_window_size_as_winsize, 1);
@@ -118,7 +84,7 @@ static void ioctl_tiocswinsz_inputs(struct iso_call *call) {
 const struct iso_form iso_form_ioctl_tiocswinsz = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TIOCSWINSZ,
     .word_of = {0, 2},
-    .decode = ioctl_tiocswinsz_decode,
+    .decode = ioctl_tiocgwinsz_decode,
     .inputs = ioctl_tiocswinsz_inputs,
 };
 
@@ -178,7 +144,8 @@ const struct iso_form iso_form_ioctl_ficlone = { // x86_64, i386, aarch64, arm, 
 
 // On x86_64, i386, aarch64, arm, riscv64, s390x.
 static const struct iso_form *ioctl_select(struct iso_call *call) {
-    switch ((uint32_t)call->words[1]) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
     case 0x5401: // TCGETS
         return &iso_form_ioctl_tcgets;
     case 0x5402: // TCSETS
@@ -198,7 +165,8 @@ static const struct iso_form *ioctl_select(struct iso_call *call) {
     case 0x40049409: // FICLONE
         return &iso_form_ioctl_ficlone;
     default:
-        return iso_unknown_selector(call, (uint32_t)call->words[1], ISO_ENOTTY);
+        return iso_unknown_selector(call, ISO_ENOTTY,
+            (struct iso_gap){selector, "command", "specs/ioctl.yaml"});
     }
 }
 

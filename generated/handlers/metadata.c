@@ -15,7 +15,7 @@ static void statx_decode(struct iso_call *call) {
 
 static void statx_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_MASK, ARG_STATUS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void statx_outputs(struct iso_call *call) {
@@ -81,7 +81,7 @@ static void fstat_decode(struct iso_call *call) {
 
 static void fstat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_MASK, ARG_STATUS };
-    iso_in_empty_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, 0);
 }
 
 static void fstatat64_outputs(struct iso_call *call) {
@@ -282,7 +282,7 @@ static void faccessat2_decode(struct iso_call *call) {
 
 static void faccessat2_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_MODE, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void faccessat_decode(struct iso_call *call) {
@@ -334,12 +334,12 @@ static void readlinkat_decode(struct iso_call *call) {
 
 static void readlinkat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TARGET, ARG_SIZE };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void readlinkat_outputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TARGET, ARG_SIZE };
-    iso_out_bytes(call, ARG_TARGET, iso_filled(call, ARG_SIZE));
+    iso_out_bytes(call, ARG_TARGET, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 static void readlink_decode(struct iso_call *call) {
@@ -409,7 +409,7 @@ static void getcwd_decode(struct iso_call *call) {
 
 static void getcwd_outputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_SIZE };
-    iso_out_bytes(call, ARG_PATH, iso_filled(call, ARG_SIZE));
+    iso_out_bytes(call, ARG_PATH, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 const struct iso_form iso_form_getcwd = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -429,7 +429,7 @@ static void statfs_decode(struct iso_call *call) {
 
 static void statfs_inputs(struct iso_call *call) {
     enum { ARG_PATH, ARG_STATUS };
-    iso_in_text(call, ARG_PATH);
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
 static void statfs_outputs(struct iso_call *call) {

@@ -17,15 +17,10 @@ const struct iso_form iso_form_exit_group = { // x86_64, i386, aarch64, arm, ris
 
 /* exit: End the thread. */
 
-static void exit_decode(struct iso_call *call) {
-    enum { ARG_STATUS };
-    call->values[ARG_STATUS] = (int32_t)call->words[0];
-}
-
 const struct iso_form iso_form_exit = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_EXIT,
     .word_of = {0},
-    .decode = exit_decode,
+    .decode = exit_group_decode,
 };
 
 /* getpid: Read the process id. */
@@ -66,30 +61,16 @@ const struct iso_form iso_form_getuid_i386 = { // i386, arm
 
 /* geteuid: Read the effective user id. */
 
-static void geteuid_result(struct iso_call *call) {
-    if (call->phase == ISO_COLLECTING)
-        call->result = iso_widen_id(call->result);
-    else
-        call->native_result = iso_narrow_id(call->result);
-}
-
 const struct iso_form iso_form_geteuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETEUID,
 };
 
 const struct iso_form iso_form_geteuid_i386 = { // i386, arm
     .operation = ISO_OP_GETEUID,
-    .result = geteuid_result,
+    .result = getuid_result,
 };
 
 /* getgid: Read the real group id. */
-
-static void getgid_result(struct iso_call *call) {
-    if (call->phase == ISO_COLLECTING)
-        call->result = iso_widen_id(call->result);
-    else
-        call->native_result = iso_narrow_id(call->result);
-}
 
 const struct iso_form iso_form_getgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETGID,
@@ -97,17 +78,10 @@ const struct iso_form iso_form_getgid = { // x86_64, aarch64, riscv64, s390x, i3
 
 const struct iso_form iso_form_getgid_i386 = { // i386, arm
     .operation = ISO_OP_GETGID,
-    .result = getgid_result,
+    .result = getuid_result,
 };
 
 /* getegid: Read the effective group id. */
-
-static void getegid_result(struct iso_call *call) {
-    if (call->phase == ISO_COLLECTING)
-        call->result = iso_widen_id(call->result);
-    else
-        call->native_result = iso_narrow_id(call->result);
-}
 
 const struct iso_form iso_form_getegid = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETEGID,
@@ -115,7 +89,7 @@ const struct iso_form iso_form_getegid = { // x86_64, aarch64, riscv64, s390x, i
 
 const struct iso_form iso_form_getegid_i386 = { // i386, arm
     .operation = ISO_OP_GETEGID,
-    .result = getegid_result,
+    .result = getuid_result,
 };
 
 /* getgroups: Read the supplementary group ids. */
@@ -128,12 +102,12 @@ static void getgroups_decode(struct iso_call *call) {
 
 static void getgroups_outputs(struct iso_call *call) {
     enum { ARG_SIZE, ARG_GROUPS };
-    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_32, iso_filled(call, ARG_SIZE));
+    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_32, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 static void getgroups_outputs_i386(struct iso_call *call) {
     enum { ARG_SIZE, ARG_GROUPS };
-    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_16, iso_filled(call, ARG_SIZE));
+    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_16, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
 const struct iso_form iso_form_getgroups = { // x86_64, aarch64, riscv64, s390x, i386, arm
@@ -177,11 +151,6 @@ static void ugetrlimit_decode(struct iso_call *call) {
     iso_pointer(call, ARG_OLD, call->words[1]);
 }
 
-static void ugetrlimit_inputs(struct iso_call *call) {
-    enum { ARG_PID, ARG_RESOURCE, ARG_NEW, ARG_OLD };
-    iso_in_null(call, ARG_NEW, ISO_TYPE_RESOURCE_LIMIT);
-}
-
 static void ugetrlimit_outputs(struct iso_call *call) {
     enum { ARG_PID, ARG_RESOURCE, ARG_NEW, ARG_OLD };
     iso_out_structs(call, ARG_OLD, &iso_resource_limit_as_rlimit, 1);
@@ -204,11 +173,6 @@ static void setrlimit_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_NEW, &iso_resource_limit_as_rlimit_x86_64, 1);
 }
 
-static void setrlimit_outputs(struct iso_call *call) {
-    enum { ARG_PID, ARG_RESOURCE, ARG_NEW, ARG_OLD };
-    iso_out_nothing(call, ARG_OLD, ISO_TYPE_RESOURCE_LIMIT);
-}
-
 static void setrlimit_inputs_i386(struct iso_call *call) {
     enum { ARG_PID, ARG_RESOURCE, ARG_NEW, ARG_OLD };
     iso_in_structs(call, ARG_NEW, &iso_resource_limit_as_rlimit, 1);
@@ -226,7 +190,7 @@ const struct iso_form iso_form_ugetrlimit = { // i386, arm
     .operation = ISO_OP_PRLIMIT64,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
     .decode = ugetrlimit_decode,
-    .inputs = ugetrlimit_inputs,
+    .inputs = prlimit64_inputs,
     .outputs = ugetrlimit_outputs,
 };
 
@@ -234,7 +198,7 @@ const struct iso_form iso_form_getrlimit = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_PRLIMIT64,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
     .decode = ugetrlimit_decode,
-    .inputs = ugetrlimit_inputs,
+    .inputs = prlimit64_inputs,
     .outputs = getrlimit_outputs,
 };
 
@@ -243,7 +207,7 @@ const struct iso_form iso_form_setrlimit = { // x86_64, aarch64, riscv64, s390x
     .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
     .decode = setrlimit_decode,
     .inputs = setrlimit_inputs,
-    .outputs = setrlimit_outputs,
+    .outputs = prlimit64_outputs,
 };
 
 const struct iso_form iso_form_setrlimit_i386 = { // i386, arm
@@ -251,7 +215,7 @@ const struct iso_form iso_form_setrlimit_i386 = { // i386, arm
     .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
     .decode = setrlimit_decode,
     .inputs = setrlimit_inputs_i386,
-    .outputs = setrlimit_outputs,
+    .outputs = prlimit64_outputs,
 };
 
 /* getrusage: Read how much time and memory was used. */

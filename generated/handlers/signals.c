@@ -125,17 +125,13 @@ const struct iso_form iso_form_rt_sigreturn_i386 = { // i386, arm
 
 /* restart_syscall: Resume a sleep that a signal without a handler interrupted. */
 
-static void restart_syscall_result(struct iso_call *call) {
-    iso_result_is_signed(call);
-}
-
 const struct iso_form iso_form_restart_syscall = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_RESTART_SYSCALL,
 };
 
 const struct iso_form iso_form_restart_syscall_i386 = { // i386, arm
     .operation = ISO_OP_RESTART_SYSCALL,
-    .result = restart_syscall_result,
+    .result = rt_sigreturn_result,
 };
 
 /* kill: Send a signal to a process. */
@@ -169,16 +165,10 @@ const struct iso_form iso_form_tgkill = { // x86_64, i386, aarch64, arm, riscv64
 
 /* tkill: Send a signal to a thread. */
 
-static void tkill_decode(struct iso_call *call) {
-    enum { ARG_PID, ARG_SIGNAL };
-    call->values[ARG_PID] = (int32_t)call->words[0];
-    call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[1]);
-}
-
 const struct iso_form iso_form_tkill = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_TKILL,
     .word_of = {0, 1},
-    .decode = tkill_decode,
+    .decode = kill_decode,
 };
 
 /* pause: Wait for a signal. */

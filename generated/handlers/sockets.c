@@ -54,13 +54,15 @@ const struct iso_form iso_form_socketcall_sys_connect_in_memory = {.select = soc
 
 // On i386, s390x.
 static const struct iso_form *socketcall_select(struct iso_call *call) {
-    switch ((uint32_t)call->words[0]) {
+    uint32_t selector = (uint32_t)call->words[0];
+    switch (selector) {
     case 1: // SYS_SOCKET
         return &iso_form_socketcall_sys_socket_in_memory;
     case 3: // SYS_CONNECT
         return &iso_form_socketcall_sys_connect_in_memory;
     default:
-        return iso_unknown_selector(call, (uint32_t)call->words[0], ISO_EINVAL);
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/sockets.yaml"});
     }
 }
 

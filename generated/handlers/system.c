@@ -32,7 +32,7 @@ static void getrandom_decode(struct iso_call *call) {
 
 static void getrandom_outputs(struct iso_call *call) {
     enum { ARG_BUF, ARG_COUNT, ARG_FLAGS };
-    iso_out_bytes(call, ARG_BUF, iso_filled(call, ARG_COUNT));
+    iso_out_bytes(call, ARG_BUF, iso_min((uint64_t)call->result, call->natives[ARG_COUNT]));
 }
 
 const struct iso_form iso_form_getrandom = { // x86_64, i386, aarch64, arm, riscv64, s390x

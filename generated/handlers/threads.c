@@ -107,11 +107,13 @@ const struct iso_form iso_form_sched_yield = { // x86_64, i386, aarch64, arm, ri
 
 // On x86_64, i386, aarch64, arm, riscv64, s390x.
 static const struct iso_form *futex_select(struct iso_call *call) {
-    switch ((uint32_t)call->words[1]) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
     case 129: // FUTEX_WAKE_PRIVATE
         return &iso_form_futex_futex_wake_private;
     default:
-        return iso_unknown_selector(call, (uint32_t)call->words[1], ISO_ENOSYS);
+        return iso_unknown_selector(call, ISO_ENOSYS,
+            (struct iso_gap){selector, "command", "specs/threads.yaml"});
     }
 }
 

@@ -13,19 +13,19 @@ static void clock_gettime64_decode(struct iso_call *call) {
 static void clock_gettime64_outputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
     iso_out_structs(call, ARG_NOW, &iso_timespec_as_kernel_timespec, 1);
-    iso_out_nothing(call, ARG_ZONE, ISO_TYPE_TIME_ZONE);
+    iso_out_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
 }
 
 static void clock_gettime_outputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
     iso_out_structs(call, ARG_NOW, &iso_timespec_as_kernel_old_timespec, 1);
-    iso_out_nothing(call, ARG_ZONE, ISO_TYPE_TIME_ZONE);
+    iso_out_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
 }
 
 static void clock_gettime_outputs_i386(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
     iso_out_structs(call, ARG_NOW, &iso_timespec_as_kernel_old_timespec_i386, 1);
-    iso_out_nothing(call, ARG_ZONE, ISO_TYPE_TIME_ZONE);
+    iso_out_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
 }
 
 static void gettimeofday_decode(struct iso_call *call) {
@@ -60,7 +60,7 @@ static void time_result(struct iso_call *call) {
 static void time_outputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
     iso_out_returned_field(call, ARG_NOW, ISO_TYPE_TIMESPEC, 0 /* tv_sec */, call->words[0]);
-    iso_out_nothing(call, ARG_ZONE, ISO_TYPE_TIME_ZONE);
+    iso_out_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
 }
 
 const struct iso_form iso_form_clock_gettime64 = { // i386, arm
@@ -167,9 +167,11 @@ static void clock_nanosleep_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_DURATION, &iso_timespec_as_kernel_old_timespec, 1);
 }
 
-static void clock_nanosleep_interrupted(struct iso_call *call) {
+static void clock_nanosleep_failed(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_FLAGS, ARG_DURATION, ARG_REMAINING };
-    iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_old_timespec, 1);
+    if (iso_is_interruption(call->result)) {
+        iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_old_timespec, 1);
+    }
 }
 
 static void clock_nanosleep_inputs_i386(struct iso_call *call) {
@@ -177,9 +179,11 @@ static void clock_nanosleep_inputs_i386(struct iso_call *call) {
     iso_in_structs(call, ARG_DURATION, &iso_timespec_as_kernel_old_timespec_i386, 1);
 }
 
-static void clock_nanosleep_interrupted_i386(struct iso_call *call) {
+static void clock_nanosleep_failed_i386(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_FLAGS, ARG_DURATION, ARG_REMAINING };
-    iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_old_timespec_i386, 1);
+    if (iso_is_interruption(call->result)) {
+        iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_old_timespec_i386, 1);
+    }
 }
 
 static void clock_nanosleep_time64_inputs(struct iso_call *call) {
@@ -187,9 +191,11 @@ static void clock_nanosleep_time64_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_DURATION, &iso_timespec_as_kernel_timespec, 1);
 }
 
-static void clock_nanosleep_time64_interrupted(struct iso_call *call) {
+static void clock_nanosleep_time64_failed(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_FLAGS, ARG_DURATION, ARG_REMAINING };
-    iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_timespec, 1);
+    if (iso_is_interruption(call->result)) {
+        iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_timespec, 1);
+    }
 }
 
 static void nanosleep_decode(struct iso_call *call) {
@@ -207,7 +213,7 @@ const struct iso_form iso_form_clock_nanosleep = { // x86_64, aarch64, riscv64, 
     .word_of = {0, 1, 2, 3},
     .decode = clock_nanosleep_decode,
     .inputs = clock_nanosleep_inputs,
-    .interrupted = clock_nanosleep_interrupted,
+    .failed = clock_nanosleep_failed,
 };
 
 const struct iso_form iso_form_clock_nanosleep_i386 = { // i386, arm
@@ -215,7 +221,7 @@ const struct iso_form iso_form_clock_nanosleep_i386 = { // i386, arm
     .word_of = {0, 1, 2, 3},
     .decode = clock_nanosleep_decode,
     .inputs = clock_nanosleep_inputs_i386,
-    .interrupted = clock_nanosleep_interrupted_i386,
+    .failed = clock_nanosleep_failed_i386,
 };
 
 const struct iso_form iso_form_clock_nanosleep_time64 = { // i386, arm
@@ -223,7 +229,7 @@ const struct iso_form iso_form_clock_nanosleep_time64 = { // i386, arm
     .word_of = {0, 1, 2, 3},
     .decode = clock_nanosleep_decode,
     .inputs = clock_nanosleep_time64_inputs,
-    .interrupted = clock_nanosleep_time64_interrupted,
+    .failed = clock_nanosleep_time64_failed,
 };
 
 const struct iso_form iso_form_nanosleep = { // x86_64, aarch64, riscv64, s390x
@@ -231,7 +237,7 @@ const struct iso_form iso_form_nanosleep = { // x86_64, aarch64, riscv64, s390x
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, 0, 1},
     .decode = nanosleep_decode,
     .inputs = clock_nanosleep_inputs,
-    .interrupted = clock_nanosleep_interrupted,
+    .failed = clock_nanosleep_failed,
 };
 
 const struct iso_form iso_form_nanosleep_i386 = { // i386, arm
@@ -239,5 +245,5 @@ const struct iso_form iso_form_nanosleep_i386 = { // i386, arm
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, 0, 1},
     .decode = nanosleep_decode,
     .inputs = clock_nanosleep_inputs_i386,
-    .interrupted = clock_nanosleep_interrupted_i386,
+    .failed = clock_nanosleep_failed_i386,
 };

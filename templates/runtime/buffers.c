@@ -1,10 +1,5 @@
-// Strings and byte buffers, streamed in chunks so that their size needs no memory.
+// Byte buffers, streamed in chunks so that their size needs no memory.
 #include "../marshal.h"
-
-enum {
-    SMALLEST_PAGE = 4096,
-    MAX_TRANSFER = INT32_MAX, // no syscall moves more; see read(2)
-};
 
 // A position in one buffer, or in the buffers of an iovec array taken as one.
 struct cursor {
@@ -13,14 +8,12 @@ struct cursor {
     bool is_fault;
 };
 
-static struct cursor in_buffer(const struct iso_call *call, unsigned argument, uint64_t length) {
-    return (struct cursor){.address = call->natives[argument], .length = length};
+static struct cursor in_buffer(uint64_t address, uint64_t length) {
+    return (struct cursor){.address = address, .length = length};
 }
 
-static struct cursor in_iovec(const struct iso_call *call, unsigned argument, uint64_t count) {
-    // The kernel refuses a longer array without looking at it.
-    return (struct cursor){.vector = call->natives[argument],
-                           .count = count <= ISO_UIO_MAXIOV ? count : 0};
+static struct cursor in_iovec(uint64_t vector, uint64_t count) {
+    return (struct cursor){.vector = vector, .count = iso_up_to(count, ISO_UIO_MAXIOV)};
 }
 
 static bool has_more(struct iso_call *call, struct cursor *cursor) {
@@ -61,75 +54,72 @@ static void put_bytes(struct iso_call *call, struct cursor cursor, uint64_t limi
     } while (iso_put_item(call, item));
 }
 
-static void get_bytes(struct iso_call *call, struct cursor cursor) {
+// Returns how many bytes came, and whether the sender met a fault after them.
+static uint64_t get_bytes(struct iso_call *call, struct cursor *cursor, bool *is_cut_short) {
     struct iso_item item = {0};
+    uint64_t total = 0;
     while (!item.is_last && iso_get_item(call, ISO_TYPE_BYTES, &item)) {
-        size_t done = 0;
-        while (done < item.size && has_more(call, &cursor)) {
-            size_t wanted = iso_min(item.size - done, cursor.length);
+        for (size_t done = 0; done < item.size && has_more(call, cursor);) {
+            size_t wanted = iso_min(item.size - done, cursor->length);
             size_t moved =
-                call->memory->write(call->memory, cursor.address, item.data + done, wanted);
-            done += advance(&cursor, wanted, moved);
+                call->memory->write(call->memory, cursor->address, item.data + done, wanted);
+            done += advance(cursor, wanted, moved);
         }
-        if (done < item.size)
-            iso_fail(call, cursor.is_fault ? ISO_FAULT : ISO_TOO_BIG);
+        if (cursor->is_fault)
+            iso_fail(call, ISO_FAULT);
+        total += item.size;
     }
+    *is_cut_short = item.is_fault;
+    return total;
 }
 
+static uint64_t total_length(struct iso_call *call, struct cursor cursor, uint64_t limit) {
+    uint64_t total = 0;
+    for (; total < limit && has_more(call, &cursor); cursor.length = 0)
+        total += iso_min(cursor.length, limit - total);
+    return total;
+}
+
+// The variant will believe that it has the result's bytes, as far as it has room for them.
 static void transfer_output(struct iso_call *call, struct cursor cursor, uint64_t length) {
-    if (call->phase == ISO_COLLECTING)
+    if (call->phase == ISO_COLLECTING) {
         put_bytes(call, cursor, length);
-    else
-        get_bytes(call, cursor);
-}
-
-size_t iso_read_text(struct iso_memory *memory, uint64_t address, char *to, size_t limit,
-                     bool *is_fault) {
-    size_t length = 0;
-    *is_fault = false;
-    // A page at a time: the next one need not be mapped.
-    while (length < limit && !*is_fault) {
-        uint64_t next = address + length;
-        size_t wanted = iso_min(limit - length, SMALLEST_PAGE - (next % SMALLEST_PAGE));
-        size_t moved = memory->read(memory, next, to + length, wanted);
-        for (size_t end = length + moved; length < end; length++)
-            if (to[length] == '\0')
-                return length;
-        *is_fault = moved < wanted;
-    }
-    return length;
-}
-
-void iso_in_text(struct iso_call *call, unsigned argument) {
-    if (!iso_begin(call, argument))
         return;
-    uint8_t *text = call->scratch->canonical;
-    struct iso_item item = {.type = ISO_TYPE_BYTES, .is_last = true, .data = text};
-    item.size = iso_read_text(call->memory, call->natives[argument], (char *)text, ISO_PATH_MAX,
-                              &item.is_fault);
-    iso_put_item(call, item);
+    }
+    uint64_t expected = total_length(call, cursor, length);
+    bool is_cut_short = false;
+    uint64_t total = get_bytes(call, &cursor, &is_cut_short);
+    if (total > expected || (total < expected && !is_cut_short))
+        iso_fail(call, ISO_TOO_BIG);
 }
 
-void iso_in_empty_text(struct iso_call *call, unsigned argument) {
-    iso_in_bytes(call, argument, 0);
+void iso_put_bytes(struct iso_call *call, uint64_t address, uint64_t length) {
+    if (call->status == ISO_OK)
+        put_bytes(call, in_buffer(address, length), ISO_MAX_TRANSFER);
+}
+
+uint64_t iso_get_bytes(struct iso_call *call, uint64_t address, uint64_t room) {
+    struct cursor cursor = in_buffer(address, room);
+    bool is_cut_short = false;
+    return get_bytes(call, &cursor, &is_cut_short);
 }
 
 void iso_in_bytes(struct iso_call *call, unsigned argument, uint64_t length) {
     if (iso_begin(call, argument))
-        put_bytes(call, in_buffer(call, argument, length), MAX_TRANSFER);
+        iso_put_bytes(call, call->natives[argument], length);
 }
 
 void iso_in_iovec(struct iso_call *call, unsigned argument, uint64_t count) {
     if (iso_begin(call, argument))
-        put_bytes(call, in_iovec(call, argument, count), MAX_TRANSFER);
+        put_bytes(call, in_iovec(call->natives[argument], count), ISO_MAX_TRANSFER);
 }
 
 void iso_out_bytes(struct iso_call *call, unsigned argument, uint64_t length) {
     if (iso_begin(call, argument))
-        transfer_output(call, in_buffer(call, argument, length), length);
+        transfer_output(call, in_buffer(call->natives[argument], length), length);
 }
 
-void iso_out_iovec(struct iso_call *call, unsigned argument, uint64_t count) {
+void iso_out_iovec(struct iso_call *call, unsigned argument, uint64_t count, uint64_t length) {
     if (iso_begin(call, argument))
-        transfer_output(call, in_iovec(call, argument, count), (uint64_t)call->result);
+        transfer_output(call, in_iovec(call->natives[argument], count), length);
 }

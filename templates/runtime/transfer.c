@@ -18,6 +18,7 @@ static void start(struct iso_call *call, enum iso_phase phase, struct iso_stream
     call->phase = phase;
     call->stream = stream;
     call->status = ISO_OK;
+    call->is_unfit = false;
     call->culprit = ISO_MAX_ARGUMENTS;
 }
 
@@ -28,9 +29,12 @@ static enum iso_status run(struct iso_call *call, void (*handler)(struct iso_cal
 }
 
 static enum iso_status run_outputs(struct iso_call *call) {
-    if (iso_is_interruption(call->result))
-        return run(call, call->form->interrupted);
-    return run(call, iso_is_error(call->result) ? NULL : call->form->outputs);
+    if (run(call, iso_is_error(call->result) ? call->form->failed : call->form->outputs) !=
+            ISO_OK ||
+        !call->is_unfit)
+        return call->status;
+    call->culprit = call->unfit_argument;
+    return ISO_UNFIT;
 }
 
 enum iso_status iso_put_inputs(struct iso_call *call, struct iso_stream *stream) {
@@ -56,19 +60,40 @@ enum iso_status iso_put_outputs(struct iso_call *call, struct iso_stream *stream
     return run_outputs(call);
 }
 
-enum iso_status iso_deliver(struct iso_call *call, int64_t result, struct iso_stream *stream) {
-    start(call, ISO_DELIVERING, stream);
+void iso_replace_result(struct iso_call *call, int64_t result) {
+    start(call, ISO_DELIVERING, NULL);
     call->result = result;
     call->native_result = result;
     if (iso_is_error(result)) {
         call->native_result = -(int64_t)iso_to_native(call, ISO_SET_ERRNO, (uint64_t)-result);
-        return run_outputs(call);
+        return;
     }
     run(call, call->form->result);
     uint64_t native = (uint64_t)call->native_result;
     if (native != iso_cut(native, call->abi->word_size) && native != iso_long(call, native))
-        iso_fail(call, ISO_TOO_BIG);
+        iso_unfit(call);
+}
+
+enum iso_status iso_deliver(struct iso_call *call, int64_t result, struct iso_stream *stream) {
+    iso_replace_result(call, result);
+    call->stream = stream;
     return run_outputs(call);
+}
+
+bool iso_may_not_fit(const struct iso_item *item) {
+    const struct iso_type *type = &iso_types[item->type];
+    for (size_t i = 0; i < type->count; i++) {
+        const struct iso_field *field = &type->fields[i];
+        // A record is one struct and a name, which can only make this say true more often.
+        for (size_t at = 0; field->narrowest && at + type->size <= item->size; at += type->size) {
+            uint64_t value = iso_get(item->data + at + field->offset, field->size);
+            uint64_t kept = field->is_signed ? iso_extend_sign(value, field->narrowest)
+                                             : iso_cut(value, field->narrowest);
+            if (iso_cut(kept, field->size) != value)
+                return true;
+        }
+    }
+    return type->is_chain && item->size > 0;
 }
 
 bool iso_begin(struct iso_call *call, unsigned argument) {
@@ -87,12 +112,18 @@ bool iso_put_item(struct iso_call *call, struct iso_item item) {
     return flow == ISO_FLOW_MORE && !item.is_last;
 }
 
-bool iso_get_item(struct iso_call *call, uint16_t type, struct iso_item *item) {
+bool iso_get_any_item(struct iso_call *call, struct iso_item *item) {
     if (call->status != ISO_OK)
         return false;
     if (!call->stream->get(call->stream, item))
         iso_fail(call, ISO_STOPPED);
-    else if (item->argument != call->culprit || item->type != type || item->size > ISO_CHUNK)
+    else if (item->argument != call->culprit || item->size > ISO_CHUNK)
+        iso_fail(call, ISO_MALFORMED);
+    return call->status == ISO_OK;
+}
+
+bool iso_get_item(struct iso_call *call, uint16_t type, struct iso_item *item) {
+    if (iso_get_any_item(call, item) && item->type != type)
         iso_fail(call, ISO_MALFORMED);
     return call->status == ISO_OK;
 }
@@ -102,12 +133,10 @@ void iso_write(struct iso_call *call, uint64_t address, const void *from, size_t
         iso_fail(call, ISO_FAULT);
 }
 
-// How much of a capacity the result fills.
-uint64_t iso_filled(struct iso_call *call, unsigned capacity) {
-    uint64_t filled = (uint64_t)call->result, limit = call->natives[capacity];
-    if (limit != 0 && filled > limit && call->phase == ISO_DELIVERING && iso_begin(call, capacity))
+void iso_result_within(struct iso_call *call, unsigned capacity) {
+    if (call->phase == ISO_DELIVERING && (uint64_t)call->result > call->natives[capacity] &&
+        iso_begin(call, capacity))
         iso_fail(call, ISO_TOO_BIG);
-    return iso_min(filled, limit);
 }
 
 void iso_result_is_signed(struct iso_call *call) {
@@ -115,7 +144,7 @@ void iso_result_is_signed(struct iso_call *call) {
     if (call->phase == ISO_COLLECTING)
         call->result = (int64_t)extended;
     else if (extended != (uint64_t)call->result)
-        iso_fail(call, ISO_TOO_BIG);
+        iso_unfit(call);
 }
 
 // The syscall returns 0, and writes what the operation returns to an address.

@@ -6,11 +6,19 @@ enum {
     UNKNOWN_SHIFT = 32,
     // What the kernel shows for an id that 16 bits cannot hold; see overflowuid in proc(5).
     OVERFLOW_ID = 65534,
+    // The kernel counts in pages where bytes would overflow; see sysinfo(2).
+    COARSE_UNIT = 4096,
 };
 
 void iso_fail(struct iso_call *call, enum iso_status status) {
     if (call->status == ISO_OK)
         call->status = status;
+}
+
+void iso_unfit(struct iso_call *call) {
+    if (!call->is_unfit)
+        call->unfit_argument = call->culprit;
+    call->is_unfit = true;
 }
 
 static uint64_t enum_to_canonical(const struct iso_map *map, uint64_t native) {
@@ -35,7 +43,7 @@ static uint64_t enum_to_native(struct iso_call *call, const struct iso_map *map,
             native = moved;
     }
     if (enum_to_canonical(map, native) != value)
-        iso_fail(call, ISO_TOO_BIG);
+        iso_unfit(call);
     return native;
 }
 
@@ -63,7 +71,7 @@ static uint64_t flags_to_native(struct iso_call *call, const struct iso_map *map
     }
     native |= (uint32_t)rest | (rest >> UNKNOWN_SHIFT);
     if (flags_to_canonical(map, native) != value)
-        iso_fail(call, ISO_TOO_BIG);
+        iso_unfit(call);
     return native;
 }
 
@@ -96,13 +104,13 @@ uint64_t iso_load(const struct iso_call *call, const uint8_t *native, size_t siz
 
 void iso_store(struct iso_call *call, uint8_t *native, size_t size, uint64_t value) {
     if (iso_cut(value, size) != value)
-        iso_fail(call, ISO_TOO_BIG);
+        iso_unfit(call);
     iso_put(native, size, in_native_order(call, value, size));
 }
 
 void iso_store_signed(struct iso_call *call, uint8_t *native, size_t size, uint64_t value) {
     if (iso_extend_sign(value, size) != value)
-        iso_fail(call, ISO_TOO_BIG);
+        iso_unfit(call);
     iso_store(call, native, size, iso_cut(value, size));
 }
 
@@ -122,12 +130,34 @@ uint64_t iso_narrow_id(uint64_t id) {
     return id > UINT16_MAX ? OVERFLOW_ID : id;
 }
 
-uint64_t iso_widen_limit(uint64_t limit, size_t size) {
-    return limit == iso_cut(UINT64_MAX, size) ? UINT64_MAX : limit;
+uint64_t iso_widen_limit(uint64_t limit, unsigned bits) {
+    return limit == (UINT64_C(1) << bits) - 1 ? UINT64_MAX : limit;
 }
 
-uint64_t iso_narrow_limit(uint64_t limit, size_t size) {
-    return iso_min(limit, iso_cut(UINT64_MAX, size));
+uint64_t iso_narrow_limit(uint64_t limit, unsigned bits) {
+    return iso_min(limit, (UINT64_C(1) << bits) - 1);
+}
+
+// The int at the start of a union that is passed in a word.
+uint64_t iso_leading_int(const struct iso_call *call, uint64_t word) {
+    size_t rest = call->abi->word_size - sizeof(int32_t);
+    return iso_extend_sign(call->abi->big_endian ? word >> (8 * rest) : word, sizeof(int32_t));
+}
+
+// The finest unit in which counts, or-ed together, fit into `size` bytes.
+uint64_t iso_unit(uint64_t counts, size_t size) {
+    uint64_t unit = 1;
+    while (iso_cut(counts / unit, size) != counts / unit)
+        unit = unit == 1 ? COARSE_UNIT : 2 * unit;
+    return unit;
+}
+
+uint64_t iso_cookie(const struct iso_call *call, uint64_t token) {
+    return call->aliases ? call->aliases->cookie(call->aliases, token) : token;
+}
+
+uint64_t iso_position(const struct iso_call *call, uint64_t position) {
+    return call->aliases ? call->aliases->position(call->aliases, position) : position;
 }
 
 // A device number as st_dev holds it: 12 bits of major, between the 8 low and 12 high of minor.

@@ -1,30 +1,33 @@
 """Groups handlers into forms and files, and builds the selectors that lead to them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from isocall.emit.decoding import Decoding
 from isocall.emit.layouts import Layouts
-from isocall.emit.names import Pool, argument_id, identifier, number
-from isocall.emit.statements import Statements
+from isocall.emit.names import Pool, argument_id, identifier, number, string
+from isocall.emit.transfers import Transfers
 from isocall.model.abis import Abi
-from isocall.model.bindings import Binding, Fetch, Select
+from isocall.model.bindings import SELECTOR_BITS, Binding, Fetch, Select, Slot
 from isocall.model.model import Model
 from isocall.model.operations import Operation
+from isocall.model.scalars import Kind
+from isocall.model.words import MAX_WORDS
 from isocall.source.node import Node
 
 
 class Function(NamedTuple):
-    operation: Operation
+    file: str
     role: str
     lines: tuple[str, ...]
 
 
 class Form(NamedTuple):
     operation: Operation
-    word_of: tuple[str, ...]
-    functions: tuple[tuple[str, str], ...]
+    members: tuple[tuple[str, str], ...]  # of its struct iso_form
 
 
 class Selector(NamedTuple):
@@ -63,29 +66,30 @@ class Handlers:
         for key, bindings in by_number.items():
             self.entries[key] = self._dispatch(bindings, 0)
 
-    def _file(self, node: Node) -> HandlerFile:
+    def _file(self, node: Node) -> tuple[str, HandlerFile]:
         spec = self._model.specs.file_of(node)
-        file = self.files[identifier(PurePosixPath(spec).stem)]
-        file.specs.add(spec)
-        return file
+        name = identifier(PurePosixPath(spec).stem)
+        self.files[name].specs.add(spec)
+        return name, self.files[name]
 
     def _form(self, binding: Binding) -> str:
         operation, abi = binding.operation, binding.abi
-        section = self._file(operation.node).sections.setdefault(operation, Section(operation))
+        file_name, file = self._file(operation.node)
+        section = file.sections.setdefault(operation, Section(operation))
         name = _name(binding, len(binding.route))
-        functions = []
-        statements = Statements(binding, self._layouts, self._model.canonical)
-        for role, lines in statements.handlers().items():
+        members = _facts(binding)
+        handlers = {
+            "decode": Decoding(binding, self._model.canonical).lines(),
+            **Transfers(binding, self._layouts).handlers(),
+        }
+        for role, lines in handlers.items():
             if lines:
-                body = Function(operation, role, (*_argument_enum(operation, lines), *lines))
-                function = self._functions.add(body, f"{name}_{role}", abi)
-                section.functions[function] = body.lines
-                functions.append((role, function))
-        word_of = tuple(
-            str(slot.words[0]) if len(slot.words) == 1 and slot.scale == 1 else "ISO_NO_WORD"
-            for slot in binding.slots
-        )
-        form = Form(operation, word_of, tuple(functions))
+                body = Function(file_name, role, (*_argument_enum(operation, lines), *lines))
+                is_new = body not in self._functions.names
+                members[role] = self._functions.add(body, f"{name}_{role}", abi)
+                if is_new:
+                    section.functions[members[role]] = body.lines
+        form = Form(operation, tuple(members.items()))
         symbol = self.forms.add(form, name, abi)
         section.forms[symbol] = form
         return symbol
@@ -97,40 +101,83 @@ class Handlers:
             return self._leaves[first]
         step = first.route[depth]
         word = f"call->words[{step.word}]"
+        owner = self._model.gateways.get(first.syscall) or first.operation.node
         if isinstance(step, Fetch):
             count = max(binding.word_count for binding in bindings)
             target = self._dispatch(bindings, depth + 1)
             lines = [f"return iso_fetch_words(call, {word}, {count}, &iso_form_{target});"]
         else:
-            lines = [f"switch ((uint32_t){word}) {{", *self._cases(bindings, depth), "default:"]
-            unknown = f"iso_unknown_selector(call, (uint32_t){word}, ISO_{step.unknown})"
-            lines += [f"    return {unknown};", "}"]
+            mask = "" if step.mask == SELECTOR_BITS else f" & {number(step.mask)}"
+            what = " ".join([*_selected(first, depth), "command"])
+            is_gateway = depth == 0 and first.syscall in self._model.gateways
+            spec = self._model.specs.file_of(owner if is_gateway else first.operation.node)
+            lines = [
+                f"uint32_t selector = (uint32_t){word}{mask};",
+                "switch (selector) {",
+                *self._cases(bindings, depth),
+                "default:",
+                f"    return iso_unknown_selector(call, ISO_{step.unknown},",
+                f"        (struct iso_gap){{selector, {string(what)}, {string(spec)}}});",
+                "}",
+            ]
         selector = Selector(tuple(lines))
         suffix = "_in_memory" if isinstance(step, Fetch) else ""
         is_new = selector not in self.forms.names
         symbol = self.forms.add(selector, _name(first, depth) + suffix, first.abi)
         if is_new:
-            owner = self._model.gateways.get(first.syscall) or first.operation.node
-            self._file(owner).selectors[symbol] = selector
+            self._file(owner)[1].selectors[symbol] = selector
         return symbol
 
     def _cases(self, bindings: list[Binding], depth: int) -> list[str]:
-        by_constant: dict[str, list[Binding]] = defaultdict(list)
+        by_value: dict[int, list[Binding]] = defaultdict(list)
         for binding in bindings:
             step = binding.route[depth]
             assert isinstance(step, Select)
-            by_constant[step.constant].append(binding)
+            by_value[step.value].append(binding)
         lines = []
-        for constant, selected in by_constant.items():
-            value = selected[0].abi.facts.constants[constant] & 0xFFFFFFFF
-            lines.append(f"case {number(value)}: // {constant}")
+        for value, selected in by_value.items():
+            lines.append(f"case {number(value)}: // {_selected(selected[0], depth + 1)[-1]}")
             lines.append(f"    return &iso_form_{self._dispatch(selected, depth + 1)};")
         return lines
 
 
+def _selected(binding: Binding, depth: int) -> list[str]:
+    return [step.constant for step in binding.route[:depth] if isinstance(step, Select)]
+
+
 def _name(binding: Binding, depth: int) -> str:
-    selected = [step.constant for step in binding.route[:depth] if isinstance(step, Select)]
-    return identifier("_".join([binding.syscall.lstrip("_"), *selected]))
+    return identifier("_".join([binding.syscall.lstrip("_"), *_selected(binding, depth)]))
+
+
+def _facts(binding: Binding) -> dict[str, str]:
+    """What a monitor must know to run the call with another argument."""
+    facts = {}
+    words = [_own_words(slot) for slot in binding.slots]
+    if words:
+        facts["word_of"] = _list(str(own[0]) if own else "ISO_NO_WORD" for own in words)
+    if any(len(own) == 2 for own in words):
+        facts["high_word_of"] = _list(str(own[1]) if len(own) == 2 else "0" for own in words)
+    for slot in binding.slots:
+        argument = slot.argument
+        if slot.field and argument.member and argument.kind in (Kind.COOKIE, Kind.PID):
+            block = binding.slots[binding.operation.arguments[argument.member.block].index]
+            facts["member"] = (
+                f"{{.argument = {argument.index}, .block = {block.argument.index}, "
+                f".size = {slot.field.size}, .offset = {slot.field.offset}, "
+                f".block_size = {block.block_size}}}"
+            )
+        if slot.layout and slot.layout.struct.record and (growth := slot.layout.growth) > 1:
+            facts["growth"] = str(growth)
+    return facts
+
+
+def _own_words(slot: Slot) -> tuple[int, ...]:
+    is_plain = slot.scale == 1 and slot.mask is None and not slot.is_milliseconds
+    return slot.words if is_plain and all(index < MAX_WORDS for index in slot.words) else ()
+
+
+def _list(values: Iterable[str]) -> str:
+    return f"{{{', '.join(values)}}}"
 
 
 def _argument_enum(operation: Operation, lines: list[str]) -> list[str]:

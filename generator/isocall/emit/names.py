@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
+from functools import cache
 from typing import Generic, TypeVar
 
 from isocall.model.abis import Abi
@@ -14,8 +15,9 @@ from isocall.model.structs import Struct
 Body = TypeVar("Body", bound=Hashable)
 
 
+@cache
 def identifier(name: str) -> str:
-    return re.sub(r"\W", "_", name, flags=re.ASCII).lower()
+    return re.sub(r"\W", "_", name.removesuffix("]"), flags=re.ASCII).lower()
 
 
 def set_id(constants: ConstantSet) -> str:
@@ -48,6 +50,16 @@ def number(value: int) -> str:
 
 def literal(terms: Iterable[Term]) -> str:
     return " | ".join(number(term) if isinstance(term, int) else f"ISO_{term}" for term in terms)
+
+
+def string(text: str) -> str:
+    """A C string literal that holds any text as it is."""
+    data = text.encode(errors="replace")
+    return '"' + "".join(map(_escape, data)) + '"'
+
+
+def _escape(byte: int) -> str:
+    return chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\?' else f"\\{byte:03o}"
 
 
 def comment(text: str) -> str:

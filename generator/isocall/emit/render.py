@@ -9,10 +9,10 @@ from isocall.emit import names, tables
 from isocall.emit.handlers import Handlers
 from isocall.emit.layouts import Layouts
 from isocall.model.arguments import MAX_ARGUMENTS
-from isocall.model.bindings import MAX_WORDS
 from isocall.model.guards import CLASSES
 from isocall.model.model import Model
 from isocall.model.scalars import Kind
+from isocall.model.words import MAX_WORDS
 from isocall.policy.overlay import resolve_policy
 from isocall.policy.seccomp import build_filter
 from isocall.project import TEMPLATES
@@ -35,7 +35,7 @@ def render(model: Model) -> Rendering:
         text = environment.get_template(template).render(model=model, **context)
         files[path] = _banner(sources) + text
 
-    layouts = Layouts()
+    layouts = Layouts(model)
     handlers = Handlers(model, layouts)
     for name in ("constants.h", "shadow.h", "descriptions.c"):
         add(name, f"{name}.j2", "specs/")

@@ -108,12 +108,16 @@ def _is_probe(cursor: Cursor, undefined: set[int]) -> bool:
 
 
 def _fields(record: Type, prefix: str, base: int) -> Iterator[tuple[str, dict[str, int]]]:
-    """The leaves of a struct, nested ones under dotted names. Bit-fields have no byte extent."""
+    """The leaves of a struct, nested ones under dotted names. A bit-field takes whole bytes."""
     for field in record.get_fields():
         offset = base + field.get_field_offsetof() // 8
         kind = field.type.get_canonical()
         named = field.spelling.isidentifier()
         if kind.kind == TypeKind.RECORD:
             yield from _fields(kind, f"{prefix}{field.spelling}." if named else prefix, offset)
-        elif not field.is_bitfield():
+        elif field.is_bitfield():
+            bits = field.get_field_offsetof() % 8 + field.get_bitfield_width()
+            if named:
+                yield prefix + field.spelling, {"offset": offset, "size": (bits + 7) // 8}
+        else:
             yield prefix + field.spelling, {"offset": offset, "size": max(kind.get_size(), 0)}

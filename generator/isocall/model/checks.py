@@ -4,18 +4,21 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from isocall.diagnostics import SpecError
-from isocall.model.bindings import Binding, Select
+from isocall.model.bindings import Binding, Fetch, Select
 from isocall.model.constants import ConstantSet, Pattern, Values
 from isocall.model.model import Model
-from isocall.model.operations import Operation, Rule, Run, Tier
+from isocall.model.operations import Hook, Operation, Rule, Run, Tier
 from isocall.model.scalars import DESCRIPTOR_KINDS, Kind
 
 EXECUTES_CODE = "executes-code"
-_OUTSIDE_EFFECTS = {"sends", "signals", "changes-files", "changes-process", "changes-credentials"}
+_OUTSIDE_EFFECTS = {
+    *("sends", "signals", "changes-files", "changes-process", "changes-credentials"),
+    "changes-system",
+}
 
 # What the hand-written C refers to by name.
 _ENGINE_SETS = ("errno", "signal")
-_ENGINE_SERVICES = ("close", "fcntl")
+_ENGINE_SERVICES = ("close", "fcntl", "rt_sigsuspend")
 
 
 def _rules(model: Model) -> Iterator[tuple[Operation, Rule]]:
@@ -69,7 +72,7 @@ def check_forms_are_claimed_once(model: Model) -> Iterator[SpecError]:
         facts = binding.abi.facts
         path: tuple[object, ...] = (binding.abi, facts.syscalls[binding.syscall])
         for step in (*binding.route, None):
-            fork = (type(step), step.word) if step else binding
+            fork = _fork(step) if step else binding
             claimed, first = claims.setdefault(path, (fork, binding))
             if claimed != fork:
                 message = f"'{first.operation.name}' already claims this form"
@@ -77,7 +80,11 @@ def check_forms_are_claimed_once(model: Model) -> Iterator[SpecError]:
                     "form-claimed-twice", f"{message}, at {first.node.position}"
                 )
                 break
-            path += (facts.constants[step.constant] if isinstance(step, Select) else None,)
+            path += (step.value if isinstance(step, Select) else None,)
+
+
+def _fork(step: Select | Fetch) -> object:
+    return (step.word, step.mask) if isinstance(step, Select) else step.word
 
 
 def check_code_execution(model: Model) -> Iterator[SpecError]:
@@ -119,6 +126,8 @@ def check_reasons(model: Model) -> Iterator[SpecError]:
 def check_replication(model: Model) -> Iterator[SpecError]:
     """The leader's addresses mean nothing to a follower, and a follower has no shared file."""
     for operation, rule in _rules(model):
+        if rule.hook > Hook.SIGNAL:  # the hook decides what each variant runs
+            continue
         arguments = operation.arguments.values()
         structs = [argument.struct for argument in arguments if argument.is_output]
         if rule.run == Run.LEADER and not (

@@ -12,16 +12,19 @@ from isocall.source.node import Node
 
 
 class ValueClass(NamedTuple):
-    """A canonical value that the engine puts in place of what it has recognised."""
+    """Canonical values that stand for what the engine has recognised."""
 
     value: int
     kinds: tuple[Kind, ...]
+    mask: int = ALL_BITS
 
 
 CLASSES = {
     "private": ValueClass(1 << 32, (*DESCRIPTOR_KINDS, Kind.PATH)),
     "self": ValueClass(2 << 32, (Kind.PID,)),
     "empty": ValueClass(3 << 32, (Kind.PATH,)),
+    "whole": ValueClass(4 << 32, (Kind.MEASURE,)),
+    "negative": ValueClass(1 << 63, (Kind.PID, Kind.SIGNED, Kind.FD), mask=1 << 63),
 }
 
 
@@ -74,7 +77,7 @@ class Clause:
 
     def _equals(self, term: Term, ignored: int, values: Values) -> Pattern:
         if term in CLASSES:
-            return Pattern(ALL_BITS, CLASSES[str(term)].value)
+            return Pattern(CLASSES[str(term)].mask, CLASSES[str(term)].value)
         if self.constants and term in self.constants.field_masks:
             pattern = self.constants.pattern(str(term), values)
             assert pattern
@@ -106,6 +109,16 @@ def resolve_guard(node: Node | None, subjects: Mapping[str, Subject], canonical:
             terms = [_term(term, operator.text, subject, canonical) for term in operand.as_list()]
             clauses.append(Clause(subject.index, operator.text, tuple(terms), subject.constants))
     return tuple(clauses)
+
+
+def resolve_plain_guard(
+    node: Node | None, subjects: Mapping[str, Subject], canonical: Values
+) -> Guard:
+    """A guard that a handler decides, before the engine has seen the call."""
+    guard = resolve_guard(node, subjects, canonical)
+    if node and any(clause.needs_engine for clause in guard):
+        raise node.error("bad-guard", "an argument can depend only on plain values")
+    return guard
 
 
 def _term(node: Node, operator: str, subject: Subject, canonical: Values) -> Term:

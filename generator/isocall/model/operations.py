@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from isocall.model.arguments import Argument, resolve_arguments
+from isocall.model.arguments import Argument
 from isocall.model.guards import Guard, resolve_guard
-from isocall.model.literals import resolve_term
-from isocall.model.scalars import Scalar
+from isocall.model.roles import resolve_arguments
+from isocall.model.scalars import Kind, Scalar
+from isocall.model.structs import Struct
 from isocall.model.types import Types
 from isocall.source.node import Node
 
@@ -26,8 +27,12 @@ class Run(IntEnum):
 
 class Hook(IntEnum):
     NONE = 0
-    EXIT = 1
-    SIGNAL = 2
+    SIGNAL = 1
+    SIGNAL_VALUE = 2
+    CLONE = 3
+    EXEC = 4
+    WAIT = 5
+    MAPPING = 6
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Rule:
     run: Run
     effects: tuple[str, ...]
     hook: Hook
-    errno: str
+    errno: str  # of a refusal, or where a monitor lacks the hook
     why: str
     node: Node
 
@@ -60,20 +65,29 @@ class Operation:
 
     @property
     def capacity(self) -> Argument | None:
-        return next((argument for argument in self.arguments.values() if argument.bounds), None)
+        return next((a for a in self.arguments.values() if a.kind == Kind.CAPACITY), None)
+
+    @property
+    def needs_screening(self) -> bool:
+        """Whether what its pointers lead to can make the monitor refuse it."""
+        return any(
+            (argument.block and argument.block.length)
+            or (argument.is_input and argument.struct and _is_screened(argument.struct))
+            for argument in self.arguments.values()
+        )
 
 
-def selector_name(call: Node) -> str | None:
-    """The argument that selects a command, if the call has commands."""
+def _is_screened(struct: Struct) -> bool:
+    return bool(struct.variants) or struct.holds(Kind.FD, Kind.NEW_FD, Kind.PID)
+
+
+def selector_names(call: Node) -> list[str]:
+    """The arguments that select a command."""
     selectors = [name for name, node in call.entries("args") if node.value == "command"]
-    if len(selectors) != ("commands" in call):
+    if bool(selectors) != ("commands" in call):
         where = selectors[-1] if selectors else call.key("commands")
-        raise where.error("bad-command", "'commands' goes with one argument of type 'command'")
-    return selectors[0].text if selectors else None
-
-
-def resolve_errno(node: Node, types: Types) -> str:
-    return str(resolve_term(node, types.sets.get("errno"), types.canonical))
+        raise where.error("bad-command", "'commands' goes with an argument of type 'command'")
+    return [name.text for name in selectors]
 
 
 def resolve_operation(
@@ -81,9 +95,9 @@ def resolve_operation(
 ) -> Operation:
     """A command adds its arguments and cases to its call's, and overrides the rest."""
     layers = [call, command[1]] if command else [call]
-    selector = selector_name(call)
+    selectors = selector_names(call)
     entries = [entry for layer in layers for entry in layer.entries("args")]
-    arguments = resolve_arguments([entry for entry in entries if entry[0].text != selector], types)
+    arguments = resolve_arguments([e for e in entries if e[0].text not in selectors], types)
 
     key = command[0] if command else name
     base = Rule((), Tier.HIGH, Run.REFUSE, (), Hook.NONE, "", "", key)
@@ -111,15 +125,18 @@ def resolve_operation(
 
 def _override(rule: Rule, node: Node, types: Types) -> Rule:
     run = Run[node.text_of("run", rule.run.name).upper()]
-    errno = resolve_errno(node["errno"], types) if "errno" in node else rule.errno
-    if "errno" in node and run != Run.REFUSE:
+    hook = Hook[node.text_of("hook", rule.hook.name).upper().replace("-", "_")]
+    hook = Hook.NONE if run in (Run.LOCAL, Run.REFUSE) else hook
+    may_fail = run == Run.REFUSE or hook != Hook.NONE
+    errno = types.errno(node["errno"]) if "errno" in node else rule.errno
+    if "errno" in node and not may_fail:
         raise node.key("errno").error("bad-refusal", "'errno' goes only with 'run: refuse'")
     return replace(
         rule,
         tier=Tier[node.text_of("tier", rule.tier.name).upper()],
         run=run,
         effects=tuple(effect.text for effect in node.elements("effects")) or rule.effects,
-        hook=Hook[node.text_of("hook", rule.hook.name).upper()],
-        errno=errno if run == Run.REFUSE else "",
+        hook=hook,
+        errno=(errno or ("ENOSYS" if hook else "")) if may_fail else "",
         why=node.text_of("why", rule.why),
     )

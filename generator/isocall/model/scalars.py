@@ -20,10 +20,18 @@ class Kind(Enum):
     FD = auto()
     NEW_FD = auto()
     CLOSED_FD = auto()
+    FD_BOUND = auto()
     PID = auto()
+    POSITION = auto()
+    COOKIE = auto()
+    WAIT_MASK = auto()
+    NEVER = auto()
     ADDRESS = auto()
     HANDLER = auto()
     CAPACITY = auto()
+    ROOM = auto()  # a capacity behind a pointer, which the kernel replaces by a length
+    MEASURE = auto()  # the bytes that a struct or an array takes
+    PACKING = auto()  # the address or the size of an unpacked struct
     PATH = auto()
     STRING = auto()
     INPUT = auto()
@@ -33,7 +41,7 @@ class Kind(Enum):
     TEXT = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scalar:
     name: str
     kind: Kind
@@ -43,7 +51,8 @@ class Scalar:
     # C expressions over {value}. Without `store`, one variant's value means nothing to another.
     load: str = "{value}"
     store: str | None = "{value}"
-    # The same for a native type of {size} bytes that is narrower than this one. Without a
+    collect: str = "{value}"  # what is sent in place of an output's field
+    # The same for a native type of {bits} bits that is narrower than this one. Without a
     # mapping, a value that does not fit is an error.
     widen: str = "{value}"
     narrow: str = "{value}"
@@ -60,6 +69,10 @@ class Scalar:
     def is_integer(self) -> bool:
         return self.kind in (Kind.SIGNED, Kind.UNSIGNED, Kind.HEX)
 
+    @property
+    def always_fits(self) -> bool:
+        return self.constants is not None or self.narrow != "{value}" or self.kind == Kind.COOKIE
+
     def with_constants(self, constants: ConstantSet) -> "Scalar":
         return replace(self, name=constants.name, kind=Kind.SET, constants=constants)
 
@@ -75,11 +88,18 @@ BUILT_IN = {
         Scalar("ulong", Kind.UNSIGNED, WORD),
         Scalar("size", Kind.UNSIGNED, WORD),
         Scalar("offset", Kind.SIGNED, 8, signed=True),
+        Scalar("position", Kind.POSITION, 8, signed=True, collect="iso_position(call, {value})"),
+        Scalar("ticks", Kind.UNSIGNED, 8, narrow="iso_cut({value}, {bits} / 8)"),
+        Scalar("leading-int", Kind.HEX, WORD, load="iso_leading_int(call, {value})"),
         Scalar("status", Kind.UNSIGNED, WORD),
+        Scalar("never", Kind.NEVER, WORD),
         Scalar("mode", Kind.OCTAL, 2),
         Scalar("fd", Kind.FD, 4, signed=True),
         Scalar("new-fd", Kind.NEW_FD, 4, signed=True),
         Scalar("closed-fd", Kind.CLOSED_FD, 4, signed=True),
+        Scalar("fd-bound", Kind.FD_BOUND, 4),
+        Scalar("cookie", Kind.COOKIE, 8, store="iso_cookie(call, {value})"),
+        Scalar("wait-mask", Kind.WAIT_MASK, 8),
         Scalar("pid", Kind.PID, 4, signed=True),
         Scalar(
             "uid", Kind.UNSIGNED, 4, widen="iso_widen_id({value})", narrow="iso_narrow_id({value})"
@@ -88,8 +108,8 @@ BUILT_IN = {
             "limit",
             Kind.UNSIGNED,
             8,
-            widen="iso_widen_limit({value}, {size})",
-            narrow="iso_narrow_limit({value}, {size})",
+            widen="iso_widen_limit({value}, {bits})",
+            narrow="iso_narrow_limit({value}, {bits})",
         ),
         Scalar("address", Kind.ADDRESS, WORD, load="{value} != 0", store=None),
         Scalar("handler", Kind.HANDLER, WORD, load="iso_handler_class({value})", store=None),

@@ -1,14 +1,14 @@
 """Shadow structs, and where each native struct keeps their fields."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-from isocall.diagnostics import suggest
 from isocall.facts.database import Extent, NativeStruct
 from isocall.model.abis import Abi
-from isocall.model.constants import Values
-from isocall.model.literals import Term, resolve_literal
+from isocall.model.constants import ConstantSet
+from isocall.model.guards import Guard
+from isocall.model.literals import Term
 from isocall.model.scalars import Kind, Scalar
 from isocall.source.node import Node
 
@@ -36,30 +36,71 @@ BYTE_ARRAYS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     name: str
+    index: int
     type: Scalar | ByteArray
     size: int  # in the shadow struct
     ignored: str = ""
+    when: Guard = ()  # it is compared only if this holds
+
+    @property
+    def kind(self) -> Kind:
+        return self.type.kind
+
+    @property
+    def constants(self) -> ConstantSet | None:
+        return self.type.constants
+
+    @property
+    def is_compared(self) -> bool:
+        return isinstance(self.type, Scalar) and not self.ignored and not self.when
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(NamedTuple):
     """Where one native struct keeps a field: in `sources`, or nowhere if it is implied."""
 
     field: Field
-    sources: tuple[str, ...] = ()  # two for a device number: major and minor
+    sources: tuple[str, ...] = ()
+    join: Literal["", "device", "halves"] = ""  # how two sources make one value
     scale: int = 1
+    bits: int = 0  # how many the kernel uses, if not all
     implied: tuple[Term, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     struct: "Struct"
     tag: str
     native: NativeStruct
     placements: tuple[Placement, ...]
+    trailer: Field | None = None  # the field that a record keeps in its last byte
+
+    @property
+    def record_alignment(self) -> int:
+        return min(self.native.fields.values()).size
+
+    def record_size(self, name_length: int) -> int:
+        assert self.struct.record
+        end = self.native.fields[self.struct.record[1]].offset + name_length + 1
+        end += self.trailer is not None
+        return end + -end % self.record_alignment
+
+    @cached_property
+    def growth(self) -> int:
+        """Up to how many times the room that its records take they may need in another layout."""
+        return max(
+            -(-other.record_size(length) // self.record_size(length))
+            for other in self.struct.layouts.values()
+            for length in range(1, 2 * other.record_alignment + 1)
+        )
+
+
+class Variant(NamedTuple):
+    constants: tuple[str, ...]  # what the selecting fields hold
+    struct: "Struct | None"  # None for plain bytes
+    tag: str
 
 
 @dataclass(eq=False)
@@ -67,131 +108,68 @@ class Struct:
     name: str
     fields: list[Field]
     native_tag: str = ""  # empty for a scalar behind a pointer
+    node: Node | None = None
     record: tuple[str, str] | None = None  # the native fields with its length and its name
-    selector: Field | None = None
-    variants: dict[str, "Struct"] = field(default_factory=dict)
+    chain: str = ""  # the native field with the length of it and its payload
+    unit: str = ""  # the native field with the unit of those in `counts`
+    counts: frozenset[str] = frozenset()
+    is_extensible: bool = False
+    selectors: list[Field] = field(default_factory=list)
+    variants: list[Variant] = field(default_factory=list)  # or a chain's payloads
+    unknown: str = ""  # the errno for any other variant
     layouts: dict[tuple[str, Abi], Layout] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(member.size for member in self.fields)
 
-    @property
+    def layout_on(self, abi: Abi) -> Layout:
+        """One of the ABI's layouts, or another's if it has none."""
+        scalar = self.fields[0].type
+        if not self.native_tag and isinstance(scalar, Scalar):
+            return boxed_layout(self, scalar.size_on(abi), abi)
+        return self.layouts.get((self.native_tag, abi)) or next(iter(self.layouts.values()))
+
+    def offset_of(self, member: Field) -> int:
+        return sum(earlier.size for earlier in self.fields[: member.index])
+
+    def _all_fields(self) -> list[Field]:
+        variants = [variant.struct for variant in self.variants if variant.struct]
+        return [member for struct in (self, *variants) for member in struct.fields]
+
+    @cached_property
     def is_replicable(self) -> bool:
-        scalars = [member.type for member in self.fields if isinstance(member.type, Scalar)]
-        return not self.variants and all(scalar.store for scalar in scalars)
+        return all(f.type.store for f in self._all_fields() if isinstance(f.type, Scalar))
+
+    def holds(self, *kinds: Kind) -> bool:
+        return any(member.kind in kinds for member in self._all_fields())
+
+    def narrowest(self, member: Field) -> int:
+        """The size of the field's smallest native shape if a value may not fit that, else 0."""
+        scalar = member.type
+        if not isinstance(scalar, Scalar) or scalar.always_fits or member.name in self.counts:
+            return 0
+        smallest = min(
+            (
+                layout.native.fields[placement.sources[0]].size
+                for layout in self.layouts.values()
+                for placement in layout.placements
+                if placement.field is member and len(placement.sources) == 1
+            ),
+            default=member.size,
+        )
+        return smallest if smallest < member.size else 0
 
 
 def boxed(scalar: Scalar) -> Struct:
     """The struct of one field that a pointer to a scalar amounts to."""
-    return Struct(scalar.name, [Field("value", scalar, scalar.shadow_size)])
+    return Struct(scalar.name, [Field("value", 0, scalar, scalar.shadow_size)])
 
 
-def boxed_layout(struct: Struct, size: int) -> Layout:
-    native = NativeStruct(size, {"value": Extent(0, size)})
-    return Layout(struct, f"{size * 8}", native, (Placement(struct.fields[0], ("value",)),))
-
-
-def resolve_struct(
-    name: Node, node: Node, scalar: Callable[[Node], Scalar], abis: list[Abi], canonical: Values
-) -> Struct:
-    natives = _natives(node["native"], abis)
-    fields = [_field(key, value, scalar, natives) for key, value in node.entries("fields")]
-    struct = Struct(name.text, fields, node["native"].text)
-    if record := node.get("record"):
-        struct.record = record["length"].text, record["text"].text
-    for tag, form in [(node["native"], None), *node.entries("forms")]:
-        placements = _placements(struct, node, form, canonical)
-        for abi, native in _natives(tag, abis).items():
-            layout = Layout(struct, tag.text, native, placements)
-            _check_layout(layout, abi, tag, node)
-            struct.layouts[tag.text, abi] = layout
-    return struct
-
-
-def _natives(tag: Node, abis: list[Abi]) -> dict[Abi, NativeStruct]:
-    found = {abi: abi.facts.structs[tag.text] for abi in abis if tag.text in abi.facts.structs}
-    if not found:
-        message = f"no ABI defines struct {tag.text}; check the spelling, or add its header"
-        raise tag.error("unknown-struct", f"{message} to 'headers'")
-    return found
-
-
-def _sources(node: Node) -> tuple[str, ...]:
-    return (node["major"].text, node["minor"].text) if node.is_mapping else (node.text,)
-
-
-def _field(
-    key: Node, node: Node, scalar: Callable[[Node], Scalar], natives: dict[Abi, NativeStruct]
-) -> Field:
-    type_name = node["type"] if node.is_mapping else node
-    if array := BYTE_ARRAYS.get(type_name.text):
-        source = node.text_of("from", key.text)
-        sizes = [
-            native.fields[source].size for native in natives.values() if source in native.fields
-        ]
-        return Field(key.text, array, max(sizes, default=0), node.text_of("ignored"))
-    resolved = scalar(type_name)
-    return Field(key.text, resolved, resolved.shadow_size, node.text_of("ignored"))
-
-
-def _placements(
-    struct: Struct, node: Node, form: Node | None, canonical: Values
-) -> tuple[Placement, ...]:
-    fields = {member.name: member for member in struct.fields}
-    placed = {
-        key.text: Placement(fields[key.text], _sources(value.get("from") or key))
-        for key, value in node.entries("fields")
-    }
-    if form is None:
-        return tuple(placed.values())
-    for key, _ in [*form.entries("fields"), *form.entries("implies")]:
-        if key.text not in fields:
-            message = f"'{struct.name}' has no field '{key.text}'{suggest(key.text, fields)}"
-            raise key.error("unknown-field", message)
-    for key, value in form.entries("fields"):
-        sources = _sources(value.get("from") or value)
-        placed[key.text] = Placement(fields[key.text], sources, int(value.text_of("scale", "1")))
-    for key, value in form.entries("implies"):
-        member = fields[key.text]
-        if not isinstance(member.type, Scalar):
-            raise key.error("bad-form", "only a number can be implied; list it under 'lacks'")
-        implied = resolve_literal(value, member.type.constants, canonical)
-        placed[key.text] = Placement(member, implied=implied)
-    lacks = [pattern.text for pattern in form.elements("lacks")]
-    return tuple(placement for name, placement in placed.items() if not _matches(name, lacks))
-
-
-def _matches(name: str, patterns: list[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
-
-
-def _check_layout(layout: Layout, abi: Abi, tag: Node, node: Node) -> None:
-    """Every shadow field needs a native one, and every native field a use or a reason."""
-    native = layout.native.fields
-    subject = f"struct {tag.text} on {abi.name}"
-    if max(layout.native.size, layout.struct.size) > MAX_SIZE:
-        raise tag.error("limit", f"{subject} is larger than {MAX_SIZE} bytes")
-    used = [source for placement in layout.placements for source in placement.sources]
-    used += layout.struct.record or ()
-    for source in used:
-        if source not in native:
-            message = f"{subject} has no field '{source}'{suggest(source, native)}"
-            raise tag.error("unknown-field", message)
-    for placement in layout.placements:
-        member = placement.field
-        sizes = (1, 2, 4, 8) if isinstance(member.type, Scalar) else (member.size,)
-        for source in placement.sources:
-            if native[source].size not in sizes or not member.size:
-                message = f"'{source}' of {subject} has {native[source].size} bytes"
-                raise tag.error("bad-field", f"{message}, which '{member.type.name}' cannot hold")
-    covered = {byte for name in used for byte in _bytes(native[name])}
-    unused = [pattern.text for pattern, _ in node.entries("unused")]
-    for name, extent in native.items():
-        if not covered.issuperset(_bytes(extent)) and not _matches(name, unused):
-            message = f"{subject} also has '{name}'; give it a type, or a reason under 'unused'"
-            raise tag.error("unmapped-field", message)
-
-
-def _bytes(extent: Extent) -> range:
-    return range(extent.offset, extent.offset + extent.size)
+def boxed_layout(struct: Struct, size: int, abi: Abi) -> Layout:
+    tag = f"{size * 8}"
+    if (tag, abi) not in struct.layouts:
+        native = NativeStruct(size, {"value": Extent(0, size)})
+        placement = Placement(struct.fields[0], ("value",))
+        struct.layouts[tag, abi] = Layout(struct, tag, native, (placement,))
+    return struct.layouts[tag, abi]

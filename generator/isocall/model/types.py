@@ -2,15 +2,17 @@
 
 from isocall.diagnostics import AlreadyReported, Collector, suggest
 from isocall.model.abis import Abi, canonical_constants
+from isocall.model.arguments import RAW_ELEMENTS
 from isocall.model.constants import ConstantSet, resolve_set
+from isocall.model.layouts import resolve_struct
 from isocall.model.literals import resolve_term
 from isocall.model.scalars import BUILT_IN, Scalar
-from isocall.model.structs import BYTE_ARRAYS, Struct, boxed, resolve_struct
+from isocall.model.structs import BYTE_ARRAYS, Struct, Variant, boxed
 from isocall.source.node import Node
 from isocall.source.specs import Specs
 
 # Words of the language that stand where a type does.
-_RESERVED = {*BUILT_IN, *BYTE_ARRAYS, "path", "string", "command", "iovec"}
+_RESERVED = {*BUILT_IN, *BYTE_ARRAYS, *RAW_ELEMENTS, "path", "string", "command", "milliseconds"}
 
 
 class Types:
@@ -50,19 +52,43 @@ class Types:
         self._scalars[name.text] = base.with_constants(constants)
 
     def _link_variants(self, struct: Struct, node: Node) -> None:
+        entries = []
         for key, variants in node.entries("variants"):
-            selector = next((field for field in struct.fields if field.name == key.text), None)
-            if not selector or not isinstance(selector.type, Scalar) or not selector.type.constants:
-                raise key.error("bad-field", f"'{key.text}' must be a field with an enum type")
-            struct.selector = selector
-            for constant, name in variants.pairs():
-                resolve_term(constant, selector.type.constants, self.canonical)
-                variant = self.pointee(name)
-                if not all((variant.native_tag, abi) in variant.layouts for abi in self.abis):
-                    raise name.error("bad-type", "a variant must be a struct that every ABI has")
-                if variant is struct or variant.variants:
-                    raise name.error("bad-type", "a variant cannot have variants of its own")
-                struct.variants[constant.text] = variant
+            if struct.fields[0].name != key.text or not struct.fields[0].constants:
+                raise key.error("bad-field", f"'{key.text}' must be the first field, and an enum")
+            struct.selectors, entries = struct.fields[:1], variants.pairs()
+        if chain := node.get("chain"):
+            struct.selectors, entries = struct.fields, chain.entries("payloads")
+            if len(struct.fields) > 2 or not all(field.is_compared for field in struct.fields):
+                raise chain.error("bad-field", "a chain's header has one or two compared numbers")
+        if bool(entries) != ("unknown" in node):
+            message = "'unknown' goes with 'variants' or 'chain': the errno for any other"
+            raise node["native"].error("missing-key", message)
+        if entries:
+            struct.unknown = self.errno(node["unknown"])
+        struct.variants = [self._variant(struct, key, value) for key, value in entries]
+
+    def _variant(self, struct: Struct, key: Node, node: Node) -> Variant:
+        constants = tuple(key.text.split("."))
+        if len(constants) != len(struct.selectors):
+            names = ".".join(field.name for field in struct.selectors)
+            raise key.error("bad-field", f"give one constant for each of {names}")
+        for constant, field in zip(constants, struct.selectors, strict=True):
+            resolve_term(Node(constant, key.position), field.constants, self.canonical)
+        name = node.get("type") or node
+        if struct.chain and name.text == "bytes":
+            return Variant(constants, None, "")
+        variant = self.pointee(name)
+        if variant.node and any(shape in variant.node for shape in ("variants", "chain", "record")):
+            raise name.error("bad-type", "a variant cannot have variants of its own")
+        tag = node.text_of("as", variant.native_tag)
+        is_everywhere = all((tag, abi) in variant.layouts for abi in self.abis)
+        if not (is_everywhere or (struct.chain and not variant.native_tag and not tag)):
+            raise name.error("bad-type", "a variant must be a struct that every ABI has")
+        return Variant(constants, variant, tag)
+
+    def errno(self, name: Node) -> str:
+        return str(resolve_term(name, self.sets.get("errno"), self.canonical))
 
     def scalar(self, name: Node) -> Scalar:
         if name.text in self._scalars:

@@ -14,6 +14,7 @@ from isocall.model.literals import term_value
 from isocall.model.model import Model
 from isocall.model.operations import Rule, Run
 from isocall.model.scalars import Kind
+from isocall.model.words import MAX_WORDS
 from isocall.policy.overlay import Policy
 
 _HALF = 0xFFFFFFFF
@@ -36,6 +37,10 @@ TRACE = Instruction(("BPF_RET", "BPF_K"), "SECCOMP_RET_TRACE")
 
 def _load(offset: int, note: str) -> Instruction:
     return Instruction(("BPF_LD", "BPF_W", "BPF_ABS"), offset, note=note)
+
+
+def _and(mask: int) -> Instruction:
+    return Instruction(("BPF_ALU", "BPF_AND", "BPF_K"), mask)
 
 
 def _equals(value: int | str, if_true: int, if_false: int, note: str = "") -> Instruction:
@@ -92,9 +97,9 @@ class _Translator:
         program = [instruction for rule in rules[: last + 1] for instruction in self._rule(rule)]
         for step in reversed(self._binding.route):
             assert isinstance(step, Select)
-            value = self._abi.facts.constants[step.constant] & _HALF
-            load = _load(self._offset(step.word, 0), f"word {step.word}")
-            program = [load, *_if_equal(value, program, step.constant)]
+            load = [_load(self._offset(step.word, 0), f"word {step.word}")]
+            load += [_and(step.mask)] if step.mask != _HALF else []
+            program = [*load, *_if_equal(step.value, program, step.constant)]
         return program
 
     def _rule(self, rule: Rule) -> Program:
@@ -111,8 +116,16 @@ class _Translator:
             return False
         if slot.implied:
             return slot.argument.scalar is not None
-        is_as_declared = slot.native == slot.argument.scalar and len(slot.words) == 1
-        return is_as_declared and slot.argument.kind != Kind.HANDLER
+        is_as_declared = slot.native is slot.argument.scalar and not slot.is_milliseconds
+        is_converted = slot.native and slot.native.load != "{value}" and slot.native.store
+        return (
+            is_as_declared
+            and len(slot.words) == 1
+            and slot.words[0] < MAX_WORDS
+            and slot.mask is None
+            and not is_converted
+            and slot.argument.kind not in (Kind.HANDLER, Kind.ROOM, Kind.MEASURE)
+        )
 
     def _guarded(self, clause: Clause, body: Program) -> Program:
         slot = self._binding.slots[clause.argument]
@@ -140,7 +153,7 @@ class _Translator:
             for offset, mask, value in pattern_halves:
                 step = [_equals(value, hit, miss)]
                 if mask != _HALF:
-                    step.insert(0, Instruction(("BPF_ALU", "BPF_AND", "BPF_K"), mask))
+                    step.insert(0, _and(mask))
                 previous = halves[index - 1] if index else []
                 is_loaded = len(pattern_halves) == 1 and [h[:2] for h in previous] == [
                     (offset, _HALF)

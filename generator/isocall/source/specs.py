@@ -10,7 +10,7 @@ from isocall.project import Project
 from isocall.source.node import Node
 from isocall.source.schema import load_file
 
-_CONSTANT = re.compile(r"(?:\w+\.)?(_*[A-Z]\w*)", re.ASCII)
+_CONSTANT = re.compile(r"_*[A-Z]\w*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,21 @@ class Specs:
     def constant_names(self) -> set[str]:
         """Every word that is spelt like a kernel constant."""
         words = {node.text for file in self.files for node in file.scalars()}
-        return {match[1] for word in words if (match := _CONSTANT.fullmatch(word))}
+        parts = {part for word in words if " " not in word for part in word.split(".")}
+        return {part for part in parts if _CONSTANT.fullmatch(part)}
 
     def struct_tags(self) -> set[str]:
         structs = [struct for _, struct in self.entries("structs")]
         forms = {tag.text for struct in structs for tag, _ in struct.entries("forms")}
-        return forms | {struct["native"].text for struct in structs}
+        calls = [call for _, call in self.entries("calls")]
+        calls += [command for call in calls for _, command in call.entries("commands")]
+        arguments = [argument for call in calls for _, argument in call.entries("args")]
+        unpacked = {argument["unpack"].text for argument in arguments if "unpack" in argument}
+        shapes = [
+            shape for call in calls for _, form in call.entries("forms") for shape in form.as_list()
+        ]
+        chosen = {native.text for shape in shapes for _, native in shape.entries("as")}
+        return forms | unpacked | chosen | {struct["native"].text for struct in structs}
 
 
 def load_specs(project: Project) -> Specs:

@@ -1,0 +1,83 @@
+// Stand-ins for values that cannot be copied from one variant to another.
+//
+// A cookie is a variant's own word, often an address, which the kernel keeps and hands back. The
+// leader's kernel gets a token instead, and each variant remembers its cookie under that token.
+//
+// A position in a directory may take 64 bits, but a 32-bit libc keeps it in a long. In a run with
+// such a variant, all of them see a 31-bit alias, which the leader turns back when they seek.
+#include "internal.h"
+
+enum {
+    FIRST_ALIAS = 1 << 30, // smaller positions stand for themselves
+};
+
+static struct iso_thread *thread_of(struct iso_aliases *aliases) {
+    return (struct iso_thread *)((char *)aliases - offsetof(struct iso_thread, aliases));
+}
+
+static void diverge_on_memory(struct iso_thread *thread) {
+    iso_diverge(thread, iso_variant(thread)->index == ISO_LEADER,
+                "the monitor has no room for another cookie or directory position");
+}
+
+// A token that nobody has registered comes from before the run, and is the cookie itself.
+static uint64_t cookie_of(struct iso_aliases *aliases, uint64_t token) {
+    uint64_t cookie = token;
+    iso_table_get(&thread_of(aliases)->process->cookies, token, &cookie);
+    return cookie;
+}
+
+void iso_note_cookie(struct iso_thread *thread) {
+    const struct iso_call *call = &thread->call;
+    unsigned argument = 0;
+    if (iso_find_argument(thread, ISO_KIND_COOKIE, &argument) && call->values[argument] != 0 &&
+        !iso_table_set(&thread->process->cookies, iso_backend(thread), call->values[argument],
+                       call->natives[argument]))
+        diverge_on_memory(thread);
+}
+
+// The aliases of the call's directory, if it has any.
+static struct iso_table *positions(struct iso_thread *thread, bool creates) {
+    unsigned argument = 0;
+    if (!iso_find_argument(thread, ISO_KIND_FD, &argument))
+        return NULL;
+    return iso_descriptor_positions(&thread->process->descriptors, iso_backend(thread),
+                                    (int64_t)thread->call.values[argument], creates);
+}
+
+// The same position always gets the same alias, so reading a directory again takes no memory.
+static uint64_t alias_of(struct iso_aliases *aliases, uint64_t position) {
+    struct iso_thread *thread = thread_of(aliases);
+    if (position < FIRST_ALIAS || !iso_variant(thread)->has_narrow_variant)
+        return position;
+    struct iso_table *table = positions(thread, true);
+    uint64_t guess = position ^ (position >> 32), alias = 0, taken = 0;
+    do
+        alias = FIRST_ALIAS + (guess++ % FIRST_ALIAS);
+    while (table && iso_table_get(table, alias, &taken) && taken != position);
+    if (!table || !iso_table_set(table, iso_backend(thread), alias, position))
+        diverge_on_memory(thread);
+    return alias;
+}
+
+const struct iso_aliases iso_thread_aliases = {cookie_of, alias_of};
+
+bool iso_resolve_aliases(struct iso_thread *thread, uint64_t *words) {
+    const uint64_t *values = thread->call.values;
+    unsigned argument = 0;
+    if (iso_find_argument(thread, ISO_KIND_COOKIE, &argument) && values[argument] != 0)
+        return iso_set_argument(thread, words, argument, values[argument]);
+    if (!iso_find_argument(thread, ISO_KIND_POSITION, &argument))
+        return true;
+    const struct iso_table *table = positions(thread, false);
+    uint64_t position = 0;
+    return !table || !iso_table_get(table, values[argument], &position) ||
+           iso_set_argument(thread, words, argument, position);
+}
+
+void iso_alias_result(struct iso_thread *thread) {
+    struct iso_call *call = &thread->call;
+    if (iso_operation(thread)->result.kind == ISO_KIND_POSITION && !iso_is_error(call->result) &&
+        positions(thread, false))
+        iso_replace_result(call, (int64_t)alias_of(&thread->aliases, (uint64_t)call->result));
+}
