@@ -36,7 +36,8 @@ def verify(
     errors = _compile(abi, headers, flags, claims)
 
     failed = {name for name, error in errors.items() if error.startswith("static assertion failed")}
-    lacking = errors.keys() - failed
+    # C has no offsetof for a bit-field; its neighbours and the struct's size pin it down.
+    lacking = {name for name in errors.keys() - failed if "bit-field" not in errors[name]}
     # A struct that lacks a field has grown since, so only the fields that it has can agree.
     grown = {f"struct {name.partition('.')[0]}" for name in lacking if "." in name}
     return Verdict(

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from isocall.model.abis import Abi
+from isocall.model.arguments import Argument
 from isocall.model.bindings import Binding, Fetch, Select, Slot
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Run
 from isocall.model.scalars import Kind
+
+_INT_SIZE = 4
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,11 @@ def forms(model: Model) -> list[Form]:
 
 def _form(binding: Binding) -> Form:
     abi, rules = binding.abi, binding.operation.rules
-    words = {index: word for slot in binding.slots for index, word in _words(slot, abi)}
+    placed = [entry for slot in binding.slots for entry in _words(slot, binding)]
+    # Of arguments that share a word, the widest says how much of it is compared.
+    words = dict(sorted(placed, key=lambda entry: entry[1].size))
+    if binding.more_words:
+        words[binding.more_words[0]] = Word("more words", abi.word, is_followed=True)
     if binding.result_word is not None:
         words[binding.result_word] = Word("result", abi.word, is_followed=True, is_written=True)
     return Form(
@@ -62,12 +69,17 @@ def _form(binding: Binding) -> Form:
     )
 
 
-def _words(slot: Slot, abi: Abi) -> Iterator[tuple[int, Word]]:
+def _words(slot: Slot, binding: Binding) -> Iterator[tuple[int, Word]]:
+    """Nothing for an argument that is implied, or lies in a field of a struct."""
     if len(slot.words) == 2:
         for index, half in zip(slot.words, ("low", "high"), strict=True):
-            yield index, Word(slot.argument.name, abi.word, half)
+            yield index, Word(slot.argument.name, binding.abi.word, half)
+    elif slot.is_milliseconds:
+        yield slot.words[0], Word(slot.argument.name, _INT_SIZE)
+    elif slot.words and slot.native and slot.argument.kind != Kind.ROOM:
+        yield slot.words[0], _value(slot, binding.abi)
     elif slot.words:
-        yield slot.words[0], _value(slot, abi) if slot.native else _pointer(slot, abi)
+        yield slot.words[0], _pointer(slot, binding)
 
 
 def _value(slot: Slot, abi: Abi) -> Word:
@@ -81,13 +93,34 @@ def _value(slot: Slot, abi: Abi) -> Word:
     )
 
 
-def _pointer(slot: Slot, abi: Abi) -> Word:
-    argument, sizes = slot.argument, ()
-    if slot.layout and not slot.layout.struct.variants:
-        size, length = slot.layout.native.size, argument.buffer.length
-        sizes = (size, size * length) if isinstance(length, int) else (size,)
-    # The kernel writes where an iovec points, but not to the iovec.
-    is_written = argument.is_output and argument.buffer.element != "iovec"
+def _pointer(slot: Slot, binding: Binding) -> Word:
+    argument, abi = slot.argument, binding.abi
+    inline = [
+        other
+        for other in binding.operation.arguments.values()
+        if other.member and other.member.is_inline and other.member.block == argument.name
+    ]
     return Word(
-        argument.name, abi.word, is_followed=True, is_written=is_written, pointee_sizes=sizes
+        argument.name,
+        abi.word,
+        is_followed=True,
+        is_written=any(map(_is_written, [argument, *inline])),
+        pointee_sizes=_pointee_sizes(slot, abi),
     )
+
+
+def _is_written(argument: Argument) -> bool:
+    # The kernel writes where an iovec points, but not to the iovec.
+    is_iovec = argument.buffer is not None and argument.buffer.element == "iovec"
+    return argument.kind == Kind.ROOM or (argument.is_output and not is_iovec)
+
+
+def _pointee_sizes(slot: Slot, abi: Abi) -> tuple[int, ...]:
+    if slot.block_size:
+        return (slot.block_size,)
+    if slot.argument.kind == Kind.ROOM:
+        return (slot.native.size_on(abi),)
+    if not slot.layout or slot.layout.struct.variants:
+        return ()
+    size, extent = slot.layout.native.size, slot.argument.buffer.extent
+    return (size, size * extent) if isinstance(extent, int) else (size,)

@@ -41,3 +41,10 @@ def test_wrong_facts_are_refuted_and_unknown_ones_listed():
         "__kernel_timespec.tv_sec",
         "struct __kernel_timespec",
     ]
+
+
+def test_a_bit_field_does_not_excuse_a_wrong_size():
+    struct = NativeStruct(20, {"limit": Extent(8, 4), "seg_32bit": Extent(12, 1)})
+    verdict = verify("i386", ["asm/ldt.h"], [], {}, {"user_desc": struct})
+    assert (verdict.confirmed, verdict.lacking) == (["user_desc.limit"], [])
+    assert [name for name, _ in verdict.refuted] == ["struct user_desc"]
