@@ -60,7 +60,7 @@ def in_words(parameters: list[Parameter], abi: Abi) -> list[Parameter | None]:
 
 def _parameter(node: c_ast.Node, typedefs: dict[str, c_ast.Node], abi: Abi) -> Parameter | None:
     """None for `void`, and for the saved registers, which no caller passes."""
-    name, kind = node.name or "", _resolved(node.type, typedefs)
+    name, kind = node.name or "unnamed", _resolved(node.type, typedefs)
     if isinstance(kind, c_ast.PtrDecl):
         pointee = _resolved(kind.type, typedefs)
         if _tag(pointee) == "pt_regs":
