@@ -56,3 +56,26 @@ calls:
         args: {pointer: address}
         cases: [{<<: *local, when: {pointer: {is: 0}}}]
       F_GETFL: {doc: Local., tier: none, run: local, why: A test.}
+  pselect6:
+    <<: *call
+    doc: Arguments that share a word, or lie in memory.
+    args: {flags: x32, low: x32, far: u32, number: i32}
+    cases:
+      - {when: {number: {is: negative}, flags: {is: 2}}, why: It comes before a local case.}
+      - {<<: *local, when: {flags: {is: [1, 2, 0x200]}}}
+      - {<<: *local, when: {far: {is: 1}}}
+    forms:
+      pselect6: {args: [flags, number, [far]], shares: {low: {with: flags, bits: [O_ACCMODE]}}}
+      ppoll: {}
+  setsockopt:
+    <<: *call
+    doc: Two selectors, one of which shares its word.
+    args: {level: command, option: command, extra: x32}
+    cases: []
+    unknown: EINVAL
+    forms:
+      setsockopt: {shares: {extra: {with: option, bits: [O_CREAT]}}}
+      getsockopt: {marked: O_DIRECTORY}
+    commands:
+      F_GETFD.F_SETFD: {doc: Shared.}
+      F_GETFD.F_GETFL: {doc: Local., tier: none, run: local, why: A test.}

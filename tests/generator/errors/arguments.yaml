@@ -2,19 +2,25 @@ structs:
   selected:
     native: tagged
     fields: {tag: signal, rest: bytes}
+    unknown: EINVAL
     variants: {tag: {SIGKILL: pair}}
   entry:
     native: entry
     fields: {length: u16}
     record: {length: length, text: name}
+  message:
+    native: pair
+    fields: {second: signal}
+    chain: {length: first, payloads: {SIGKILL: bytes}}
+    unknown: EINVAL
 calls:
   reserved_name:
     <<: &call {doc: A call., returns: status, effects: [reads], tier: high, run: leader}
     args: {result: u32}  # error[duplicate-name]: the name 'result' is taken; choose another
   too_many:
     <<: *call
-    args: {a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8, i: u8}
-    # ^ error[limit]: a call has at most 8 arguments
+    args: {a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8, i: u8, j: u8, k: u8, l: u8,
+           m: u8, n: u8, o: u8, p: u8, q: u8}  # error[limit]: a call has at most 16 arguments
   unknown_type:
     <<: *call
     args: {flags: open-flag}
@@ -25,7 +31,7 @@ calls:
   no_role:
     <<: *call
     args: {data: {length: 4}}
-    # ^ error[bad-argument]: say what it is with type, in, out, inout or capacity
+    # ^ error[bad-argument]: say what it is with type, in, out, inout, capacity or unpack
   two_roles:
     <<: *call
     args: {data: {in: pair, out: pair}}  # error[bad-argument]: 'out' does not go with 'in'
@@ -39,15 +45,15 @@ calls:
   input_of_result_size:
     <<: *call
     args: {data: {in: pair, size: result}}
-    # ^ error[bad-argument]: an input cannot depend on the result
+    # ^ error[bad-argument]: 'result' can measure only a plain output
   size_and_length:
     <<: *call
     args: {data: {in: pair, size: count, length: 2}, count: size}
-    # ^ error[bad-argument]: 'size' measures one struct; use 'length'
+    # ^ error[bad-argument]: 'size' does not go with 'length'
   variants_without_size:
     <<: *call
     args: {data: {in: selected}}
-    # ^ error[bad-argument]: 'selected' has variants: give it 'in' and 'size'
+    # ^ error[bad-argument]: 'selected' has no fixed size: name the argument with its 'size'
   records_of_fixed_length:
     <<: *call
     args: {data: {out: entry}}
@@ -76,3 +82,58 @@ calls:
     <<: *call
     args: {fd: fd, count: {type: size, when: {fd: {is: private}}}}
     # ^ error[bad-guard]: an argument can depend only on plain values
+  text_as_output:
+    <<: *call
+    args: {data: {out: text, length: 4}}
+    # ^ error[bad-argument]: 'text' can only be read; an output is 'bytes'
+  strings_with_length:
+    <<: *call
+    args: {data: {in: strings, length: 4}}
+    # ^ error[bad-argument]: 'strings' ends at a null pointer, and takes no length
+  unknown_extent:
+    <<: *call
+    args: {data: {in: bytes, length: PATH_MAXI}}
+    # ^ error[unknown-constant]: no ABI defines 'PATH_MAXI'; check the spelling, or add its header to 'headers'
+  chain_both_ways:
+    <<: *call
+    args: {data: {inout: message, size: count}, count: size}
+    # ^ error[bad-argument]: a chain is either 'in' or 'out'
+  chain_without_room:
+    <<: *call
+    args: {data: {out: message, size: count}, count: size}
+    # ^ error[bad-argument]: a chain's size is an output too: mark it as {capacity: ..., inout: size}
+  filled_bytes:
+    <<: *call
+    args: {data: {out: bytes, length: 4, filled: count}, count: {out: u32}}
+    # ^ error[bad-argument]: only an iovec is 'filled'; use 'length'
+  filled_by_value:
+    <<: *call
+    args: {data: {out: iovec, length: count, filled: count}, count: size}
+    # ^ error[bad-argument]: 'count' must be like {out: u32}
+  room_of_input:
+    <<: *call
+    args: {data: {in: pair}, room: {capacity: data, inout: u32}}
+    # ^ error[bad-argument]: 'data' must be an output that 'room' measures
+  room_of_another:
+    <<: *call
+    args: {data: {out: bytes, length: room}, room: {capacity: other, inout: u32}}
+    # ^ error[bad-argument]: 'room' is not this one's capacity
+  input_of_reported_length:
+    <<: *call
+    args: {data: {in: bytes, length: count}, count: {out: u32}}
+    # ^ error[bad-argument]: an output can measure only a plain output
+  capacity_after:
+    <<: *call
+    args: {count: {capacity: result, after: always}}
+    # ^ error[bad-argument]: 'after' goes only with what is written
+  cookie_without_key:
+    <<: *call
+    args: {data: cookie}  # error[bad-argument]: a cookie, and only a cookie, has a 'key'
+  cookie_outside_struct:
+    <<: *call
+    args: {fd: fd, data: {type: cookie, key: [fd]}}
+    # ^ error[bad-argument]: a cookie is a field of an unpacked struct, with 32-bit arguments as key
+  field_outside_struct:
+    <<: *call
+    args: {count: {type: u32, field: first}}
+    # ^ error[bad-argument]: 'field' is for the fields of an unpacked struct

@@ -70,12 +70,12 @@ calls:
   ioctl:
     <<: *call
     args: {request: command}
-    # ^ error[bad-command]: 'commands' goes with one argument of type 'command'
+    # ^ error[bad-command]: 'commands' goes with an argument of type 'command'
   prctl:
     <<: *call
     unknown: EINVAL
     commands: {SIGKILL: {doc: A command.}}
-    # ^ error[bad-command]: 'commands' goes with one argument of type 'command'
+    # ^ error[bad-command]: 'commands' goes with an argument of type 'command'
   fcntl:
     <<: *call
     args: {request: command}
@@ -83,3 +83,24 @@ calls:
     forms: {fcntl: {args: []}}
     commands: {F_GETFD: {doc: A command.}}
     # ^ error[bad-form]: 'F_GETFD' must list 'request' in 'args'
+  pselect6:
+    <<: *call
+    args: {a: u8, b: u8}
+    forms: {pselect6: {args: [[a], [b]]}}
+    # ^ error[bad-form]: only one argument can point to more arguments
+  ppoll:
+    <<: *call
+    args: {timeout: {in: u32}}
+    forms: {ppoll: {as: {timeout: milliseconds}}}
+    # ^ error[bad-form]: only seconds and nanoseconds can be milliseconds
+  kill:
+    <<: *call
+    args: {a: u8, b: u8}
+    forms: {kill: {shares: {b: {with: c, bits: [SIGKILL]}}}}
+    # ^ error[bad-form]: 'args' must list 'c' as one word, and not 'b'
+  setsockopt:
+    <<: *call
+    args: {level: command, option: command}
+    unknown: EINVAL
+    commands: {F_GETFD: {doc: A command.}}
+    # ^ error[bad-command]: give one constant for each of level.option
