@@ -68,9 +68,15 @@ enum iso_set_id {
     ISO_SET_ADDRESS_FAMILY,
     ISO_SET_ATTRIBUTE_FLAGS,
     ISO_SET_CHANGE_FLAGS,
+    ISO_SET_CHILD_SELECTOR,
     ISO_SET_CLOCK,
+    ISO_SET_CLONE_FLAGS,
     ISO_SET_DESCRIPTOR_FLAGS,
+    ISO_SET_EPOLL_CHANGE,
+    ISO_SET_EPOLL_EVENTS,
+    ISO_SET_EPOLL_FLAGS,
     ISO_SET_ERRNO,
+    ISO_SET_EXEC_FLAGS,
     ISO_SET_FILE_ADVICE,
     ISO_SET_HANDLER_FLAGS,
     ISO_SET_LINK_FLAGS,
@@ -80,8 +86,10 @@ enum iso_set_id {
     ISO_SET_MAPPING_FLAGS,
     ISO_SET_MASK_CHANGE,
     ISO_SET_MEMORY_ADVICE,
+    ISO_SET_MESSAGE_FLAGS,
     ISO_SET_NEW_DESCRIPTOR_FLAGS,
     ISO_SET_OPEN_FLAGS,
+    ISO_SET_POLL_EVENTS,
     ISO_SET_PROTECTION,
     ISO_SET_RANDOM_FLAGS,
     ISO_SET_REMAPPING_FLAGS,
@@ -95,32 +103,43 @@ enum iso_set_id {
     ISO_SET_TRANSFER_FLAGS,
     ISO_SET_UNLINK_FLAGS,
     ISO_SET_USAGE_SCOPE,
+    ISO_SET_WAIT_OPTIONS,
     ISO_SET_WHENCE,
     ISO_SET_COUNT
 };
 
 enum iso_type_id {
     ISO_TYPE_BYTES,
+    ISO_TYPE_CONTROL_MESSAGE,
     ISO_TYPE_DIRECTORY_ENTRY,
+    ISO_TYPE_EPOLL_EVENT,
     ISO_TYPE_FILE_LOCK,
     ISO_TYPE_FILE_STATUS,
     ISO_TYPE_FILE_SYSTEM_STATUS,
     ISO_TYPE_I32,
     ISO_TYPE_IPV4_ADDRESS,
+    ISO_TYPE_MESSAGE_FLAGS,
     ISO_TYPE_NEW_FD,
     ISO_TYPE_OFFSET,
+    ISO_TYPE_PEER_CREDENTIALS,
     ISO_TYPE_PID,
+    ISO_TYPE_POLL_ENTRY,
     ISO_TYPE_RESOURCE_LIMIT,
     ISO_TYPE_RESOURCE_USAGE,
+    ISO_TYPE_SIGNAL,
     ISO_TYPE_SIGNAL_ACTION,
     ISO_TYPE_SOCKET_ADDRESS,
+    ISO_TYPE_SYSTEM_LOAD,
     ISO_TYPE_SYSTEM_NAME,
     ISO_TYPE_TERMINAL_SETTINGS,
     ISO_TYPE_TIME_ZONE,
     ISO_TYPE_TIMESPEC,
+    ISO_TYPE_U32,
     ISO_TYPE_UID,
     ISO_TYPE_UNIX_ADDRESS,
+    ISO_TYPE_WAIT_MASK,
     ISO_TYPE_WINDOW_SIZE,
+    ISO_TYPE_X32,
     ISO_TYPE_X64,
     ISO_TYPE_COUNT
 };
@@ -140,6 +159,10 @@ enum iso_operation_id {
     ISO_OP_REMOVEXATTR,
     ISO_OP_LREMOVEXATTR,
     ISO_OP_FREMOVEXATTR,
+    ISO_OP_CLONE3,
+    ISO_OP_EXECVEAT,
+    ISO_OP_WAIT4,
+    ISO_OP_WAITID,
     ISO_OP_OPENAT,
     ISO_OP_CLOSE,
     ISO_OP_DUP,
@@ -199,6 +222,12 @@ enum iso_operation_id {
     ISO_OP_MREMAP,
     ISO_OP_BRK,
     ISO_OP_MADVISE,
+    ISO_OP_SENDTO,
+    ISO_OP_RECVFROM,
+    ISO_OP_SENDMSG,
+    ISO_OP_SENDMMSG,
+    ISO_OP_RECVMSG,
+    ISO_OP_RECVMMSG,
     ISO_OP_STATX,
     ISO_OP_FACCESSAT2,
     ISO_OP_READLINKAT,
@@ -206,6 +235,11 @@ enum iso_operation_id {
     ISO_OP_GETCWD,
     ISO_OP_STATFS,
     ISO_OP_FSTATFS,
+    ISO_OP_PPOLL,
+    ISO_OP_PSELECT6,
+    ISO_OP_EPOLL_CREATE1,
+    ISO_OP_EPOLL_CTL,
+    ISO_OP_EPOLL_PWAIT2,
     ISO_OP_EXIT_GROUP,
     ISO_OP_EXIT,
     ISO_OP_GETPID,
@@ -226,10 +260,11 @@ enum iso_operation_id {
     ISO_OP_KILL,
     ISO_OP_TGKILL,
     ISO_OP_TKILL,
-    ISO_OP_PAUSE,
+    ISO_OP_RT_SIGSUSPEND,
     ISO_OP_ALARM,
     ISO_OP_SOCKET,
     ISO_OP_CONNECT,
+    ISO_OP_SYSINFO,
     ISO_OP_UNAME,
     ISO_OP_GETRANDOM,
     ISO_OP_ARCH_PRCTL,
@@ -258,6 +293,7 @@ enum iso_operation_id {
 #define ISO_ARCH_SET_GS                  0x1001
 #define ISO_AT_EACCESS                   0x200
 #define ISO_AT_EMPTY_PATH                0x1000
+#define ISO_AT_EXECVE_CHECK              0x10000
 #define ISO_AT_FDCWD                     (-100)
 #define ISO_AT_NO_AUTOMOUNT              0x800
 #define ISO_AT_REMOVEDIR                 0x200
@@ -291,6 +327,38 @@ enum iso_operation_id {
 #define ISO_CLOCK_REALTIME_COARSE        5
 #define ISO_CLOCK_TAI                    11
 #define ISO_CLOCK_THREAD_CPUTIME_ID      3
+#define ISO_CLONE_AUTOREAP               0x400000000
+#define ISO_CLONE_CHILD_CLEARTID         0x200000
+#define ISO_CLONE_CHILD_SETTID           0x1000000
+#define ISO_CLONE_CLEAR_SIGHAND          0x100000000
+#define ISO_CLONE_DETACHED               0x400000
+#define ISO_CLONE_EMPTY_MNTNS            0x2000000000
+#define ISO_CLONE_FILES                  0x400
+#define ISO_CLONE_FS                     0x200
+#define ISO_CLONE_INTO_CGROUP            0x200000000
+#define ISO_CLONE_IO                     0x80000000
+#define ISO_CLONE_NEWCGROUP              0x2000000
+#define ISO_CLONE_NEWIPC                 0x8000000
+#define ISO_CLONE_NEWNET                 0x40000000
+#define ISO_CLONE_NEWNS                  0x20000
+#define ISO_CLONE_NEWPID                 0x20000000
+#define ISO_CLONE_NEWTIME                128
+#define ISO_CLONE_NEWUSER                0x10000000
+#define ISO_CLONE_NEWUTS                 0x4000000
+#define ISO_CLONE_NNP                    0x800000000
+#define ISO_CLONE_PARENT                 0x8000
+#define ISO_CLONE_PARENT_SETTID          0x100000
+#define ISO_CLONE_PIDFD                  0x1000
+#define ISO_CLONE_PIDFD_AUTOKILL         0x1000000000
+#define ISO_CLONE_PTRACE                 0x2000
+#define ISO_CLONE_SETTLS                 0x80000
+#define ISO_CLONE_SIGHAND                0x800
+#define ISO_CLONE_SYSVSEM                0x40000
+#define ISO_CLONE_THREAD                 0x10000
+#define ISO_CLONE_UNTRACED               0x800000
+#define ISO_CLONE_VFORK                  0x4000
+#define ISO_CLONE_VM                     0x100
+#define ISO_CSIGNAL                      255
 #define ISO_E2BIG                        7
 #define ISO_EACCES                       13
 #define ISO_EADDRINUSE                   98
@@ -403,6 +471,26 @@ enum iso_operation_id {
 #define ISO_EPERM                        1
 #define ISO_EPFNOSUPPORT                 96
 #define ISO_EPIPE                        32
+#define ISO_EPOLLERR                     8
+#define ISO_EPOLLET                      0x80000000
+#define ISO_EPOLLEXCLUSIVE               0x10000000
+#define ISO_EPOLLHUP                     16
+#define ISO_EPOLLIN                      1
+#define ISO_EPOLLMSG                     0x400
+#define ISO_EPOLLNVAL                    32
+#define ISO_EPOLLONESHOT                 0x40000000
+#define ISO_EPOLLOUT                     4
+#define ISO_EPOLLPRI                     2
+#define ISO_EPOLLRDBAND                  128
+#define ISO_EPOLLRDHUP                   0x2000
+#define ISO_EPOLLRDNORM                  64
+#define ISO_EPOLLWAKEUP                  0x20000000
+#define ISO_EPOLLWRBAND                  0x200
+#define ISO_EPOLLWRNORM                  0x100
+#define ISO_EPOLL_CLOEXEC                0x80000
+#define ISO_EPOLL_CTL_ADD                1
+#define ISO_EPOLL_CTL_DEL                2
+#define ISO_EPOLL_CTL_MOD                3
 #define ISO_EPROTO                       71
 #define ISO_EPROTONOSUPPORT              93
 #define ISO_EPROTOTYPE                   91
@@ -497,6 +585,22 @@ enum iso_operation_id {
 #define ISO_MREMAP_DONTUNMAP             4
 #define ISO_MREMAP_FIXED                 2
 #define ISO_MREMAP_MAYMOVE               1
+#define ISO_MSG_CMSG_CLOEXEC             0x40000000
+#define ISO_MSG_CONFIRM                  0x800
+#define ISO_MSG_CTRUNC                   8
+#define ISO_MSG_DONTROUTE                4
+#define ISO_MSG_DONTWAIT                 64
+#define ISO_MSG_EOR                      128
+#define ISO_MSG_ERRQUEUE                 0x2000
+#define ISO_MSG_FASTOPEN                 0x20000000
+#define ISO_MSG_MORE                     0x8000
+#define ISO_MSG_NOSIGNAL                 0x4000
+#define ISO_MSG_OOB                      1
+#define ISO_MSG_PEEK                     2
+#define ISO_MSG_TRUNC                    32
+#define ISO_MSG_WAITALL                  0x100
+#define ISO_MSG_WAITFORONE               0x10000
+#define ISO_MSG_ZEROCOPY                 0x4000000
 #define ISO_O_ACCMODE                    3
 #define ISO_O_APPEND                     0x400
 #define ISO_O_CLOEXEC                    0x80000
@@ -518,6 +622,18 @@ enum iso_operation_id {
 #define ISO_O_TRUNC                      0x200
 #define ISO_O_WRONLY                     1
 #define ISO_PATH_MAX                     0x1000
+#define ISO_POLLERR                      8
+#define ISO_POLLHUP                      16
+#define ISO_POLLIN                       1
+#define ISO_POLLMSG                      0x400
+#define ISO_POLLNVAL                     32
+#define ISO_POLLOUT                      4
+#define ISO_POLLPRI                      2
+#define ISO_POLLRDBAND                   128
+#define ISO_POLLRDHUP                    0x2000
+#define ISO_POLLRDNORM                   64
+#define ISO_POLLWRBAND                   0x200
+#define ISO_POLLWRNORM                   0x100
 #define ISO_POSIX_FADV_DONTNEED          4
 #define ISO_POSIX_FADV_NOREUSE           5
 #define ISO_POSIX_FADV_NORMAL            0
@@ -529,6 +645,10 @@ enum iso_operation_id {
 #define ISO_PROT_GROWSUP                 0x2000000
 #define ISO_PROT_READ                    1
 #define ISO_PROT_WRITE                   2
+#define ISO_P_ALL                        0
+#define ISO_P_PGID                       2
+#define ISO_P_PID                        1
+#define ISO_P_PIDFD                      3
 #define ISO_RENAME_EXCHANGE              2
 #define ISO_RENAME_NOREPLACE             1
 #define ISO_RENAME_WHITEOUT              4
@@ -569,6 +689,8 @@ enum iso_operation_id {
 #define ISO_SA_RESTART                   0x10000000
 #define ISO_SA_RESTORER                  0x4000000
 #define ISO_SA_SIGINFO                   4
+#define ISO_SCM_CREDENTIALS              2
+#define ISO_SCM_RIGHTS                   1
 #define ISO_SECCOMP_RET_ALLOW            0x7fff0000
 #define ISO_SECCOMP_RET_TRACE            0x7ff00000
 #define ISO_SEEK_CUR                     1
@@ -619,6 +741,8 @@ enum iso_operation_id {
 #define ISO_SOCK_SEQPACKET               5
 #define ISO_SOCK_STREAM                  1
 #define ISO_SOCK_TYPE_MASK               15
+#define ISO_SOL_SOCKET                   1
+#define ISO_SO_TIMESTAMP_OLD             29
 #define ISO_STATX_ATIME                  32
 #define ISO_STATX_BASIC_STATS            0x7ff
 #define ISO_STATX_BLOCKS                 0x400
@@ -639,6 +763,14 @@ enum iso_operation_id {
 #define ISO_STATX_UID                    8
 #define ISO_STATX_WRITE_ATOMIC           0x10000
 #define ISO_SYS_CONNECT                  3
+#define ISO_SYS_RECV                     10
+#define ISO_SYS_RECVFROM                 12
+#define ISO_SYS_RECVMMSG                 19
+#define ISO_SYS_RECVMSG                  17
+#define ISO_SYS_SEND                     9
+#define ISO_SYS_SENDMMSG                 20
+#define ISO_SYS_SENDMSG                  16
+#define ISO_SYS_SENDTO                   11
 #define ISO_SYS_SOCKET                   1
 #define ISO_TCGETS                       0x5401
 #define ISO_TCSETS                       0x5402
@@ -649,10 +781,18 @@ enum iso_operation_id {
 #define ISO_TIOCGWINSZ                   0x5413
 #define ISO_TIOCSWINSZ                   0x5414
 #define ISO_UIO_MAXIOV                   0x400
+#define ISO_WCONTINUED                   8
+#define ISO_WEXITED                      4
+#define ISO_WNOHANG                      1
+#define ISO_WNOWAIT                      0x1000000
+#define ISO_WSTOPPED                     2
 #define ISO_W_OK                         2
 #define ISO_XATTR_CREATE                 1
 #define ISO_XATTR_REPLACE                2
 #define ISO_X_OK                         1
+#define ISO___WALL                       0x40000000
+#define ISO___WCLONE                     0x80000000
+#define ISO___WNOTHREAD                  0x20000000
 #define ISO___X32_SYSCALL_BIT            0x40000000
 
 #endif

@@ -4,6 +4,31 @@
 #include "shadow.h"
 
 // 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct pid_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct pid_as_32) == 4, "it has the kernel's size");
+
+static void load_pid_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_pid *shadow = to;
+    const struct pid_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->value));
+}
+
+static void store_pid_as_32(struct iso_call *call, void *to, const void *from) {
+    struct pid_as_32 *native = to;
+    const struct iso_shadow_pid *shadow = from;
+    ISO_STORE_SIGNED(call, native->value, ISO_GET_SIGNED(shadow->value));
+}
+
+const struct iso_layout iso_pid_as_32 = {
+    .type = ISO_TYPE_PID,
+    .size = sizeof(struct pid_as_32),
+    .load = load_pid_as_32,
+    .store = store_pid_as_32,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct new_fd_as_32 {
     uint8_t value[4];
 };
@@ -26,6 +51,258 @@ const struct iso_layout iso_new_fd_as_32 = {
     .size = sizeof(struct new_fd_as_32),
     .load = load_new_fd_as_32,
     .store = store_new_fd_as_32,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct x32_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct x32_as_32) == 4, "it has the kernel's size");
+
+static void load_x32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_x32 *shadow = to;
+    const struct x32_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_x32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct x32_as_32 *native = to;
+    const struct iso_shadow_x32 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_x32_as_32 = {
+    .type = ISO_TYPE_X32,
+    .size = sizeof(struct x32_as_32),
+    .load = load_x32_as_32,
+    .store = store_x32_as_32,
+};
+
+// struct rusage on x86_64, aarch64, riscv64, s390x
+struct resource_usage_as_rusage {
+    uint8_t ru_utime_tv_sec[8];
+    uint8_t ru_utime_tv_usec[8];
+    uint8_t ru_stime_tv_sec[8];
+    uint8_t ru_stime_tv_usec[8];
+    uint8_t ru_maxrss[8];
+    uint8_t ru_ixrss[8];
+    uint8_t ru_idrss[8];
+    uint8_t ru_isrss[8];
+    uint8_t ru_minflt[8];
+    uint8_t ru_majflt[8];
+    uint8_t ru_nswap[8];
+    uint8_t ru_inblock[8];
+    uint8_t ru_oublock[8];
+    uint8_t ru_msgsnd[8];
+    uint8_t ru_msgrcv[8];
+    uint8_t ru_nsignals[8];
+    uint8_t ru_nvcsw[8];
+    uint8_t ru_nivcsw[8];
+};
+_Static_assert(sizeof(struct resource_usage_as_rusage) == 144, "it has the kernel's size");
+
+static void load_resource_usage_as_rusage(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_resource_usage *shadow = to;
+    const struct resource_usage_as_rusage *native = from;
+    ISO_PUT(shadow->ru_utime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_sec));
+    ISO_PUT(shadow->ru_utime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_usec));
+    ISO_PUT(shadow->ru_stime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_sec));
+    ISO_PUT(shadow->ru_stime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_usec));
+    ISO_PUT(shadow->ru_maxrss, ISO_LOAD_SIGNED(call, native->ru_maxrss));
+    ISO_PUT(shadow->ru_ixrss, ISO_LOAD_SIGNED(call, native->ru_ixrss));
+    ISO_PUT(shadow->ru_idrss, ISO_LOAD_SIGNED(call, native->ru_idrss));
+    ISO_PUT(shadow->ru_isrss, ISO_LOAD_SIGNED(call, native->ru_isrss));
+    ISO_PUT(shadow->ru_minflt, ISO_LOAD_SIGNED(call, native->ru_minflt));
+    ISO_PUT(shadow->ru_majflt, ISO_LOAD_SIGNED(call, native->ru_majflt));
+    ISO_PUT(shadow->ru_nswap, ISO_LOAD_SIGNED(call, native->ru_nswap));
+    ISO_PUT(shadow->ru_inblock, ISO_LOAD_SIGNED(call, native->ru_inblock));
+    ISO_PUT(shadow->ru_oublock, ISO_LOAD_SIGNED(call, native->ru_oublock));
+    ISO_PUT(shadow->ru_msgsnd, ISO_LOAD_SIGNED(call, native->ru_msgsnd));
+    ISO_PUT(shadow->ru_msgrcv, ISO_LOAD_SIGNED(call, native->ru_msgrcv));
+    ISO_PUT(shadow->ru_nsignals, ISO_LOAD_SIGNED(call, native->ru_nsignals));
+    ISO_PUT(shadow->ru_nvcsw, ISO_LOAD_SIGNED(call, native->ru_nvcsw));
+    ISO_PUT(shadow->ru_nivcsw, ISO_LOAD_SIGNED(call, native->ru_nivcsw));
+}
+
+static void store_resource_usage_as_rusage(struct iso_call *call, void *to, const void *from) {
+    struct resource_usage_as_rusage *native = to;
+    const struct iso_shadow_resource_usage *shadow = from;
+    ISO_STORE_SIGNED(call, native->ru_utime_tv_sec, ISO_GET_SIGNED(shadow->ru_utime_tv_sec));
+    ISO_STORE_SIGNED(call, native->ru_utime_tv_usec, ISO_GET_SIGNED(shadow->ru_utime_tv_usec));
+    ISO_STORE_SIGNED(call, native->ru_stime_tv_sec, ISO_GET_SIGNED(shadow->ru_stime_tv_sec));
+    ISO_STORE_SIGNED(call, native->ru_stime_tv_usec, ISO_GET_SIGNED(shadow->ru_stime_tv_usec));
+    ISO_STORE_SIGNED(call, native->ru_maxrss, ISO_GET_SIGNED(shadow->ru_maxrss));
+    ISO_STORE_SIGNED(call, native->ru_ixrss, ISO_GET_SIGNED(shadow->ru_ixrss));
+    ISO_STORE_SIGNED(call, native->ru_idrss, ISO_GET_SIGNED(shadow->ru_idrss));
+    ISO_STORE_SIGNED(call, native->ru_isrss, ISO_GET_SIGNED(shadow->ru_isrss));
+    ISO_STORE_SIGNED(call, native->ru_minflt, ISO_GET_SIGNED(shadow->ru_minflt));
+    ISO_STORE_SIGNED(call, native->ru_majflt, ISO_GET_SIGNED(shadow->ru_majflt));
+    ISO_STORE_SIGNED(call, native->ru_nswap, ISO_GET_SIGNED(shadow->ru_nswap));
+    ISO_STORE_SIGNED(call, native->ru_inblock, ISO_GET_SIGNED(shadow->ru_inblock));
+    ISO_STORE_SIGNED(call, native->ru_oublock, ISO_GET_SIGNED(shadow->ru_oublock));
+    ISO_STORE_SIGNED(call, native->ru_msgsnd, ISO_GET_SIGNED(shadow->ru_msgsnd));
+    ISO_STORE_SIGNED(call, native->ru_msgrcv, ISO_GET_SIGNED(shadow->ru_msgrcv));
+    ISO_STORE_SIGNED(call, native->ru_nsignals, ISO_GET_SIGNED(shadow->ru_nsignals));
+    ISO_STORE_SIGNED(call, native->ru_nvcsw, ISO_GET_SIGNED(shadow->ru_nvcsw));
+    ISO_STORE_SIGNED(call, native->ru_nivcsw, ISO_GET_SIGNED(shadow->ru_nivcsw));
+}
+
+const struct iso_layout iso_resource_usage_as_rusage = {
+    .type = ISO_TYPE_RESOURCE_USAGE,
+    .size = sizeof(struct resource_usage_as_rusage),
+    .load = load_resource_usage_as_rusage,
+    .store = store_resource_usage_as_rusage,
+};
+
+// struct rusage on i386, arm
+struct resource_usage_as_rusage_i386 {
+    uint8_t ru_utime_tv_sec[4];
+    uint8_t ru_utime_tv_usec[4];
+    uint8_t ru_stime_tv_sec[4];
+    uint8_t ru_stime_tv_usec[4];
+    uint8_t ru_maxrss[4];
+    uint8_t ru_ixrss[4];
+    uint8_t ru_idrss[4];
+    uint8_t ru_isrss[4];
+    uint8_t ru_minflt[4];
+    uint8_t ru_majflt[4];
+    uint8_t ru_nswap[4];
+    uint8_t ru_inblock[4];
+    uint8_t ru_oublock[4];
+    uint8_t ru_msgsnd[4];
+    uint8_t ru_msgrcv[4];
+    uint8_t ru_nsignals[4];
+    uint8_t ru_nvcsw[4];
+    uint8_t ru_nivcsw[4];
+};
+_Static_assert(sizeof(struct resource_usage_as_rusage_i386) == 72, "it has the kernel's size");
+
+static void load_resource_usage_as_rusage_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_resource_usage *shadow = to;
+    const struct resource_usage_as_rusage_i386 *native = from;
+    ISO_PUT(shadow->ru_utime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_sec));
+    ISO_PUT(shadow->ru_utime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_usec));
+    ISO_PUT(shadow->ru_stime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_sec));
+    ISO_PUT(shadow->ru_stime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_usec));
+    ISO_PUT(shadow->ru_maxrss, ISO_LOAD_SIGNED(call, native->ru_maxrss));
+    ISO_PUT(shadow->ru_ixrss, ISO_LOAD_SIGNED(call, native->ru_ixrss));
+    ISO_PUT(shadow->ru_idrss, ISO_LOAD_SIGNED(call, native->ru_idrss));
+    ISO_PUT(shadow->ru_isrss, ISO_LOAD_SIGNED(call, native->ru_isrss));
+    ISO_PUT(shadow->ru_minflt, ISO_LOAD_SIGNED(call, native->ru_minflt));
+    ISO_PUT(shadow->ru_majflt, ISO_LOAD_SIGNED(call, native->ru_majflt));
+    ISO_PUT(shadow->ru_nswap, ISO_LOAD_SIGNED(call, native->ru_nswap));
+    ISO_PUT(shadow->ru_inblock, ISO_LOAD_SIGNED(call, native->ru_inblock));
+    ISO_PUT(shadow->ru_oublock, ISO_LOAD_SIGNED(call, native->ru_oublock));
+    ISO_PUT(shadow->ru_msgsnd, ISO_LOAD_SIGNED(call, native->ru_msgsnd));
+    ISO_PUT(shadow->ru_msgrcv, ISO_LOAD_SIGNED(call, native->ru_msgrcv));
+    ISO_PUT(shadow->ru_nsignals, ISO_LOAD_SIGNED(call, native->ru_nsignals));
+    ISO_PUT(shadow->ru_nvcsw, ISO_LOAD_SIGNED(call, native->ru_nvcsw));
+    ISO_PUT(shadow->ru_nivcsw, ISO_LOAD_SIGNED(call, native->ru_nivcsw));
+}
+
+static void store_resource_usage_as_rusage_i386(struct iso_call *call, void *to, const void *from) {
+    struct resource_usage_as_rusage_i386 *native = to;
+    const struct iso_shadow_resource_usage *shadow = from;
+    ISO_STORE_SIGNED(call, native->ru_utime_tv_sec, ISO_GET_SIGNED(shadow->ru_utime_tv_sec));
+    ISO_STORE_SIGNED(call, native->ru_utime_tv_usec, ISO_GET_SIGNED(shadow->ru_utime_tv_usec));
+    ISO_STORE_SIGNED(call, native->ru_stime_tv_sec, ISO_GET_SIGNED(shadow->ru_stime_tv_sec));
+    ISO_STORE_SIGNED(call, native->ru_stime_tv_usec, ISO_GET_SIGNED(shadow->ru_stime_tv_usec));
+    ISO_STORE_SIGNED(call, native->ru_maxrss, ISO_GET_SIGNED(shadow->ru_maxrss));
+    ISO_STORE_SIGNED(call, native->ru_ixrss, ISO_GET_SIGNED(shadow->ru_ixrss));
+    ISO_STORE_SIGNED(call, native->ru_idrss, ISO_GET_SIGNED(shadow->ru_idrss));
+    ISO_STORE_SIGNED(call, native->ru_isrss, ISO_GET_SIGNED(shadow->ru_isrss));
+    ISO_STORE_SIGNED(call, native->ru_minflt, ISO_GET_SIGNED(shadow->ru_minflt));
+    ISO_STORE_SIGNED(call, native->ru_majflt, ISO_GET_SIGNED(shadow->ru_majflt));
+    ISO_STORE_SIGNED(call, native->ru_nswap, ISO_GET_SIGNED(shadow->ru_nswap));
+    ISO_STORE_SIGNED(call, native->ru_inblock, ISO_GET_SIGNED(shadow->ru_inblock));
+    ISO_STORE_SIGNED(call, native->ru_oublock, ISO_GET_SIGNED(shadow->ru_oublock));
+    ISO_STORE_SIGNED(call, native->ru_msgsnd, ISO_GET_SIGNED(shadow->ru_msgsnd));
+    ISO_STORE_SIGNED(call, native->ru_msgrcv, ISO_GET_SIGNED(shadow->ru_msgrcv));
+    ISO_STORE_SIGNED(call, native->ru_nsignals, ISO_GET_SIGNED(shadow->ru_nsignals));
+    ISO_STORE_SIGNED(call, native->ru_nvcsw, ISO_GET_SIGNED(shadow->ru_nvcsw));
+    ISO_STORE_SIGNED(call, native->ru_nivcsw, ISO_GET_SIGNED(shadow->ru_nivcsw));
+}
+
+const struct iso_layout iso_resource_usage_as_rusage_i386 = {
+    .type = ISO_TYPE_RESOURCE_USAGE,
+    .size = sizeof(struct resource_usage_as_rusage_i386),
+    .load = load_resource_usage_as_rusage_i386,
+    .store = store_resource_usage_as_rusage_i386,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct i32_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct i32_as_32) == 4, "it has the kernel's size");
+
+static void load_i32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_i32 *shadow = to;
+    const struct i32_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->value));
+}
+
+static void store_i32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct i32_as_32 *native = to;
+    const struct iso_shadow_i32 *shadow = from;
+    ISO_STORE_SIGNED(call, native->value, ISO_GET_SIGNED(shadow->value));
+}
+
+const struct iso_layout iso_i32_as_32 = {
+    .type = ISO_TYPE_I32,
+    .size = sizeof(struct i32_as_32),
+    .load = load_i32_as_32,
+    .store = store_i32_as_32,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct uid_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct uid_as_32) == 4, "it has the kernel's size");
+
+static void load_uid_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_uid *shadow = to;
+    const struct uid_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_uid_as_32(struct iso_call *call, void *to, const void *from) {
+    struct uid_as_32 *native = to;
+    const struct iso_shadow_uid *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_uid_as_32 = {
+    .type = ISO_TYPE_UID,
+    .size = sizeof(struct uid_as_32),
+    .load = load_uid_as_32,
+    .store = store_uid_as_32,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct signal_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct signal_as_32) == 4, "it has the kernel's size");
+
+static void load_signal_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal *shadow = to;
+    const struct signal_as_32 *native = from;
+    ISO_PUT(shadow->value, iso_to_canonical(call, ISO_SET_SIGNAL, ISO_LOAD_SIGNED(call, native->value)));
+}
+
+static void store_signal_as_32(struct iso_call *call, void *to, const void *from) {
+    struct signal_as_32 *native = to;
+    const struct iso_shadow_signal *shadow = from;
+    ISO_STORE_SIGNED(call, native->value, iso_to_native(call, ISO_SET_SIGNAL, ISO_GET_SIGNED(shadow->value)));
+}
+
+const struct iso_layout iso_signal_as_32 = {
+    .type = ISO_TYPE_SIGNAL,
+    .size = sizeof(struct signal_as_32),
+    .load = load_signal_as_32,
+    .store = store_signal_as_32,
 };
 
 // struct flock on x86_64, aarch64, riscv64, s390x
@@ -388,54 +665,337 @@ const struct iso_layout iso_window_size_as_winsize = {
     .store = store_window_size_as_winsize,
 };
 
+// struct sockaddr_un on x86_64, i386, aarch64, arm, riscv64, s390x
+struct unix_address_as_sockaddr_un {
+    uint8_t sun_family[2];
+    uint8_t sun_path[108];
+};
+_Static_assert(sizeof(struct unix_address_as_sockaddr_un) == 110, "it has the kernel's size");
+
+static void load_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_unix_address *shadow = to;
+    const struct unix_address_as_sockaddr_un *native = from;
+    ISO_PUT(shadow->sun_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sun_family)));
+    iso_copy_socket_path(shadow->sun_path, native->sun_path, sizeof shadow->sun_path);
+}
+
+static void store_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
+    struct unix_address_as_sockaddr_un *native = to;
+    const struct iso_shadow_unix_address *shadow = from;
+    ISO_STORE(call, native->sun_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sun_family)));
+    iso_copy_bytes(native->sun_path, shadow->sun_path, sizeof shadow->sun_path);
+}
+
+const struct iso_layout iso_unix_address_as_sockaddr_un = {
+    .type = ISO_TYPE_UNIX_ADDRESS,
+    .size = sizeof(struct unix_address_as_sockaddr_un),
+    .load = load_unix_address_as_sockaddr_un,
+    .store = store_unix_address_as_sockaddr_un,
+};
+
+// struct sockaddr_in on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv4_address_as_sockaddr_in {
+    uint8_t sin_family[2];
+    uint8_t sin_port[2];
+    uint8_t sin_addr_s_addr[4];
+    uint8_t unused_at_8[8];
+};
+_Static_assert(sizeof(struct ipv4_address_as_sockaddr_in) == 16, "it has the kernel's size");
+
+static void load_ipv4_address_as_sockaddr_in(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_address *shadow = to;
+    const struct ipv4_address_as_sockaddr_in *native = from;
+    ISO_PUT(shadow->sin_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sin_family)));
+    iso_copy_bytes(shadow->sin_port, native->sin_port, sizeof shadow->sin_port);
+    iso_copy_bytes(shadow->sin_addr_s_addr, native->sin_addr_s_addr, sizeof shadow->sin_addr_s_addr);
+}
+
+static void store_ipv4_address_as_sockaddr_in(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_address_as_sockaddr_in *native = to;
+    const struct iso_shadow_ipv4_address *shadow = from;
+    ISO_STORE(call, native->sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sin_family)));
+    iso_copy_bytes(native->sin_port, shadow->sin_port, sizeof shadow->sin_port);
+    iso_copy_bytes(native->sin_addr_s_addr, shadow->sin_addr_s_addr, sizeof shadow->sin_addr_s_addr);
+}
+
+const struct iso_layout iso_ipv4_address_as_sockaddr_in = {
+    .type = ISO_TYPE_IPV4_ADDRESS,
+    .size = sizeof(struct ipv4_address_as_sockaddr_in),
+    .load = load_ipv4_address_as_sockaddr_in,
+    .store = store_ipv4_address_as_sockaddr_in,
+};
+
+// struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct socket_address_as_sockaddr {
+    uint8_t sa_family[2];
+};
+_Static_assert(sizeof(struct socket_address_as_sockaddr) == 2, "it has the kernel's size");
+
+static void load_socket_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_socket_address *shadow = to;
+    const struct socket_address_as_sockaddr *native = from;
+    ISO_PUT(shadow->sa_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sa_family)));
+}
+
+static void store_socket_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct socket_address_as_sockaddr *native = to;
+    const struct iso_shadow_socket_address *shadow = from;
+    ISO_STORE(call, native->sa_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sa_family)));
+}
+
+static uint64_t key_socket_address_as_sockaddr(const void *from) {
+    const struct iso_shadow_socket_address *shadow = from;
+    return (uint32_t)ISO_GET(shadow->sa_family);
+}
+
+static const struct iso_choice choices_socket_address_as_sockaddr[] = {
+    {1, &iso_unix_address_as_sockaddr_un}, // AF_UNIX
+    {2, &iso_ipv4_address_as_sockaddr_in}, // AF_INET
+};
+
+const struct iso_layout iso_socket_address_as_sockaddr = {
+    .type = ISO_TYPE_SOCKET_ADDRESS,
+    .size = sizeof(struct socket_address_as_sockaddr),
+    .load = load_socket_address_as_sockaddr,
+    .store = store_socket_address_as_sockaddr,
+    .variants.key = key_socket_address_as_sockaddr,
+    .variants.count = ISO_COUNT(choices_socket_address_as_sockaddr),
+    .variants.choices = choices_socket_address_as_sockaddr,
+    .variants.error = ISO_EAFNOSUPPORT,
+    .variants.spec = "specs/sockets.yaml",
+};
+
+// struct ucred on x86_64, i386, aarch64, arm, riscv64, s390x
+struct peer_credentials_as_ucred {
+    uint8_t pid[4];
+    uint8_t uid[4];
+    uint8_t gid[4];
+};
+_Static_assert(sizeof(struct peer_credentials_as_ucred) == 12, "it has the kernel's size");
+
+static void load_peer_credentials_as_ucred(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_peer_credentials *shadow = to;
+    const struct peer_credentials_as_ucred *native = from;
+    ISO_PUT(shadow->pid, ISO_LOAD_SIGNED(call, native->pid));
+    ISO_PUT(shadow->uid, ISO_LOAD(call, native->uid));
+    ISO_PUT(shadow->gid, ISO_LOAD(call, native->gid));
+}
+
+static void store_peer_credentials_as_ucred(struct iso_call *call, void *to, const void *from) {
+    struct peer_credentials_as_ucred *native = to;
+    const struct iso_shadow_peer_credentials *shadow = from;
+    ISO_STORE_SIGNED(call, native->pid, ISO_GET_SIGNED(shadow->pid));
+    ISO_STORE(call, native->uid, ISO_GET(shadow->uid));
+    ISO_STORE(call, native->gid, ISO_GET(shadow->gid));
+}
+
+const struct iso_layout iso_peer_credentials_as_ucred = {
+    .type = ISO_TYPE_PEER_CREDENTIALS,
+    .size = sizeof(struct peer_credentials_as_ucred),
+    .load = load_peer_credentials_as_ucred,
+    .store = store_peer_credentials_as_ucred,
+};
+
+// struct __kernel_old_timeval on x86_64, aarch64, riscv64, s390x
+struct timespec_as_kernel_old_timeval {
+    uint8_t tv_sec[8];
+    uint8_t tv_usec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_old_timeval) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_old_timeval *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_usec) * 1000);
+}
+
+static void store_timespec_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_old_timeval *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_usec, (int64_t)ISO_GET_SIGNED(shadow->tv_nsec) / 1000);
+}
+
+const struct iso_layout iso_timespec_as_kernel_old_timeval = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_old_timeval),
+    .load = load_timespec_as_kernel_old_timeval,
+    .store = store_timespec_as_kernel_old_timeval,
+};
+
+// struct cmsghdr on x86_64, aarch64, riscv64, s390x
+struct control_message_as_cmsghdr {
+    uint8_t unused_at_0[8];
+    uint8_t cmsg_level[4];
+    uint8_t cmsg_type[4];
+};
+_Static_assert(sizeof(struct control_message_as_cmsghdr) == 16, "it has the kernel's size");
+
+static void load_control_message_as_cmsghdr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_control_message *shadow = to;
+    const struct control_message_as_cmsghdr *native = from;
+    ISO_PUT(shadow->cmsg_level, ISO_LOAD_SIGNED(call, native->cmsg_level));
+    ISO_PUT(shadow->cmsg_type, ISO_LOAD_SIGNED(call, native->cmsg_type));
+}
+
+static void store_control_message_as_cmsghdr(struct iso_call *call, void *to, const void *from) {
+    struct control_message_as_cmsghdr *native = to;
+    const struct iso_shadow_control_message *shadow = from;
+    ISO_STORE_SIGNED(call, native->cmsg_level, ISO_GET_SIGNED(shadow->cmsg_level));
+    ISO_STORE_SIGNED(call, native->cmsg_type, ISO_GET_SIGNED(shadow->cmsg_type));
+}
+
+static uint64_t key_control_message_as_cmsghdr(const void *from) {
+    const struct iso_shadow_control_message *shadow = from;
+    return iso_join((uint32_t)ISO_GET_SIGNED(shadow->cmsg_type), (uint32_t)ISO_GET_SIGNED(shadow->cmsg_level));
+}
+
+static const struct iso_choice choices_control_message_as_cmsghdr[] = {
+    {0x100000001, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_RIGHTS
+    {0x100000002, &iso_peer_credentials_as_ucred}, // SOL_SOCKET, SCM_CREDENTIALS
+    {0x10000001d, &iso_timespec_as_kernel_old_timeval}, // SOL_SOCKET, SO_TIMESTAMP_OLD
+};
+
+const struct iso_layout iso_control_message_as_cmsghdr = {
+    .type = ISO_TYPE_CONTROL_MESSAGE,
+    .size = sizeof(struct control_message_as_cmsghdr),
+    .load = load_control_message_as_cmsghdr,
+    .store = store_control_message_as_cmsghdr,
+    .variants.key = key_control_message_as_cmsghdr,
+    .variants.count = ISO_COUNT(choices_control_message_as_cmsghdr),
+    .variants.choices = choices_control_message_as_cmsghdr,
+    .variants.error = ISO_EINVAL,
+    .variants.spec = "specs/messages.yaml",
+    .record.length_offset = 0,
+    .record.length_size = 8,
+    .record.alignment = 8,
+};
+
+// struct __kernel_old_timeval on i386, arm
+struct timespec_as_kernel_old_timeval_i386 {
+    uint8_t tv_sec[4];
+    uint8_t tv_usec[4];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_old_timeval_i386) == 8, "it has the kernel's size");
+
+static void load_timespec_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_old_timeval_i386 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_usec) * 1000);
+}
+
+static void store_timespec_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_old_timeval_i386 *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_usec, (int64_t)ISO_GET_SIGNED(shadow->tv_nsec) / 1000);
+}
+
+const struct iso_layout iso_timespec_as_kernel_old_timeval_i386 = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_old_timeval_i386),
+    .load = load_timespec_as_kernel_old_timeval_i386,
+    .store = store_timespec_as_kernel_old_timeval_i386,
+};
+
+// struct cmsghdr on i386, arm
+struct control_message_as_cmsghdr_i386 {
+    uint8_t unused_at_0[4];
+    uint8_t cmsg_level[4];
+    uint8_t cmsg_type[4];
+};
+_Static_assert(sizeof(struct control_message_as_cmsghdr_i386) == 12, "it has the kernel's size");
+
+static void load_control_message_as_cmsghdr_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_control_message *shadow = to;
+    const struct control_message_as_cmsghdr_i386 *native = from;
+    ISO_PUT(shadow->cmsg_level, ISO_LOAD_SIGNED(call, native->cmsg_level));
+    ISO_PUT(shadow->cmsg_type, ISO_LOAD_SIGNED(call, native->cmsg_type));
+}
+
+static void store_control_message_as_cmsghdr_i386(struct iso_call *call, void *to, const void *from) {
+    struct control_message_as_cmsghdr_i386 *native = to;
+    const struct iso_shadow_control_message *shadow = from;
+    ISO_STORE_SIGNED(call, native->cmsg_level, ISO_GET_SIGNED(shadow->cmsg_level));
+    ISO_STORE_SIGNED(call, native->cmsg_type, ISO_GET_SIGNED(shadow->cmsg_type));
+}
+
+static uint64_t key_control_message_as_cmsghdr_i386(const void *from) {
+    const struct iso_shadow_control_message *shadow = from;
+    return iso_join((uint32_t)ISO_GET_SIGNED(shadow->cmsg_type), (uint32_t)ISO_GET_SIGNED(shadow->cmsg_level));
+}
+
+static const struct iso_choice choices_control_message_as_cmsghdr_i386[] = {
+    {0x100000001, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_RIGHTS
+    {0x100000002, &iso_peer_credentials_as_ucred}, // SOL_SOCKET, SCM_CREDENTIALS
+    {0x10000001d, &iso_timespec_as_kernel_old_timeval_i386}, // SOL_SOCKET, SO_TIMESTAMP_OLD
+};
+
+const struct iso_layout iso_control_message_as_cmsghdr_i386 = {
+    .type = ISO_TYPE_CONTROL_MESSAGE,
+    .size = sizeof(struct control_message_as_cmsghdr_i386),
+    .load = load_control_message_as_cmsghdr_i386,
+    .store = store_control_message_as_cmsghdr_i386,
+    .variants.key = key_control_message_as_cmsghdr_i386,
+    .variants.count = ISO_COUNT(choices_control_message_as_cmsghdr_i386),
+    .variants.choices = choices_control_message_as_cmsghdr_i386,
+    .variants.error = ISO_EINVAL,
+    .variants.spec = "specs/messages.yaml",
+    .record.length_offset = 0,
+    .record.length_size = 4,
+    .record.alignment = 4,
+};
+
 // 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
-struct pid_as_32 {
+struct u32_as_32 {
     uint8_t value[4];
 };
-_Static_assert(sizeof(struct pid_as_32) == 4, "it has the kernel's size");
+_Static_assert(sizeof(struct u32_as_32) == 4, "it has the kernel's size");
 
-static void load_pid_as_32(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_pid *shadow = to;
-    const struct pid_as_32 *native = from;
-    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->value));
+static void load_u32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_u32 *shadow = to;
+    const struct u32_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
 }
 
-static void store_pid_as_32(struct iso_call *call, void *to, const void *from) {
-    struct pid_as_32 *native = to;
-    const struct iso_shadow_pid *shadow = from;
-    ISO_STORE_SIGNED(call, native->value, ISO_GET_SIGNED(shadow->value));
+static void store_u32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct u32_as_32 *native = to;
+    const struct iso_shadow_u32 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
 }
 
-const struct iso_layout iso_pid_as_32 = {
-    .type = ISO_TYPE_PID,
-    .size = sizeof(struct pid_as_32),
-    .load = load_pid_as_32,
-    .store = store_pid_as_32,
+const struct iso_layout iso_u32_as_32 = {
+    .type = ISO_TYPE_U32,
+    .size = sizeof(struct u32_as_32),
+    .load = load_u32_as_32,
+    .store = store_u32_as_32,
 };
 
 // 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
-struct i32_as_32 {
+struct message_flags_as_32 {
     uint8_t value[4];
 };
-_Static_assert(sizeof(struct i32_as_32) == 4, "it has the kernel's size");
+_Static_assert(sizeof(struct message_flags_as_32) == 4, "it has the kernel's size");
 
-static void load_i32_as_32(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_i32 *shadow = to;
-    const struct i32_as_32 *native = from;
-    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->value));
+static void load_message_flags_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_message_flags *shadow = to;
+    const struct message_flags_as_32 *native = from;
+    ISO_PUT(shadow->value, iso_to_canonical(call, ISO_SET_MESSAGE_FLAGS, ISO_LOAD(call, native->value)));
 }
 
-static void store_i32_as_32(struct iso_call *call, void *to, const void *from) {
-    struct i32_as_32 *native = to;
-    const struct iso_shadow_i32 *shadow = from;
-    ISO_STORE_SIGNED(call, native->value, ISO_GET_SIGNED(shadow->value));
+static void store_message_flags_as_32(struct iso_call *call, void *to, const void *from) {
+    struct message_flags_as_32 *native = to;
+    const struct iso_shadow_message_flags *shadow = from;
+    ISO_STORE(call, native->value, iso_to_native(call, ISO_SET_MESSAGE_FLAGS, ISO_GET(shadow->value)));
 }
 
-const struct iso_layout iso_i32_as_32 = {
-    .type = ISO_TYPE_I32,
-    .size = sizeof(struct i32_as_32),
-    .load = load_i32_as_32,
-    .store = store_i32_as_32,
+const struct iso_layout iso_message_flags_as_32 = {
+    .type = ISO_TYPE_MESSAGE_FLAGS,
+    .size = sizeof(struct message_flags_as_32),
+    .load = load_message_flags_as_32,
+    .store = store_message_flags_as_32,
 };
 
 // struct statx on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -1013,7 +1573,7 @@ static void load_directory_entry_as_linux_dirent64(struct iso_call *call, void *
     struct iso_shadow_directory_entry *shadow = to;
     const struct directory_entry_as_linux_dirent64 *native = from;
     ISO_PUT(shadow->d_ino, ISO_LOAD(call, native->d_ino));
-    ISO_PUT(shadow->d_off, ISO_LOAD_SIGNED(call, native->d_off));
+    ISO_PUT(shadow->d_off, iso_position(call, ISO_LOAD_SIGNED(call, native->d_off)));
     ISO_PUT(shadow->d_type, ISO_LOAD(call, native->d_type));
 }
 
@@ -1030,6 +1590,7 @@ const struct iso_layout iso_directory_entry_as_linux_dirent64 = {
     .size = sizeof(struct directory_entry_as_linux_dirent64),
     .load = load_directory_entry_as_linux_dirent64,
     .store = store_directory_entry_as_linux_dirent64,
+    .has_aliases = true,
     .record.length_offset = 16,
     .record.length_size = 2,
     .record.alignment = 8,
@@ -1050,7 +1611,7 @@ static void load_directory_entry_as_linux_dirent64_i386(struct iso_call *call, v
     struct iso_shadow_directory_entry *shadow = to;
     const struct directory_entry_as_linux_dirent64_i386 *native = from;
     ISO_PUT(shadow->d_ino, ISO_LOAD(call, native->d_ino));
-    ISO_PUT(shadow->d_off, ISO_LOAD_SIGNED(call, native->d_off));
+    ISO_PUT(shadow->d_off, iso_position(call, ISO_LOAD_SIGNED(call, native->d_off)));
     ISO_PUT(shadow->d_type, ISO_LOAD(call, native->d_type));
 }
 
@@ -1067,10 +1628,83 @@ const struct iso_layout iso_directory_entry_as_linux_dirent64_i386 = {
     .size = sizeof(struct directory_entry_as_linux_dirent64_i386),
     .load = load_directory_entry_as_linux_dirent64_i386,
     .store = store_directory_entry_as_linux_dirent64_i386,
+    .has_aliases = true,
     .record.length_offset = 16,
     .record.length_size = 2,
     .record.alignment = 8,
     .record.text_offset = 19,
+};
+
+// struct linux_dirent on x86_64, s390x
+struct directory_entry_as_linux_dirent {
+    uint8_t d_ino[8];
+    uint8_t d_off[8];
+    uint8_t unused_at_16[8];
+};
+_Static_assert(sizeof(struct directory_entry_as_linux_dirent) == 24, "it has the kernel's size");
+
+static void load_directory_entry_as_linux_dirent(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_directory_entry *shadow = to;
+    const struct directory_entry_as_linux_dirent *native = from;
+    ISO_PUT(shadow->d_ino, ISO_LOAD(call, native->d_ino));
+    ISO_PUT(shadow->d_off, iso_position(call, ISO_LOAD_SIGNED(call, native->d_off)));
+}
+
+static void store_directory_entry_as_linux_dirent(struct iso_call *call, void *to, const void *from) {
+    struct directory_entry_as_linux_dirent *native = to;
+    const struct iso_shadow_directory_entry *shadow = from;
+    ISO_STORE(call, native->d_ino, ISO_GET(shadow->d_ino));
+    ISO_STORE_SIGNED(call, native->d_off, ISO_GET_SIGNED(shadow->d_off));
+}
+
+const struct iso_layout iso_directory_entry_as_linux_dirent = {
+    .type = ISO_TYPE_DIRECTORY_ENTRY,
+    .size = sizeof(struct directory_entry_as_linux_dirent),
+    .load = load_directory_entry_as_linux_dirent,
+    .store = store_directory_entry_as_linux_dirent,
+    .has_aliases = true,
+    .record.length_offset = 16,
+    .record.length_size = 2,
+    .record.alignment = 8,
+    .record.text_offset = 18,
+    .record.has_trailer = true,
+    .record.trailer = 16,
+};
+
+// struct linux_dirent on i386, arm
+struct directory_entry_as_linux_dirent_i386 {
+    uint8_t d_ino[4];
+    uint8_t d_off[4];
+    uint8_t unused_at_8[4];
+};
+_Static_assert(sizeof(struct directory_entry_as_linux_dirent_i386) == 12, "it has the kernel's size");
+
+static void load_directory_entry_as_linux_dirent_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_directory_entry *shadow = to;
+    const struct directory_entry_as_linux_dirent_i386 *native = from;
+    ISO_PUT(shadow->d_ino, ISO_LOAD(call, native->d_ino));
+    ISO_PUT(shadow->d_off, iso_position(call, ISO_LOAD_SIGNED(call, native->d_off)));
+}
+
+static void store_directory_entry_as_linux_dirent_i386(struct iso_call *call, void *to, const void *from) {
+    struct directory_entry_as_linux_dirent_i386 *native = to;
+    const struct iso_shadow_directory_entry *shadow = from;
+    ISO_STORE(call, native->d_ino, ISO_GET(shadow->d_ino));
+    ISO_STORE_SIGNED(call, native->d_off, ISO_GET_SIGNED(shadow->d_off));
+}
+
+const struct iso_layout iso_directory_entry_as_linux_dirent_i386 = {
+    .type = ISO_TYPE_DIRECTORY_ENTRY,
+    .size = sizeof(struct directory_entry_as_linux_dirent_i386),
+    .load = load_directory_entry_as_linux_dirent_i386,
+    .store = store_directory_entry_as_linux_dirent_i386,
+    .has_aliases = true,
+    .record.length_offset = 8,
+    .record.length_size = 2,
+    .record.alignment = 4,
+    .record.text_offset = 10,
+    .record.has_trailer = true,
+    .record.trailer = 16,
 };
 
 // struct statfs on x86_64, aarch64, riscv64
@@ -1353,29 +1987,147 @@ const struct iso_layout iso_file_system_status_as_statfs64_s390x = {
     .store = store_file_system_status_as_statfs64_s390x,
 };
 
-// 32 bits on x86_64, aarch64, riscv64, s390x, i386, arm
-struct uid_as_32 {
-    uint8_t value[4];
+// struct pollfd on x86_64, i386, aarch64, arm, riscv64, s390x
+struct poll_entry_as_pollfd {
+    uint8_t fd[4];
+    uint8_t events[2];
+    uint8_t revents[2];
 };
-_Static_assert(sizeof(struct uid_as_32) == 4, "it has the kernel's size");
+_Static_assert(sizeof(struct poll_entry_as_pollfd) == 8, "it has the kernel's size");
 
-static void load_uid_as_32(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_uid *shadow = to;
-    const struct uid_as_32 *native = from;
+static void load_poll_entry_as_pollfd(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_poll_entry *shadow = to;
+    const struct poll_entry_as_pollfd *native = from;
+    ISO_PUT(shadow->fd, ISO_LOAD_SIGNED(call, native->fd));
+    ISO_PUT(shadow->events, iso_to_canonical(call, ISO_SET_POLL_EVENTS, ISO_LOAD(call, native->events)));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->revents, iso_to_canonical(call, ISO_SET_POLL_EVENTS, ISO_LOAD(call, native->revents)));
+}
+
+static void store_poll_entry_as_pollfd(struct iso_call *call, void *to, const void *from) {
+    struct poll_entry_as_pollfd *native = to;
+    const struct iso_shadow_poll_entry *shadow = from;
+    ISO_STORE_SIGNED(call, native->fd, ISO_GET_SIGNED(shadow->fd));
+    ISO_STORE(call, native->events, iso_to_native(call, ISO_SET_POLL_EVENTS, ISO_GET(shadow->events)));
+    ISO_STORE(call, native->revents, iso_to_native(call, ISO_SET_POLL_EVENTS, ISO_GET(shadow->revents)));
+}
+
+const struct iso_layout iso_poll_entry_as_pollfd = {
+    .type = ISO_TYPE_POLL_ENTRY,
+    .size = sizeof(struct poll_entry_as_pollfd),
+    .load = load_poll_entry_as_pollfd,
+    .store = store_poll_entry_as_pollfd,
+};
+
+// 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct wait_mask_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct wait_mask_as_64) == 8, "it has the kernel's size");
+
+static void load_wait_mask_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_wait_mask *shadow = to;
+    const struct wait_mask_as_64 *native = from;
     ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
 }
 
-static void store_uid_as_32(struct iso_call *call, void *to, const void *from) {
-    struct uid_as_32 *native = to;
-    const struct iso_shadow_uid *shadow = from;
+static void store_wait_mask_as_64(struct iso_call *call, void *to, const void *from) {
+    struct wait_mask_as_64 *native = to;
+    const struct iso_shadow_wait_mask *shadow = from;
     ISO_STORE(call, native->value, ISO_GET(shadow->value));
 }
 
-const struct iso_layout iso_uid_as_32 = {
-    .type = ISO_TYPE_UID,
-    .size = sizeof(struct uid_as_32),
-    .load = load_uid_as_32,
-    .store = store_uid_as_32,
+const struct iso_layout iso_wait_mask_as_64 = {
+    .type = ISO_TYPE_WAIT_MASK,
+    .size = sizeof(struct wait_mask_as_64),
+    .load = load_wait_mask_as_64,
+    .store = store_wait_mask_as_64,
+};
+
+// struct __kernel_timespec on x86_64, s390x, aarch64, riscv64
+struct timespec_as_kernel_timespec_x86_64 {
+    uint8_t tv_sec[8];
+    uint8_t tv_nsec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_timespec_x86_64) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_timespec_x86_64 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+}
+
+static void store_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_timespec_x86_64 *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_timespec_x86_64 = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_timespec_x86_64),
+    .load = load_timespec_as_kernel_timespec_x86_64,
+    .store = store_timespec_as_kernel_timespec_x86_64,
+};
+
+// struct epoll_event on x86_64, i386
+struct epoll_event_as_epoll_event {
+    uint8_t events[4];
+    uint8_t data[8];
+};
+_Static_assert(sizeof(struct epoll_event_as_epoll_event) == 12, "it has the kernel's size");
+
+static void load_epoll_event_as_epoll_event(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_epoll_event *shadow = to;
+    const struct epoll_event_as_epoll_event *native = from;
+    ISO_PUT(shadow->events, iso_to_canonical(call, ISO_SET_EPOLL_EVENTS, ISO_LOAD(call, native->events)));
+    ISO_PUT(shadow->data, ISO_LOAD(call, native->data));
+}
+
+static void store_epoll_event_as_epoll_event(struct iso_call *call, void *to, const void *from) {
+    struct epoll_event_as_epoll_event *native = to;
+    const struct iso_shadow_epoll_event *shadow = from;
+    ISO_STORE(call, native->events, iso_to_native(call, ISO_SET_EPOLL_EVENTS, ISO_GET(shadow->events)));
+    ISO_STORE(call, native->data, iso_cookie(call, ISO_GET(shadow->data)));
+}
+
+const struct iso_layout iso_epoll_event_as_epoll_event = {
+    .type = ISO_TYPE_EPOLL_EVENT,
+    .size = sizeof(struct epoll_event_as_epoll_event),
+    .load = load_epoll_event_as_epoll_event,
+    .store = store_epoll_event_as_epoll_event,
+    .has_aliases = true,
+};
+
+// struct epoll_event on aarch64, arm, riscv64, s390x
+struct epoll_event_as_epoll_event_aarch64 {
+    uint8_t events[4];
+    uint8_t unused_at_4[4];
+    uint8_t data[8];
+};
+_Static_assert(sizeof(struct epoll_event_as_epoll_event_aarch64) == 16, "it has the kernel's size");
+
+static void load_epoll_event_as_epoll_event_aarch64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_epoll_event *shadow = to;
+    const struct epoll_event_as_epoll_event_aarch64 *native = from;
+    ISO_PUT(shadow->events, iso_to_canonical(call, ISO_SET_EPOLL_EVENTS, ISO_LOAD(call, native->events)));
+    ISO_PUT(shadow->data, ISO_LOAD(call, native->data));
+}
+
+static void store_epoll_event_as_epoll_event_aarch64(struct iso_call *call, void *to, const void *from) {
+    struct epoll_event_as_epoll_event_aarch64 *native = to;
+    const struct iso_shadow_epoll_event *shadow = from;
+    ISO_STORE(call, native->events, iso_to_native(call, ISO_SET_EPOLL_EVENTS, ISO_GET(shadow->events)));
+    ISO_STORE(call, native->data, iso_cookie(call, ISO_GET(shadow->data)));
+}
+
+const struct iso_layout iso_epoll_event_as_epoll_event_aarch64 = {
+    .type = ISO_TYPE_EPOLL_EVENT,
+    .size = sizeof(struct epoll_event_as_epoll_event_aarch64),
+    .load = load_epoll_event_as_epoll_event_aarch64,
+    .store = store_epoll_event_as_epoll_event_aarch64,
+    .has_aliases = true,
 };
 
 // 16 bits on i386, arm
@@ -1487,158 +2239,6 @@ const struct iso_layout iso_resource_limit_as_rlimit_x86_64 = {
     .store = store_resource_limit_as_rlimit_x86_64,
 };
 
-// struct rusage on x86_64, aarch64, riscv64, s390x
-struct resource_usage_as_rusage {
-    uint8_t ru_utime_tv_sec[8];
-    uint8_t ru_utime_tv_usec[8];
-    uint8_t ru_stime_tv_sec[8];
-    uint8_t ru_stime_tv_usec[8];
-    uint8_t ru_maxrss[8];
-    uint8_t ru_ixrss[8];
-    uint8_t ru_idrss[8];
-    uint8_t ru_isrss[8];
-    uint8_t ru_minflt[8];
-    uint8_t ru_majflt[8];
-    uint8_t ru_nswap[8];
-    uint8_t ru_inblock[8];
-    uint8_t ru_oublock[8];
-    uint8_t ru_msgsnd[8];
-    uint8_t ru_msgrcv[8];
-    uint8_t ru_nsignals[8];
-    uint8_t ru_nvcsw[8];
-    uint8_t ru_nivcsw[8];
-};
-_Static_assert(sizeof(struct resource_usage_as_rusage) == 144, "it has the kernel's size");
-
-static void load_resource_usage_as_rusage(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_resource_usage *shadow = to;
-    const struct resource_usage_as_rusage *native = from;
-    ISO_PUT(shadow->ru_utime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_sec));
-    ISO_PUT(shadow->ru_utime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_usec));
-    ISO_PUT(shadow->ru_stime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_sec));
-    ISO_PUT(shadow->ru_stime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_usec));
-    ISO_PUT(shadow->ru_maxrss, ISO_LOAD_SIGNED(call, native->ru_maxrss));
-    ISO_PUT(shadow->ru_ixrss, ISO_LOAD_SIGNED(call, native->ru_ixrss));
-    ISO_PUT(shadow->ru_idrss, ISO_LOAD_SIGNED(call, native->ru_idrss));
-    ISO_PUT(shadow->ru_isrss, ISO_LOAD_SIGNED(call, native->ru_isrss));
-    ISO_PUT(shadow->ru_minflt, ISO_LOAD_SIGNED(call, native->ru_minflt));
-    ISO_PUT(shadow->ru_majflt, ISO_LOAD_SIGNED(call, native->ru_majflt));
-    ISO_PUT(shadow->ru_nswap, ISO_LOAD_SIGNED(call, native->ru_nswap));
-    ISO_PUT(shadow->ru_inblock, ISO_LOAD_SIGNED(call, native->ru_inblock));
-    ISO_PUT(shadow->ru_oublock, ISO_LOAD_SIGNED(call, native->ru_oublock));
-    ISO_PUT(shadow->ru_msgsnd, ISO_LOAD_SIGNED(call, native->ru_msgsnd));
-    ISO_PUT(shadow->ru_msgrcv, ISO_LOAD_SIGNED(call, native->ru_msgrcv));
-    ISO_PUT(shadow->ru_nsignals, ISO_LOAD_SIGNED(call, native->ru_nsignals));
-    ISO_PUT(shadow->ru_nvcsw, ISO_LOAD_SIGNED(call, native->ru_nvcsw));
-    ISO_PUT(shadow->ru_nivcsw, ISO_LOAD_SIGNED(call, native->ru_nivcsw));
-}
-
-static void store_resource_usage_as_rusage(struct iso_call *call, void *to, const void *from) {
-    struct resource_usage_as_rusage *native = to;
-    const struct iso_shadow_resource_usage *shadow = from;
-    ISO_STORE_SIGNED(call, native->ru_utime_tv_sec, ISO_GET_SIGNED(shadow->ru_utime_tv_sec));
-    ISO_STORE_SIGNED(call, native->ru_utime_tv_usec, ISO_GET_SIGNED(shadow->ru_utime_tv_usec));
-    ISO_STORE_SIGNED(call, native->ru_stime_tv_sec, ISO_GET_SIGNED(shadow->ru_stime_tv_sec));
-    ISO_STORE_SIGNED(call, native->ru_stime_tv_usec, ISO_GET_SIGNED(shadow->ru_stime_tv_usec));
-    ISO_STORE_SIGNED(call, native->ru_maxrss, ISO_GET_SIGNED(shadow->ru_maxrss));
-    ISO_STORE_SIGNED(call, native->ru_ixrss, ISO_GET_SIGNED(shadow->ru_ixrss));
-    ISO_STORE_SIGNED(call, native->ru_idrss, ISO_GET_SIGNED(shadow->ru_idrss));
-    ISO_STORE_SIGNED(call, native->ru_isrss, ISO_GET_SIGNED(shadow->ru_isrss));
-    ISO_STORE_SIGNED(call, native->ru_minflt, ISO_GET_SIGNED(shadow->ru_minflt));
-    ISO_STORE_SIGNED(call, native->ru_majflt, ISO_GET_SIGNED(shadow->ru_majflt));
-    ISO_STORE_SIGNED(call, native->ru_nswap, ISO_GET_SIGNED(shadow->ru_nswap));
-    ISO_STORE_SIGNED(call, native->ru_inblock, ISO_GET_SIGNED(shadow->ru_inblock));
-    ISO_STORE_SIGNED(call, native->ru_oublock, ISO_GET_SIGNED(shadow->ru_oublock));
-    ISO_STORE_SIGNED(call, native->ru_msgsnd, ISO_GET_SIGNED(shadow->ru_msgsnd));
-    ISO_STORE_SIGNED(call, native->ru_msgrcv, ISO_GET_SIGNED(shadow->ru_msgrcv));
-    ISO_STORE_SIGNED(call, native->ru_nsignals, ISO_GET_SIGNED(shadow->ru_nsignals));
-    ISO_STORE_SIGNED(call, native->ru_nvcsw, ISO_GET_SIGNED(shadow->ru_nvcsw));
-    ISO_STORE_SIGNED(call, native->ru_nivcsw, ISO_GET_SIGNED(shadow->ru_nivcsw));
-}
-
-const struct iso_layout iso_resource_usage_as_rusage = {
-    .type = ISO_TYPE_RESOURCE_USAGE,
-    .size = sizeof(struct resource_usage_as_rusage),
-    .load = load_resource_usage_as_rusage,
-    .store = store_resource_usage_as_rusage,
-};
-
-// struct rusage on i386, arm
-struct resource_usage_as_rusage_i386 {
-    uint8_t ru_utime_tv_sec[4];
-    uint8_t ru_utime_tv_usec[4];
-    uint8_t ru_stime_tv_sec[4];
-    uint8_t ru_stime_tv_usec[4];
-    uint8_t ru_maxrss[4];
-    uint8_t ru_ixrss[4];
-    uint8_t ru_idrss[4];
-    uint8_t ru_isrss[4];
-    uint8_t ru_minflt[4];
-    uint8_t ru_majflt[4];
-    uint8_t ru_nswap[4];
-    uint8_t ru_inblock[4];
-    uint8_t ru_oublock[4];
-    uint8_t ru_msgsnd[4];
-    uint8_t ru_msgrcv[4];
-    uint8_t ru_nsignals[4];
-    uint8_t ru_nvcsw[4];
-    uint8_t ru_nivcsw[4];
-};
-_Static_assert(sizeof(struct resource_usage_as_rusage_i386) == 72, "it has the kernel's size");
-
-static void load_resource_usage_as_rusage_i386(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_resource_usage *shadow = to;
-    const struct resource_usage_as_rusage_i386 *native = from;
-    ISO_PUT(shadow->ru_utime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_sec));
-    ISO_PUT(shadow->ru_utime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_utime_tv_usec));
-    ISO_PUT(shadow->ru_stime_tv_sec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_sec));
-    ISO_PUT(shadow->ru_stime_tv_usec, ISO_LOAD_SIGNED(call, native->ru_stime_tv_usec));
-    ISO_PUT(shadow->ru_maxrss, ISO_LOAD_SIGNED(call, native->ru_maxrss));
-    ISO_PUT(shadow->ru_ixrss, ISO_LOAD_SIGNED(call, native->ru_ixrss));
-    ISO_PUT(shadow->ru_idrss, ISO_LOAD_SIGNED(call, native->ru_idrss));
-    ISO_PUT(shadow->ru_isrss, ISO_LOAD_SIGNED(call, native->ru_isrss));
-    ISO_PUT(shadow->ru_minflt, ISO_LOAD_SIGNED(call, native->ru_minflt));
-    ISO_PUT(shadow->ru_majflt, ISO_LOAD_SIGNED(call, native->ru_majflt));
-    ISO_PUT(shadow->ru_nswap, ISO_LOAD_SIGNED(call, native->ru_nswap));
-    ISO_PUT(shadow->ru_inblock, ISO_LOAD_SIGNED(call, native->ru_inblock));
-    ISO_PUT(shadow->ru_oublock, ISO_LOAD_SIGNED(call, native->ru_oublock));
-    ISO_PUT(shadow->ru_msgsnd, ISO_LOAD_SIGNED(call, native->ru_msgsnd));
-    ISO_PUT(shadow->ru_msgrcv, ISO_LOAD_SIGNED(call, native->ru_msgrcv));
-    ISO_PUT(shadow->ru_nsignals, ISO_LOAD_SIGNED(call, native->ru_nsignals));
-    ISO_PUT(shadow->ru_nvcsw, ISO_LOAD_SIGNED(call, native->ru_nvcsw));
-    ISO_PUT(shadow->ru_nivcsw, ISO_LOAD_SIGNED(call, native->ru_nivcsw));
-}
-
-static void store_resource_usage_as_rusage_i386(struct iso_call *call, void *to, const void *from) {
-    struct resource_usage_as_rusage_i386 *native = to;
-    const struct iso_shadow_resource_usage *shadow = from;
-    ISO_STORE_SIGNED(call, native->ru_utime_tv_sec, ISO_GET_SIGNED(shadow->ru_utime_tv_sec));
-    ISO_STORE_SIGNED(call, native->ru_utime_tv_usec, ISO_GET_SIGNED(shadow->ru_utime_tv_usec));
-    ISO_STORE_SIGNED(call, native->ru_stime_tv_sec, ISO_GET_SIGNED(shadow->ru_stime_tv_sec));
-    ISO_STORE_SIGNED(call, native->ru_stime_tv_usec, ISO_GET_SIGNED(shadow->ru_stime_tv_usec));
-    ISO_STORE_SIGNED(call, native->ru_maxrss, ISO_GET_SIGNED(shadow->ru_maxrss));
-    ISO_STORE_SIGNED(call, native->ru_ixrss, ISO_GET_SIGNED(shadow->ru_ixrss));
-    ISO_STORE_SIGNED(call, native->ru_idrss, ISO_GET_SIGNED(shadow->ru_idrss));
-    ISO_STORE_SIGNED(call, native->ru_isrss, ISO_GET_SIGNED(shadow->ru_isrss));
-    ISO_STORE_SIGNED(call, native->ru_minflt, ISO_GET_SIGNED(shadow->ru_minflt));
-    ISO_STORE_SIGNED(call, native->ru_majflt, ISO_GET_SIGNED(shadow->ru_majflt));
-    ISO_STORE_SIGNED(call, native->ru_nswap, ISO_GET_SIGNED(shadow->ru_nswap));
-    ISO_STORE_SIGNED(call, native->ru_inblock, ISO_GET_SIGNED(shadow->ru_inblock));
-    ISO_STORE_SIGNED(call, native->ru_oublock, ISO_GET_SIGNED(shadow->ru_oublock));
-    ISO_STORE_SIGNED(call, native->ru_msgsnd, ISO_GET_SIGNED(shadow->ru_msgsnd));
-    ISO_STORE_SIGNED(call, native->ru_msgrcv, ISO_GET_SIGNED(shadow->ru_msgrcv));
-    ISO_STORE_SIGNED(call, native->ru_nsignals, ISO_GET_SIGNED(shadow->ru_nsignals));
-    ISO_STORE_SIGNED(call, native->ru_nvcsw, ISO_GET_SIGNED(shadow->ru_nvcsw));
-    ISO_STORE_SIGNED(call, native->ru_nivcsw, ISO_GET_SIGNED(shadow->ru_nivcsw));
-}
-
-const struct iso_layout iso_resource_usage_as_rusage_i386 = {
-    .type = ISO_TYPE_RESOURCE_USAGE,
-    .size = sizeof(struct resource_usage_as_rusage_i386),
-    .load = load_resource_usage_as_rusage_i386,
-    .store = store_resource_usage_as_rusage_i386,
-};
-
 // struct rt_sigaction on x86_64, aarch64, s390x
 struct signal_action_as_rt_sigaction {
     uint8_t sa_handler_address[8];
@@ -1732,105 +2332,154 @@ const struct iso_layout iso_x64_as_64 = {
     .store = store_x64_as_64,
 };
 
-// struct sockaddr_un on x86_64, i386, aarch64, arm, riscv64, s390x
-struct unix_address_as_sockaddr_un {
-    uint8_t sun_family[2];
-    uint8_t sun_path[108];
+// struct sysinfo on x86_64, aarch64, riscv64, s390x
+struct system_load_as_sysinfo {
+    uint8_t uptime[8];
+    uint8_t loads_0[8];
+    uint8_t loads_1[8];
+    uint8_t loads_2[8];
+    uint8_t totalram[8];
+    uint8_t freeram[8];
+    uint8_t sharedram[8];
+    uint8_t bufferram[8];
+    uint8_t totalswap[8];
+    uint8_t freeswap[8];
+    uint8_t procs[2];
+    uint8_t unused_at_82[6];
+    uint8_t totalhigh[8];
+    uint8_t freehigh[8];
+    uint8_t mem_unit[4];
+    uint8_t unused_at_108[4];
 };
-_Static_assert(sizeof(struct unix_address_as_sockaddr_un) == 110, "it has the kernel's size");
+_Static_assert(sizeof(struct system_load_as_sysinfo) == 112, "it has the kernel's size");
 
-static void load_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_unix_address *shadow = to;
-    const struct unix_address_as_sockaddr_un *native = from;
-    ISO_PUT(shadow->sun_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sun_family)));
-    iso_copy_socket_path(shadow->sun_path, native->sun_path, sizeof shadow->sun_path);
+static void load_system_load_as_sysinfo(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_system_load *shadow = to;
+    const struct system_load_as_sysinfo *native = from;
+    ISO_PUT(shadow->uptime, ISO_LOAD_SIGNED(call, native->uptime));
+    ISO_PUT(shadow->loads_0, ISO_LOAD(call, native->loads_0));
+    ISO_PUT(shadow->loads_1, ISO_LOAD(call, native->loads_1));
+    ISO_PUT(shadow->loads_2, ISO_LOAD(call, native->loads_2));
+    ISO_PUT(shadow->totalram, ISO_LOAD(call, native->totalram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->freeram, ISO_LOAD(call, native->freeram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->sharedram, ISO_LOAD(call, native->sharedram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->bufferram, ISO_LOAD(call, native->bufferram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->totalswap, ISO_LOAD(call, native->totalswap) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->freeswap, ISO_LOAD(call, native->freeswap) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->procs, ISO_LOAD(call, native->procs));
+    ISO_PUT(shadow->totalhigh, ISO_LOAD(call, native->totalhigh) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->freehigh, ISO_LOAD(call, native->freehigh) * ISO_LOAD(call, native->mem_unit));
 }
 
-static void store_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
-    struct unix_address_as_sockaddr_un *native = to;
-    const struct iso_shadow_unix_address *shadow = from;
-    ISO_STORE(call, native->sun_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sun_family)));
-    iso_copy_bytes(native->sun_path, shadow->sun_path, sizeof shadow->sun_path);
+static void store_system_load_as_sysinfo(struct iso_call *call, void *to, const void *from) {
+    struct system_load_as_sysinfo *native = to;
+    const struct iso_shadow_system_load *shadow = from;
+    uint64_t counts = 0;
+    counts |= ISO_GET(shadow->totalram);
+    counts |= ISO_GET(shadow->freeram);
+    counts |= ISO_GET(shadow->sharedram);
+    counts |= ISO_GET(shadow->bufferram);
+    counts |= ISO_GET(shadow->totalswap);
+    counts |= ISO_GET(shadow->freeswap);
+    counts |= ISO_GET(shadow->totalhigh);
+    counts |= ISO_GET(shadow->freehigh);
+    uint64_t unit = iso_unit(counts, 8);
+    ISO_STORE(call, native->mem_unit, unit);
+    ISO_STORE_SIGNED(call, native->uptime, ISO_GET_SIGNED(shadow->uptime));
+    ISO_STORE(call, native->loads_0, ISO_GET(shadow->loads_0));
+    ISO_STORE(call, native->loads_1, ISO_GET(shadow->loads_1));
+    ISO_STORE(call, native->loads_2, ISO_GET(shadow->loads_2));
+    ISO_STORE(call, native->totalram, ISO_GET(shadow->totalram) / unit);
+    ISO_STORE(call, native->freeram, ISO_GET(shadow->freeram) / unit);
+    ISO_STORE(call, native->sharedram, ISO_GET(shadow->sharedram) / unit);
+    ISO_STORE(call, native->bufferram, ISO_GET(shadow->bufferram) / unit);
+    ISO_STORE(call, native->totalswap, ISO_GET(shadow->totalswap) / unit);
+    ISO_STORE(call, native->freeswap, ISO_GET(shadow->freeswap) / unit);
+    ISO_STORE(call, native->procs, ISO_GET(shadow->procs));
+    ISO_STORE(call, native->totalhigh, ISO_GET(shadow->totalhigh) / unit);
+    ISO_STORE(call, native->freehigh, ISO_GET(shadow->freehigh) / unit);
 }
 
-const struct iso_layout iso_unix_address_as_sockaddr_un = {
-    .type = ISO_TYPE_UNIX_ADDRESS,
-    .size = sizeof(struct unix_address_as_sockaddr_un),
-    .load = load_unix_address_as_sockaddr_un,
-    .store = store_unix_address_as_sockaddr_un,
-};
-
-// struct sockaddr_in on x86_64, i386, aarch64, arm, riscv64, s390x
-struct ipv4_address_as_sockaddr_in {
-    uint8_t sin_family[2];
-    uint8_t sin_port[2];
-    uint8_t sin_addr_s_addr[4];
-    uint8_t unused_at_8[8];
-};
-_Static_assert(sizeof(struct ipv4_address_as_sockaddr_in) == 16, "it has the kernel's size");
-
-static void load_ipv4_address_as_sockaddr_in(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_ipv4_address *shadow = to;
-    const struct ipv4_address_as_sockaddr_in *native = from;
-    ISO_PUT(shadow->sin_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sin_family)));
-    iso_copy_bytes(shadow->sin_port, native->sin_port, sizeof shadow->sin_port);
-    iso_copy_bytes(shadow->sin_addr_s_addr, native->sin_addr_s_addr, sizeof shadow->sin_addr_s_addr);
-}
-
-static void store_ipv4_address_as_sockaddr_in(struct iso_call *call, void *to, const void *from) {
-    struct ipv4_address_as_sockaddr_in *native = to;
-    const struct iso_shadow_ipv4_address *shadow = from;
-    ISO_STORE(call, native->sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sin_family)));
-    iso_copy_bytes(native->sin_port, shadow->sin_port, sizeof shadow->sin_port);
-    iso_copy_bytes(native->sin_addr_s_addr, shadow->sin_addr_s_addr, sizeof shadow->sin_addr_s_addr);
-}
-
-const struct iso_layout iso_ipv4_address_as_sockaddr_in = {
-    .type = ISO_TYPE_IPV4_ADDRESS,
-    .size = sizeof(struct ipv4_address_as_sockaddr_in),
-    .load = load_ipv4_address_as_sockaddr_in,
-    .store = store_ipv4_address_as_sockaddr_in,
-};
-
-// struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
-struct socket_address_as_sockaddr {
-    uint8_t sa_family[2];
-    uint8_t unused_at_2[14];
-};
-_Static_assert(sizeof(struct socket_address_as_sockaddr) == 16, "it has the kernel's size");
-
-static void load_socket_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_socket_address *shadow = to;
-    const struct socket_address_as_sockaddr *native = from;
-    ISO_PUT(shadow->sa_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sa_family)));
-}
-
-static void store_socket_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
-    struct socket_address_as_sockaddr *native = to;
-    const struct iso_shadow_socket_address *shadow = from;
-    ISO_STORE(call, native->sa_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sa_family)));
-}
-
-static uint64_t key_socket_address_as_sockaddr(const void *from) {
-    const struct iso_shadow_socket_address *shadow = from;
-    return (uint32_t)ISO_GET(shadow->sa_family);
-}
-
-static const struct iso_choice choices_socket_address_as_sockaddr[] = {
-    {1, &iso_unix_address_as_sockaddr_un}, // AF_UNIX
-    {2, &iso_ipv4_address_as_sockaddr_in}, // AF_INET
+const struct iso_layout iso_system_load_as_sysinfo = {
+    .type = ISO_TYPE_SYSTEM_LOAD,
+    .size = sizeof(struct system_load_as_sysinfo),
+    .load = load_system_load_as_sysinfo,
+    .store = store_system_load_as_sysinfo,
 };
 
-const struct iso_layout iso_socket_address_as_sockaddr = {
-    .type = ISO_TYPE_SOCKET_ADDRESS,
-    .size = sizeof(struct socket_address_as_sockaddr),
-    .load = load_socket_address_as_sockaddr,
-    .store = store_socket_address_as_sockaddr,
-    .variants.key = key_socket_address_as_sockaddr,
-    .variants.count = ISO_COUNT(choices_socket_address_as_sockaddr),
-    .variants.choices = choices_socket_address_as_sockaddr,
-    .variants.error = ISO_EAFNOSUPPORT,
-    .variants.spec = "specs/sockets.yaml",
+// struct sysinfo on i386, arm
+struct system_load_as_sysinfo_i386 {
+    uint8_t uptime[4];
+    uint8_t loads_0[4];
+    uint8_t loads_1[4];
+    uint8_t loads_2[4];
+    uint8_t totalram[4];
+    uint8_t freeram[4];
+    uint8_t sharedram[4];
+    uint8_t bufferram[4];
+    uint8_t totalswap[4];
+    uint8_t freeswap[4];
+    uint8_t procs[2];
+    uint8_t unused_at_42[2];
+    uint8_t totalhigh[4];
+    uint8_t freehigh[4];
+    uint8_t mem_unit[4];
+    uint8_t unused_at_56[8];
+};
+_Static_assert(sizeof(struct system_load_as_sysinfo_i386) == 64, "it has the kernel's size");
+
+static void load_system_load_as_sysinfo_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_system_load *shadow = to;
+    const struct system_load_as_sysinfo_i386 *native = from;
+    ISO_PUT(shadow->uptime, ISO_LOAD_SIGNED(call, native->uptime));
+    ISO_PUT(shadow->loads_0, ISO_LOAD(call, native->loads_0));
+    ISO_PUT(shadow->loads_1, ISO_LOAD(call, native->loads_1));
+    ISO_PUT(shadow->loads_2, ISO_LOAD(call, native->loads_2));
+    ISO_PUT(shadow->totalram, ISO_LOAD(call, native->totalram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->freeram, ISO_LOAD(call, native->freeram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->sharedram, ISO_LOAD(call, native->sharedram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->bufferram, ISO_LOAD(call, native->bufferram) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->totalswap, ISO_LOAD(call, native->totalswap) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->freeswap, ISO_LOAD(call, native->freeswap) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->procs, ISO_LOAD(call, native->procs));
+    ISO_PUT(shadow->totalhigh, ISO_LOAD(call, native->totalhigh) * ISO_LOAD(call, native->mem_unit));
+    ISO_PUT(shadow->freehigh, ISO_LOAD(call, native->freehigh) * ISO_LOAD(call, native->mem_unit));
+}
+
+static void store_system_load_as_sysinfo_i386(struct iso_call *call, void *to, const void *from) {
+    struct system_load_as_sysinfo_i386 *native = to;
+    const struct iso_shadow_system_load *shadow = from;
+    uint64_t counts = 0;
+    counts |= ISO_GET(shadow->totalram);
+    counts |= ISO_GET(shadow->freeram);
+    counts |= ISO_GET(shadow->sharedram);
+    counts |= ISO_GET(shadow->bufferram);
+    counts |= ISO_GET(shadow->totalswap);
+    counts |= ISO_GET(shadow->freeswap);
+    counts |= ISO_GET(shadow->totalhigh);
+    counts |= ISO_GET(shadow->freehigh);
+    uint64_t unit = iso_unit(counts, 4);
+    ISO_STORE(call, native->mem_unit, unit);
+    ISO_STORE_SIGNED(call, native->uptime, ISO_GET_SIGNED(shadow->uptime));
+    ISO_STORE(call, native->loads_0, ISO_GET(shadow->loads_0));
+    ISO_STORE(call, native->loads_1, ISO_GET(shadow->loads_1));
+    ISO_STORE(call, native->loads_2, ISO_GET(shadow->loads_2));
+    ISO_STORE(call, native->totalram, ISO_GET(shadow->totalram) / unit);
+    ISO_STORE(call, native->freeram, ISO_GET(shadow->freeram) / unit);
+    ISO_STORE(call, native->sharedram, ISO_GET(shadow->sharedram) / unit);
+    ISO_STORE(call, native->bufferram, ISO_GET(shadow->bufferram) / unit);
+    ISO_STORE(call, native->totalswap, ISO_GET(shadow->totalswap) / unit);
+    ISO_STORE(call, native->freeswap, ISO_GET(shadow->freeswap) / unit);
+    ISO_STORE(call, native->procs, ISO_GET(shadow->procs));
+    ISO_STORE(call, native->totalhigh, ISO_GET(shadow->totalhigh) / unit);
+    ISO_STORE(call, native->freehigh, ISO_GET(shadow->freehigh) / unit);
+}
+
+const struct iso_layout iso_system_load_as_sysinfo_i386 = {
+    .type = ISO_TYPE_SYSTEM_LOAD,
+    .size = sizeof(struct system_load_as_sysinfo_i386),
+    .load = load_system_load_as_sysinfo_i386,
+    .store = store_system_load_as_sysinfo_i386,
 };
 
 // struct new_utsname on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -1901,60 +2550,4 @@ const struct iso_layout iso_time_zone_as_timezone = {
     .size = sizeof(struct time_zone_as_timezone),
     .load = load_time_zone_as_timezone,
     .store = store_time_zone_as_timezone,
-};
-
-// struct __kernel_old_timeval on x86_64, aarch64, riscv64, s390x
-struct timespec_as_kernel_old_timeval {
-    uint8_t tv_sec[8];
-    uint8_t tv_usec[8];
-};
-_Static_assert(sizeof(struct timespec_as_kernel_old_timeval) == 16, "it has the kernel's size");
-
-static void load_timespec_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_old_timeval *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
-    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_usec) * 1000);
-}
-
-static void store_timespec_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_old_timeval *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
-    ISO_STORE_SIGNED(call, native->tv_usec, (int64_t)ISO_GET_SIGNED(shadow->tv_nsec) / 1000);
-}
-
-const struct iso_layout iso_timespec_as_kernel_old_timeval = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_old_timeval),
-    .load = load_timespec_as_kernel_old_timeval,
-    .store = store_timespec_as_kernel_old_timeval,
-};
-
-// struct __kernel_old_timeval on i386, arm
-struct timespec_as_kernel_old_timeval_i386 {
-    uint8_t tv_sec[4];
-    uint8_t tv_usec[4];
-};
-_Static_assert(sizeof(struct timespec_as_kernel_old_timeval_i386) == 8, "it has the kernel's size");
-
-static void load_timespec_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_old_timeval_i386 *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
-    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_usec) * 1000);
-}
-
-static void store_timespec_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_old_timeval_i386 *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
-    ISO_STORE_SIGNED(call, native->tv_usec, (int64_t)ISO_GET_SIGNED(shadow->tv_nsec) / 1000);
-}
-
-const struct iso_layout iso_timespec_as_kernel_old_timeval_i386 = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_old_timeval_i386),
-    .load = load_timespec_as_kernel_old_timeval_i386,
-    .store = store_timespec_as_kernel_old_timeval_i386,
 };

@@ -5,7 +5,14 @@
 
 #include "marshal.h"
 
+extern const struct iso_layout iso_pid_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_new_fd_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_x32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_resource_usage_as_rusage; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_resource_usage_as_rusage_i386; // i386, arm
+extern const struct iso_layout iso_i32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_uid_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_signal_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_lock_as_flock; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_file_lock_as_flock_i386; // i386, arm
 extern const struct iso_layout iso_file_lock_as_flock64; // i386
@@ -17,8 +24,16 @@ extern const struct iso_layout iso_offset_as_64; // x86_64, i386, aarch64, arm, 
 extern const struct iso_layout iso_offset_as_32; // i386, arm
 extern const struct iso_layout iso_terminal_settings_as_termios; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_window_size_as_winsize; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_pid_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_i32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_unix_address_as_sockaddr_un; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv4_address_as_sockaddr_in; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_socket_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_peer_credentials_as_ucred; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_old_timeval; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_control_message_as_cmsghdr; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_old_timeval_i386; // i386, arm
+extern const struct iso_layout iso_control_message_as_cmsghdr_i386; // i386, arm
+extern const struct iso_layout iso_u32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_message_flags_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_status_as_statx; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_status_as_stat; // x86_64
 extern const struct iso_layout iso_file_status_as_stat_aarch64; // aarch64, riscv64
@@ -28,28 +43,29 @@ extern const struct iso_layout iso_file_status_as_stat64; // i386
 extern const struct iso_layout iso_file_status_as_stat64_arm; // arm
 extern const struct iso_layout iso_directory_entry_as_linux_dirent64; // x86_64, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_directory_entry_as_linux_dirent64_i386; // i386
+extern const struct iso_layout iso_directory_entry_as_linux_dirent; // x86_64, s390x
+extern const struct iso_layout iso_directory_entry_as_linux_dirent_i386; // i386, arm
 extern const struct iso_layout iso_file_system_status_as_statfs; // x86_64, aarch64, riscv64
 extern const struct iso_layout iso_file_system_status_as_statfs_i386; // i386, arm
 extern const struct iso_layout iso_file_system_status_as_statfs_s390x; // s390x
 extern const struct iso_layout iso_file_system_status_as_statfs64; // i386, arm
 extern const struct iso_layout iso_file_system_status_as_statfs64_s390x; // s390x
-extern const struct iso_layout iso_uid_as_32; // x86_64, aarch64, riscv64, s390x, i386, arm
+extern const struct iso_layout iso_poll_entry_as_pollfd; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_wait_mask_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_timespec_x86_64; // x86_64, s390x, aarch64, riscv64
+extern const struct iso_layout iso_epoll_event_as_epoll_event; // x86_64, i386
+extern const struct iso_layout iso_epoll_event_as_epoll_event_aarch64; // aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_uid_as_16; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_resource_limit_as_rlimit; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit_x86_64; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_resource_usage_as_rusage; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_resource_usage_as_rusage_i386; // i386, arm
 extern const struct iso_layout iso_signal_action_as_rt_sigaction; // x86_64, aarch64, s390x
 extern const struct iso_layout iso_signal_action_as_rt_sigaction_i386; // i386, arm
 extern const struct iso_layout iso_signal_action_as_rt_sigaction_riscv64; // riscv64
 extern const struct iso_layout iso_x64_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_unix_address_as_sockaddr_un; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_ipv4_address_as_sockaddr_in; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_socket_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_system_load_as_sysinfo; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_system_load_as_sysinfo_i386; // i386, arm
 extern const struct iso_layout iso_system_name_as_new_utsname; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_time_zone_as_timezone; // i386, arm, x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_old_timeval; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_old_timeval_i386; // i386, arm
 
 #endif

@@ -5,12 +5,24 @@
 
 #include "isocall.h"
 
+struct iso_shadow_control_message {
+    uint8_t cmsg_level[4]; // i32
+    uint8_t cmsg_type[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_control_message) == 8, "it has no padding");
+
 struct iso_shadow_directory_entry {
     uint8_t d_ino[8]; // u64
-    uint8_t d_off[8]; // i64
+    uint8_t d_off[8]; // position
     uint8_t d_type[1]; // u8
 };
 _Static_assert(sizeof(struct iso_shadow_directory_entry) == 17, "it has no padding");
+
+struct iso_shadow_epoll_event {
+    uint8_t events[8]; // epoll-events
+    uint8_t data[8]; // cookie
+};
+_Static_assert(sizeof(struct iso_shadow_epoll_event) == 16, "it has no padding");
 
 struct iso_shadow_file_lock {
     uint8_t l_type[8]; // lock-type
@@ -82,6 +94,11 @@ struct iso_shadow_ipv4_address {
 };
 _Static_assert(sizeof(struct iso_shadow_ipv4_address) == 14, "it has no padding");
 
+struct iso_shadow_message_flags {
+    uint8_t value[8]; // message-flags
+};
+_Static_assert(sizeof(struct iso_shadow_message_flags) == 8, "it has no padding");
+
 struct iso_shadow_new_fd {
     uint8_t value[4]; // new-fd
 };
@@ -92,10 +109,24 @@ struct iso_shadow_offset {
 };
 _Static_assert(sizeof(struct iso_shadow_offset) == 8, "it has no padding");
 
+struct iso_shadow_peer_credentials {
+    uint8_t pid[4]; // pid
+    uint8_t uid[4]; // uid
+    uint8_t gid[4]; // uid
+};
+_Static_assert(sizeof(struct iso_shadow_peer_credentials) == 12, "it has no padding");
+
 struct iso_shadow_pid {
     uint8_t value[4]; // pid
 };
 _Static_assert(sizeof(struct iso_shadow_pid) == 4, "it has no padding");
+
+struct iso_shadow_poll_entry {
+    uint8_t fd[4]; // fd
+    uint8_t events[8]; // poll-events
+    uint8_t revents[8]; // poll-events
+};
+_Static_assert(sizeof(struct iso_shadow_poll_entry) == 20, "it has no padding");
 
 struct iso_shadow_resource_limit {
     uint8_t rlim_cur[8]; // limit
@@ -125,6 +156,11 @@ struct iso_shadow_resource_usage {
 };
 _Static_assert(sizeof(struct iso_shadow_resource_usage) == 144, "it has no padding");
 
+struct iso_shadow_signal {
+    uint8_t value[8]; // signal
+};
+_Static_assert(sizeof(struct iso_shadow_signal) == 8, "it has no padding");
+
 struct iso_shadow_signal_action {
     uint8_t sa_handler[8]; // handler
     uint8_t sa_flags[8]; // handler-flags
@@ -136,6 +172,23 @@ struct iso_shadow_socket_address {
     uint8_t sa_family[8]; // address-family
 };
 _Static_assert(sizeof(struct iso_shadow_socket_address) == 8, "it has no padding");
+
+struct iso_shadow_system_load {
+    uint8_t uptime[8]; // i64
+    uint8_t loads_0[8]; // u64
+    uint8_t loads_1[8]; // u64
+    uint8_t loads_2[8]; // u64
+    uint8_t totalram[8]; // u64
+    uint8_t freeram[8]; // u64
+    uint8_t sharedram[8]; // u64
+    uint8_t bufferram[8]; // u64
+    uint8_t totalswap[8]; // u64
+    uint8_t freeswap[8]; // u64
+    uint8_t procs[2]; // u16
+    uint8_t totalhigh[8]; // u64
+    uint8_t freehigh[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_system_load) == 98, "it has no padding");
 
 struct iso_shadow_system_name {
     uint8_t sysname[65]; // text
@@ -169,6 +222,11 @@ struct iso_shadow_timespec {
 };
 _Static_assert(sizeof(struct iso_shadow_timespec) == 16, "it has no padding");
 
+struct iso_shadow_u32 {
+    uint8_t value[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_u32) == 4, "it has no padding");
+
 struct iso_shadow_uid {
     uint8_t value[4]; // uid
 };
@@ -180,6 +238,11 @@ struct iso_shadow_unix_address {
 };
 _Static_assert(sizeof(struct iso_shadow_unix_address) == 116, "it has no padding");
 
+struct iso_shadow_wait_mask {
+    uint8_t value[8]; // wait-mask
+};
+_Static_assert(sizeof(struct iso_shadow_wait_mask) == 8, "it has no padding");
+
 struct iso_shadow_window_size {
     uint8_t ws_row[2]; // u16
     uint8_t ws_col[2]; // u16
@@ -187,6 +250,11 @@ struct iso_shadow_window_size {
     uint8_t ws_ypixel[2]; // u16
 };
 _Static_assert(sizeof(struct iso_shadow_window_size) == 8, "it has no padding");
+
+struct iso_shadow_x32 {
+    uint8_t value[4]; // x32
+};
+_Static_assert(sizeof(struct iso_shadow_x32) == 4, "it has no padding");
 
 struct iso_shadow_x64 {
     uint8_t value[8]; // x64

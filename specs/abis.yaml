@@ -13,6 +13,7 @@ abis:
     elf-machine: EM_X86_64
     audit-arch: AUDIT_ARCH_X86_64
     foreign-numbers: __X32_SYSCALL_BIT
+    traits: [clone-tls-last]
 
   i386:
     target: i386-linux-gnu
@@ -20,7 +21,7 @@ abis:
     debian: i386
     elf-machine: EM_386
     audit-arch: AUDIT_ARCH_I386
-    traits: [16-bit-ids, mmap-in-memory]
+    traits: [16-bit-ids, mmap-in-memory, select-in-memory]
 
   aarch64:
     target: aarch64-linux-gnu
@@ -52,7 +53,7 @@ abis:
     debian: s390x
     elf-machine: EM_S390
     audit-arch: AUDIT_ARCH_S390X
-    traits: [mmap-in-memory]
+    traits: [mmap-in-memory, clone-stack-first]
 
 services:
   close: Drops a descriptor that the variant must not keep.

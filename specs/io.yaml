@@ -108,9 +108,9 @@ calls:
     doc: Move a descriptor's file offset.
     args:
       fd: fd
-      offset: offset
+      offset: position
       whence: whence
-    returns: offset
+    returns: position
     effects: [reads]
     tier: moderate
     run: leader

@@ -31,21 +31,24 @@ calls:
       fd: {type: fd, when: {flags: {none: [MAP_ANONYMOUS]}}}
       offset: offset
     returns: address
-    effects: [changes-memory]
+    effects: [changes-memory, reads, executes-code]
     tier: high
-    run: refuse
+    run: all
+    hook: mapping
     errno: ENODEV
-    why: Only the leader holds a shared file, so the followers have nothing to map.
+    why: Only the leader holds a shared file, so the engine must map it for the others.
     cases:
       - when: {flags: {any: [MAP_ANONYMOUS]}, protection: {none: [PROT_EXEC]}}
+        effects: [changes-memory]
         tier: none
         run: local
         why: Each allocator asks for memory in its own sizes.
       - when: {flags: {any: [MAP_ANONYMOUS]}}
         effects: [changes-memory, executes-code]
-        run: all
+        hook: none
         why: It creates memory that can hold code.
       - when: {fd: {is: private}, protection: {none: [PROT_EXEC]}}
+        effects: [changes-memory]
         tier: none
         run: local
         why: A private file is open read-only, so no write to the mapping reaches it.
@@ -56,8 +59,11 @@ calls:
         why: Each variant loads its own libraries, which the run has not changed.
       - when: {fd: {is: private}}
         effects: [changes-memory, executes-code]
-        run: all
+        hook: none
         why: The code can be rewritten once it is mapped.
+      - when: {protection: {none: [PROT_EXEC]}}
+        effects: [changes-memory, reads]
+        why: The shared file is mapped as data.
     forms:
       mmap:
         - {abis: [mmap-in-memory], in-memory: true, as: {offset: ulong}}

@@ -97,8 +97,10 @@ structs:
 
   directory-entry:
     native: linux_dirent64
-    fields: {d_ino: u64, d_off: i64, d_type: u8}
+    fields: {d_ino: u64, d_off: position, d_type: u8}
     record: {length: d_reclen, text: d_name}
+    forms:
+      linux_dirent: {trailer: d_type}
 
 calls:
   statx:
@@ -190,6 +192,8 @@ calls:
         tier: none
         run: local
         why: Each variant lists its own copy of a private folder.
+    forms:
+      getdents: {as: {entries: linux_dirent}}
 
   getcwd:
     doc: Read the path of the working directory.

@@ -125,8 +125,11 @@ calls:
     hook: signal
     cases: [*other-process]
 
-  pause:
-    doc: Wait for a signal.
+  rt_sigsuspend:
+    doc: Wait for a signal, with another set of blocked signals.
+    args:
+      mask: {in: wait-mask}
+      mask_size: size
     returns: status
     effects: [waits]
     tier: moderate

@@ -1,7 +1,7 @@
 # Creating and connecting sockets, as glibc does to look for a name service cache.
 version: 1
 
-headers: [linux/in.h, linux/net.h, linux/un.h]
+headers: [linux/in.h, linux/net.h, linux/un.h, supplement/sockets.h]
 
 enums:
   address-family:
@@ -23,7 +23,6 @@ structs:
   socket-address:
     native: sockaddr
     fields: {sa_family: address-family}
-    unused: {sa_data: A variant describes it; under any other family every byte is compared.}
     variants:
       sa_family: {AF_UNIX: unix-address, AF_INET: ipv4-address}
     unknown: EAFNOSUPPORT

@@ -1,7 +1,6 @@
 // What the syscall interface uses but the kernel's UAPI headers leave out. Clang lays it out for
 // each ABI like the rest, and tests/references/test_supplement.py compares it with glibc's view.
 #include <asm/signal.h>
-#include <linux/socket.h>
 #include <linux/types.h>
 
 // Results that only a tracer sees: the kernel restarts the call or turns them into EINTR.
@@ -15,31 +14,19 @@
 #define W_OK 2
 #define R_OK 4
 
-#define AF_UNSPEC  0
-#define AF_UNIX    1
-#define AF_INET    2
-#define AF_INET6   10
-#define AF_NETLINK 16
-#define AF_PACKET  17
-
-#define SOCK_STREAM    1
-#define SOCK_DGRAM     2
-#define SOCK_RAW       3
-#define SOCK_SEQPACKET 5
-#define SOCK_TYPE_MASK 0xf
-#define SOCK_CLOEXEC   O_CLOEXEC
-#define SOCK_NONBLOCK  O_NONBLOCK
-
-struct sockaddr {
-    __kernel_sa_family_t sa_family;
-    char sa_data[14];
-};
-
 struct linux_dirent64 {
     __u64 d_ino;
     __s64 d_off;
     unsigned short d_reclen;
     unsigned char d_type;
+    char d_name[];
+};
+
+// What getdents yields. The file's type is in the last byte of each record.
+struct linux_dirent {
+    unsigned long d_ino;
+    long d_off;
+    unsigned short d_reclen;
     char d_name[];
 };
 

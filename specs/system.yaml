@@ -1,7 +1,7 @@
 # Facts about the machine, and randomness.
 version: 1
 
-headers: [linux/random.h, linux/utsname.h]
+headers: [linux/random.h, linux/sysinfo.h, linux/utsname.h]
 
 flags:
   random-flags:
@@ -12,8 +12,26 @@ structs:
     native: new_utsname
     fields: {sysname: text, nodename: text, release: text, version: text, machine: text,
              domainname: text}
+  system-load:
+    native: sysinfo
+    fields: {uptime: i64, loads: {type: u64, length: 3}, totalram: u64, freeram: u64,
+             sharedram: u64, bufferram: u64, totalswap: u64, freeswap: u64, procs: u16,
+             totalhigh: u64, freehigh: u64}
+    unit:
+      field: mem_unit
+      counts: [totalram, freeram, sharedram, bufferram, totalswap, freeswap, totalhigh, freehigh]
+    unused: {pad: Padding., _f: Padding.}
 
 calls:
+  sysinfo:
+    doc: Read the machine's uptime, load and memory.
+    args:
+      load: {out: system-load}
+    returns: status
+    effects: [inspects]
+    tier: moderate
+    run: leader
+
   uname:
     doc: Read the names of the kernel and the machine.
     args:

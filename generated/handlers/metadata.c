@@ -385,6 +385,16 @@ static void getdents64_outputs_i386(struct iso_call *call) {
     iso_out_records(call, ARG_ENTRIES, &iso_directory_entry_as_linux_dirent64_i386, ARG_SIZE);
 }
 
+static void getdents_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ENTRIES, ARG_SIZE };
+    iso_out_records(call, ARG_ENTRIES, &iso_directory_entry_as_linux_dirent, ARG_SIZE);
+}
+
+static void getdents_outputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_ENTRIES, ARG_SIZE };
+    iso_out_records(call, ARG_ENTRIES, &iso_directory_entry_as_linux_dirent_i386, ARG_SIZE);
+}
+
 const struct iso_form iso_form_getdents64 = { // x86_64, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_GETDENTS64,
     .word_of = {0, 1, 2},
@@ -397,6 +407,21 @@ const struct iso_form iso_form_getdents64_i386 = { // i386
     .word_of = {0, 1, 2},
     .decode = getdents64_decode,
     .outputs = getdents64_outputs_i386,
+};
+
+const struct iso_form iso_form_getdents = { // x86_64, s390x
+    .operation = ISO_OP_GETDENTS64,
+    .word_of = {0, 1, 2},
+    .decode = getdents64_decode,
+    .outputs = getdents_outputs,
+};
+
+const struct iso_form iso_form_getdents_i386 = { // i386, arm
+    .operation = ISO_OP_GETDENTS64,
+    .word_of = {0, 1, 2},
+    .growth = 2,
+    .decode = getdents64_decode,
+    .outputs = getdents_outputs_i386,
 };
 
 /* getcwd: Read the path of the working directory. */

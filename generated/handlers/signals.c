@@ -171,10 +171,24 @@ const struct iso_form iso_form_tkill = { // x86_64, i386, aarch64, arm, riscv64,
     .decode = kill_decode,
 };
 
-/* pause: Wait for a signal. */
+/* rt_sigsuspend: Wait for a signal, with another set of blocked signals. */
 
-const struct iso_form iso_form_pause = { // x86_64, i386, arm, s390x
-    .operation = ISO_OP_PAUSE,
+static void rt_sigsuspend_decode(struct iso_call *call) {
+    enum { ARG_MASK, ARG_MASK_SIZE };
+    iso_pointer(call, ARG_MASK, call->words[0]);
+    call->values[ARG_MASK_SIZE] = call->words[1];
+}
+
+static void rt_sigsuspend_inputs(struct iso_call *call) {
+    enum { ARG_MASK, ARG_MASK_SIZE };
+    iso_in_structs(call, ARG_MASK, &iso_wait_mask_as_64, 1);
+}
+
+const struct iso_form iso_form_rt_sigsuspend = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_RT_SIGSUSPEND,
+    .word_of = {0, 1},
+    .decode = rt_sigsuspend_decode,
+    .inputs = rt_sigsuspend_inputs,
 };
 
 /* alarm: Ask for SIGALRM after some seconds. */

@@ -39,6 +39,62 @@ const struct iso_form iso_form_connect = { // x86_64, i386, aarch64, arm, riscv6
 };
 
 // On i386, s390x.
+static const struct iso_form *socketcall_sys_sendto_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 6, &iso_form_sendto);
+}
+
+const struct iso_form iso_form_socketcall_sys_sendto_in_memory = {.select = socketcall_sys_sendto_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_send_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_send);
+}
+
+const struct iso_form iso_form_socketcall_sys_send_in_memory = {.select = socketcall_sys_send_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_recvfrom_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 6, &iso_form_recvfrom);
+}
+
+const struct iso_form iso_form_socketcall_sys_recvfrom_in_memory = {.select = socketcall_sys_recvfrom_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_recv_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_recv);
+}
+
+const struct iso_form iso_form_socketcall_sys_recv_in_memory = {.select = socketcall_sys_recv_in_memory_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_sendmsg_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_sendmsg_i386);
+}
+
+const struct iso_form iso_form_socketcall_sys_sendmsg_in_memory = {.select = socketcall_sys_sendmsg_in_memory_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_sendmmsg_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_sendmmsg_i386);
+}
+
+const struct iso_form iso_form_socketcall_sys_sendmmsg_in_memory = {.select = socketcall_sys_sendmmsg_in_memory_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_recvmsg_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_recvmsg_i386);
+}
+
+const struct iso_form iso_form_socketcall_sys_recvmsg_in_memory = {.select = socketcall_sys_recvmsg_in_memory_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_recvmmsg_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 5, &iso_form_recvmmsg_i386);
+}
+
+const struct iso_form iso_form_socketcall_sys_recvmmsg_in_memory = {.select = socketcall_sys_recvmmsg_in_memory_select};
+
+// On i386, s390x.
 static const struct iso_form *socketcall_sys_socket_in_memory_select(struct iso_call *call) {
     return iso_fetch_words(call, call->words[1], 3, &iso_form_socket);
 }
@@ -52,10 +108,26 @@ static const struct iso_form *socketcall_sys_connect_in_memory_select(struct iso
 
 const struct iso_form iso_form_socketcall_sys_connect_in_memory = {.select = socketcall_sys_connect_in_memory_select};
 
-// On i386, s390x.
+// On i386.
 static const struct iso_form *socketcall_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[0];
     switch (selector) {
+    case 11: // SYS_SENDTO
+        return &iso_form_socketcall_sys_sendto_in_memory;
+    case 9: // SYS_SEND
+        return &iso_form_socketcall_sys_send_in_memory;
+    case 12: // SYS_RECVFROM
+        return &iso_form_socketcall_sys_recvfrom_in_memory;
+    case 10: // SYS_RECV
+        return &iso_form_socketcall_sys_recv_in_memory;
+    case 16: // SYS_SENDMSG
+        return &iso_form_socketcall_sys_sendmsg_in_memory;
+    case 20: // SYS_SENDMMSG
+        return &iso_form_socketcall_sys_sendmmsg_in_memory;
+    case 17: // SYS_RECVMSG
+        return &iso_form_socketcall_sys_recvmsg_in_memory;
+    case 19: // SYS_RECVMMSG
+        return &iso_form_socketcall_sys_recvmmsg_in_memory;
     case 1: // SYS_SOCKET
         return &iso_form_socketcall_sys_socket_in_memory;
     case 3: // SYS_CONNECT
@@ -67,3 +139,63 @@ static const struct iso_form *socketcall_select(struct iso_call *call) {
 }
 
 const struct iso_form iso_form_socketcall = {.select = socketcall_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_sendmsg_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_sendmsg);
+}
+
+const struct iso_form iso_form_socketcall_sys_sendmsg_in_memory_s390x = {.select = socketcall_sys_sendmsg_in_memory_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_sendmmsg_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_sendmmsg);
+}
+
+const struct iso_form iso_form_socketcall_sys_sendmmsg_in_memory_s390x = {.select = socketcall_sys_sendmmsg_in_memory_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_recvmsg_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_recvmsg);
+}
+
+const struct iso_form iso_form_socketcall_sys_recvmsg_in_memory_s390x = {.select = socketcall_sys_recvmsg_in_memory_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_recvmmsg_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 5, &iso_form_recvmmsg);
+}
+
+const struct iso_form iso_form_socketcall_sys_recvmmsg_in_memory_s390x = {.select = socketcall_sys_recvmmsg_in_memory_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[0];
+    switch (selector) {
+    case 11: // SYS_SENDTO
+        return &iso_form_socketcall_sys_sendto_in_memory;
+    case 9: // SYS_SEND
+        return &iso_form_socketcall_sys_send_in_memory;
+    case 12: // SYS_RECVFROM
+        return &iso_form_socketcall_sys_recvfrom_in_memory;
+    case 10: // SYS_RECV
+        return &iso_form_socketcall_sys_recv_in_memory;
+    case 16: // SYS_SENDMSG
+        return &iso_form_socketcall_sys_sendmsg_in_memory_s390x;
+    case 20: // SYS_SENDMMSG
+        return &iso_form_socketcall_sys_sendmmsg_in_memory_s390x;
+    case 17: // SYS_RECVMSG
+        return &iso_form_socketcall_sys_recvmsg_in_memory_s390x;
+    case 19: // SYS_RECVMMSG
+        return &iso_form_socketcall_sys_recvmmsg_in_memory_s390x;
+    case 1: // SYS_SOCKET
+        return &iso_form_socketcall_sys_socket_in_memory;
+    case 3: // SYS_CONNECT
+        return &iso_form_socketcall_sys_connect_in_memory;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/sockets.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_s390x = {.select = socketcall_s390x_select};

@@ -2,6 +2,37 @@
 #include "../forms.h"
 #include "../layouts.h"
 
+/* sysinfo: Read the machine's uptime, load and memory. */
+
+static void sysinfo_decode(struct iso_call *call) {
+    enum { ARG_LOAD };
+    iso_pointer(call, ARG_LOAD, call->words[0]);
+}
+
+static void sysinfo_outputs(struct iso_call *call) {
+    enum { ARG_LOAD };
+    iso_out_structs(call, ARG_LOAD, &iso_system_load_as_sysinfo, 1);
+}
+
+static void sysinfo_outputs_i386(struct iso_call *call) {
+    enum { ARG_LOAD };
+    iso_out_structs(call, ARG_LOAD, &iso_system_load_as_sysinfo_i386, 1);
+}
+
+const struct iso_form iso_form_sysinfo = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SYSINFO,
+    .word_of = {0},
+    .decode = sysinfo_decode,
+    .outputs = sysinfo_outputs,
+};
+
+const struct iso_form iso_form_sysinfo_i386 = { // i386, arm
+    .operation = ISO_OP_SYSINFO,
+    .word_of = {0},
+    .decode = sysinfo_decode,
+    .outputs = sysinfo_outputs_i386,
+};
+
 /* uname: Read the names of the kernel and the machine. */
 
 static void uname_decode(struct iso_call *call) {

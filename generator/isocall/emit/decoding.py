@@ -143,7 +143,7 @@ class Decoding:
         measured, own = self._slots[argument.bounds], native_of(argument)
         assert measured.argument.buffer
         if not measured.layout or measured.layout.struct.chain:
-            return f"{own} != 0"
+            return f"iso_coverage({own}, 1)"
         if measured.argument.buffer.measure == "span":
             return f"{own} / {measured.layout.native.size}"
         return f"iso_coverage({own}, {measured.layout.native.size})"

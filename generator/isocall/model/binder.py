@@ -118,8 +118,9 @@ class Binder:
                     known_constant(constant, self._types.canonical), 0
                 )
             words[name.text] = words[host]
-            self._masks[name.text] = bits & ALL_BITS
-            self._masks[host] = self._masks.get(host, ALL_BITS) & ~bits
+            if "bits" in share:
+                self._masks[name.text] = bits & ALL_BITS
+                self._masks[host] = self._masks.get(host, ALL_BITS) & ~bits
 
     def _slot(
         self,

@@ -56,8 +56,8 @@ def check_translations(model: Model) -> Iterator[SpecError]:
                 if here[first] == here[second] and there[first] != there[second]:
                     message = f"{first} and {second} share a canonical value but differ on"
                     yield constants.node.error("ambiguous-constant", f"{message} {abi.name}")
-            if constants.is_flags and constants.bits >> 32:
-                message = f"flags that differ on {abi.name} must have a type of at most 32 bits"
+            if constants.bits >> 32:
+                message = f"{'flags' if constants.is_flags else 'names'} that differ on {abi.name} must have a type of at most 32 bits"
                 yield constants.node.error("ambiguous-constant", message)
 
 
