@@ -28,18 +28,20 @@ static long call(long number, long first, const void *second, long third) {
     return result;
 }
 
-static void print(const char *text) {
+static void print_line(const char *start, const char *text) {
+    char line[64];
     long length = 0;
-    while (text[length] && text[length] != '\n')
-        length++;
-    call(__NR_write, 1, text, length);
+    while (*start)
+        line[length++] = *start++;
+    while (*text && *text != '\n')
+        line[length++] = *text++;
+    line[length++] = '\n';
+    call(__NR_write, 1, line, length);
 }
 
 __attribute__((force_align_arg_pointer)) void _start(void) {
     call(__NR_read, 0, session.name, 32); // the bug: the name has room for 12
-    print("Hello, ");
-    print(session.name);
-    print(session.is_admin ? ". The secret is 4711." : ". Have a nice day.");
-    call(__NR_write, 1, "\n", 1);
+    print_line("Hello, ", session.name);
+    print_line("The secret is ", session.is_admin ? "4711" : "safe");
     call(__NR_exit_group, 0, 0, 0);
 }

@@ -36,8 +36,9 @@ class Isocall:
         warm_up = self("trace", "/bin/true")
         assert warm_up.returncode == 0, warm_up.stderr.decode()
 
-    def start(self, *words, env=None, **options):
-        command = [str(ISOCALL), *map(str, words)]
+    def start(self, *words, env=None, through=(), **options):
+        """`through` is a command that starts isocall, such as `setarch`."""
+        command = [str(word) for word in (*through, ISOCALL, *words)]
         return subprocess.Popen(command, env={**self.environment, **(env or {})}, **options)
 
     def __call__(self, *words, input=b"", **options):

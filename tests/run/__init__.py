@@ -1,0 +1,1 @@
+"""Tests of the running product, through its command line."""
