@@ -121,6 +121,7 @@ struct iso_syscall {
 
 struct iso_abi {
     const char *name;
+    uint8_t id; // enum iso_abi_id
     uint8_t word_size;
     bool big_endian;
     uint16_t elf_machine;
@@ -133,6 +134,9 @@ struct iso_abi {
 };
 
 extern const struct iso_abi *const iso_abis[ISO_ABI_COUNT];
+
+// NULL if the ABI has no such number.
+const char *iso_syscall_name(const struct iso_abi *abi, uint32_t number);
 
 struct iso_instruction { // of classic BPF, laid out as seccomp(2) takes it
     uint16_t code;

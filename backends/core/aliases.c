@@ -12,7 +12,7 @@ enum {
 };
 
 static struct iso_thread *thread_of(struct iso_aliases *aliases) {
-    return (struct iso_thread *)((char *)aliases - offsetof(struct iso_thread, aliases));
+    return ((struct iso_thread_aliases *)aliases)->thread;
 }
 
 static void diverge_on_memory(struct iso_thread *thread) {
@@ -60,7 +60,10 @@ static uint64_t alias_of(struct iso_aliases *aliases, uint64_t position) {
     return alias;
 }
 
-const struct iso_aliases iso_thread_aliases = {cookie_of, alias_of};
+struct iso_aliases *iso_aliases_of(struct iso_thread *thread) {
+    thread->aliases = (struct iso_thread_aliases){{cookie_of, alias_of}, thread};
+    return &thread->aliases.functions;
+}
 
 bool iso_resolve_aliases(struct iso_thread *thread, uint64_t *words) {
     const uint64_t *values = thread->call.values;
@@ -79,5 +82,5 @@ void iso_alias_result(struct iso_thread *thread) {
     struct iso_call *call = &thread->call;
     if (iso_operation(thread)->result.kind == ISO_KIND_POSITION && !iso_is_error(call->result) &&
         positions(thread, false))
-        iso_replace_result(call, (int64_t)alias_of(&thread->aliases, (uint64_t)call->result));
+        iso_replace_result(call, (int64_t)alias_of(call->aliases, (uint64_t)call->result));
 }

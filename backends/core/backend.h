@@ -41,12 +41,14 @@ struct iso_backend {
     // Copies data to where the variant can read it during this call. Returns 0 on failure.
     uint64_t (*lend)(struct iso_task *, const void *data, size_t size);
 
+    // What an open descriptor refers to, from ISO_CLASS_FILE to ISO_CLASS_OTHER; 0 if it is closed.
+    uint64_t (*descriptor_class)(struct iso_task *, int descriptor);
+
     // These follow `execute`.
     // The lowest number that private descriptors should take.
     int (*private_base)(struct iso_task *);
     // Moves a descriptor to the lowest free number from `minimum`. Returns it, or -errno.
     int (*move_descriptor)(struct iso_task *, int descriptor, int minimum);
-    bool (*is_open)(struct iso_task *, int descriptor);
     // Closes a descriptor, and returns true, if it gives a way around the monitor.
     bool (*close_side_door)(struct iso_task *, int descriptor);
 

@@ -35,8 +35,21 @@ bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend 
     if (!entry)
         return is_closed;
     entry->state = state;
+    entry->class = 0;
     iso_table_free(&entry->positions, backend);
     return true;
+}
+
+uint64_t iso_descriptor_class(struct iso_descriptors *table, const struct iso_backend *backend,
+                              struct iso_task *task, int number) {
+    if (number == ISO_AT_FDCWD)
+        return ISO_CLASS_DIRECTORY;
+    struct iso_descriptor_entry *entry = find(table, number);
+    uint64_t class = entry && entry->class ? entry->class : backend->descriptor_class(task, number);
+    entry = class ? create(table, backend, number) : NULL;
+    if (entry)
+        entry->class = class;
+    return class ? class : ISO_CLASS_OTHER;
 }
 
 struct iso_table *iso_descriptor_positions(struct iso_descriptors *table,

@@ -16,6 +16,7 @@ enum iso_descriptor {
 
 struct iso_descriptor_entry {
     enum iso_descriptor state;
+    uint64_t class;             // of a shared one, in the leader; 0 until a rule has asked
     struct iso_table positions; // of a directory, by their aliases
 };
 
@@ -28,6 +29,9 @@ enum iso_descriptor iso_descriptor_get(const struct iso_descriptors *table, int6
 // False if there is no memory for it.
 bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend *backend,
                         int64_t number, enum iso_descriptor state);
+// Asks the backend only the first time.
+uint64_t iso_descriptor_class(struct iso_descriptors *table, const struct iso_backend *backend,
+                              struct iso_task *task, int number);
 // NULL if it has none, or with `creates`, if there is no memory for them.
 struct iso_table *iso_descriptor_positions(struct iso_descriptors *table,
                                            const struct iso_backend *backend, int64_t number,

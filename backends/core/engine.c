@@ -17,6 +17,27 @@ static void classify_values(struct iso_thread *thread) {
     }
 }
 
+void iso_pick_rule(struct iso_thread *thread) {
+    thread->rule = iso_policy_match(iso_variant(thread)->policy, thread->call.form->operation,
+                                    thread->subjects);
+}
+
+// Only the leader can tell what a shared descriptor refers to. It sends that with the call.
+static void classify_descriptors(struct iso_thread *thread) {
+    const struct iso_operation *operation = iso_operation(thread);
+    const struct iso_call *call = &thread->call;
+    for (unsigned i = 0; i < operation->count; i++) {
+        unsigned subject = ISO_MAX_ARGUMENTS + i;
+        if (!iso_is_descriptor(operation->arguments[i].kind) ||
+            call->values[i] == ISO_CLASS_PRIVATE ||
+            !iso_policy_asks_class(iso_variant(thread)->policy, call->form->operation, subject))
+            continue;
+        thread->subjects[subject] = iso_descriptor_class(
+            &thread->process->descriptors, iso_backend(thread), thread->task, (int)call->values[i]);
+        iso_pick_rule(thread);
+    }
+}
+
 static bool goes_on(struct iso_thread *thread) {
     iso_conclude_finding(thread);
     // A variant that has died is no danger, and its end has yet to be reported.
@@ -29,23 +50,24 @@ bool iso_thread_call(struct iso_thread *thread, const struct iso_registers *regi
     call->abi = variant->abi;
     call->memory = thread->memory;
     call->scratch = &thread->scratch;
-    call->aliases = &thread->aliases;
-    thread->aliases = iso_thread_aliases;
+    call->aliases = iso_aliases_of(thread);
     thread->objection = NULL;
     thread->may_not_fit = false;
     iso_decode(call, registers);
     classify_values(thread);
 
     // A path's class picks the rule, but it is the path itself that is compared.
-    uint64_t values[ISO_MAX_ARGUMENTS];
-    __builtin_memcpy(values, call->values, sizeof values);
-    iso_classify_paths(thread, values);
-    thread->rule = iso_policy_match(variant->policy, call->form->operation, values);
+    __builtin_memset(thread->subjects, 0, sizeof thread->subjects);
+    __builtin_memcpy(thread->subjects, call->values, sizeof call->values);
+    iso_classify_paths(thread, thread->subjects);
+    iso_pick_rule(thread);
     if (thread->rule.run == ISO_RUN_LOCAL) {
         iso_run_local(thread);
         return goes_on(thread);
     }
 
+    if (variant->index == ISO_LEADER)
+        classify_descriptors(thread);
     thread->sequence++;
     thread->lockstep_calls += thread->rule.tier == ISO_TIER_HIGH;
     thread->async_calls += thread->rule.tier == ISO_TIER_MODERATE;

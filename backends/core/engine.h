@@ -120,7 +120,11 @@ struct iso_thread {
     bool has_ended;
     struct iso_end end;
     struct iso_call call;
-    struct iso_aliases aliases;
+    struct iso_thread_aliases {
+        struct iso_aliases functions;
+        struct iso_thread *thread;
+    } aliases;
+    uint64_t subjects[ISO_SUBJECTS];
     struct iso_rule rule;
     const char *objection; // why the call's inputs make it fail with call.refusal
     bool may_not_fit;      // its result, so the variants must agree on whether it does

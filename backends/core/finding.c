@@ -2,10 +2,6 @@
 #include "describe.h"
 #include "internal.h"
 
-enum {
-    CONTEXT_BYTES = 16, // on each side of the first difference
-};
-
 static void set_text(char *buffer, size_t capacity, const char *string) {
     struct iso_text text = iso_text_in(buffer, capacity);
     iso_text_add(&text, string);
@@ -102,16 +98,20 @@ void iso_diverge_on_value(struct iso_thread *thread, unsigned argument) {
 }
 
 static void describe_window(struct iso_side *side, const struct iso_item *item, size_t at,
-                            bool has_earlier_items) {
-    size_t start = at > CONTEXT_BYTES ? at - CONTEXT_BYTES : 0;
-    size_t end = iso_min(item->size, at + CONTEXT_BYTES + 1);
+                            const struct iso_progress *progress) {
+    size_t start = at > ISO_CONTEXT ? at - ISO_CONTEXT : 0;
+    size_t end = iso_min(item->size, at + ISO_CONTEXT + 1);
+    size_t earlier = progress->offset > 0 ? ISO_CONTEXT - (at - start) : 0;
+    uint8_t bytes[(2 * ISO_CONTEXT) + 1];
+    __builtin_memcpy(bytes, progress->before + ISO_CONTEXT - earlier, earlier);
+    __builtin_memcpy(bytes + earlier, item->data + start, end - start);
     struct iso_item window = {.type = ISO_TYPE_BYTES,
                               .is_last = item->is_last && end == item->size,
                               .is_fault = item->is_fault && end == item->size,
-                              .size = (uint32_t)(end - start),
-                              .data = item->data + start};
+                              .size = (uint32_t)(earlier + end - start),
+                              .data = bytes};
     struct iso_text text = ISO_TEXT_IN(side->value);
-    iso_text_add(&text, start > 0 || has_earlier_items ? "..." : "");
+    iso_text_add(&text, start > 0 || progress->offset > 0 ? "..." : "");
     iso_describe_item(&text, &window);
 }
 
@@ -136,8 +136,9 @@ static void describe_fields(struct iso_finding *finding, const struct iso_item *
 }
 
 void iso_diverge_on_item(struct iso_thread *thread, const struct iso_item *own,
-                         const struct iso_item *theirs, uint64_t offset) {
+                         const struct iso_item *theirs, const struct iso_progress *progress) {
     struct iso_finding *finding = &thread->finding;
+    uint64_t offset = progress->offset;
     stop_on_argument(thread, own->argument, "the variants passed different data");
     size_t at = 0, common = iso_min(own->size, theirs->size);
     while (at < common && own->data[at] == theirs->data[at])
@@ -149,8 +150,8 @@ void iso_diverge_on_item(struct iso_thread *thread, const struct iso_item *own,
         finding->offset = offset + at;
     }
     if (finding->has_offset && (is_buffer || common > ISO_LINE_SIZE / 2)) {
-        describe_window(&finding->own, own, at, offset > 0);
-        describe_window(&finding->other, theirs, at, offset > 0);
+        describe_window(&finding->own, own, at, progress);
+        describe_window(&finding->other, theirs, at, progress);
     } else if (!finding->has_offset && own->type == theirs->type &&
                at < common - (common % element)) {
         describe_fields(finding, own, theirs, offset, at);

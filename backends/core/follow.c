@@ -5,7 +5,7 @@
 struct follower {
     struct iso_stream stream;
     struct iso_thread *thread;
-    uint64_t offset; // in the argument that is being compared
+    struct iso_progress progress;
 };
 
 static struct iso_end leaders_end(const struct iso_thread *thread) {
@@ -43,8 +43,11 @@ static bool read_call(struct iso_thread *thread) {
     }
     uint64_t values[ISO_MAX_ARGUMENTS] = {0};
     for (size_t i = 0; i < iso_operations[operation].count; i++)
-        values[i] = ISO_GET(frame->values[i]);
+        values[i] = ISO_GET(frame->arguments[i].value);
     iso_record_start(&thread->theirs, operation, values);
+    if (operation == ISO_OP_UNKNOWN && frame->abi < ISO_ABI_COUNT)
+        thread->theirs.syscall =
+            iso_syscall_name(iso_abis[frame->abi], (uint32_t)ISO_GET(frame->number));
     thread->theirs_sequence = thread->sequence;
     return true;
 }
@@ -70,10 +73,13 @@ static enum iso_flow compare_item(struct iso_stream *stream, const struct iso_it
         own->size != theirs->size || own->is_last != theirs->is_last ||
         own->is_fault != theirs->is_fault ||
         __builtin_memcmp(own->data, theirs->data, own->size) != 0) {
-        iso_diverge_on_item(thread, own, theirs, follower->offset);
+        iso_diverge_on_item(thread, own, theirs, &follower->progress);
         return ISO_FLOW_STOP;
     }
-    follower->offset = own->is_last ? 0 : follower->offset + own->size;
+    struct iso_progress *progress = &follower->progress;
+    progress->offset = own->is_last ? 0 : progress->offset + own->size;
+    if (own->size >= ISO_CONTEXT)
+        __builtin_memcpy(progress->before, own->data + own->size - ISO_CONTEXT, ISO_CONTEXT);
     return ISO_FLOW_MORE;
 }
 
@@ -95,10 +101,19 @@ static bool compare_values(struct iso_thread *thread, bool has_same_rule) {
     return !thread->is_stopped;
 }
 
+static void adopt_classes(struct iso_thread *thread, const struct iso_wire_call *frame) {
+    for (size_t i = 0; i < iso_operations[thread->theirs.operation].count; i++) {
+        thread->subjects[ISO_MAX_ARGUMENTS + i] = (uint64_t)frame->arguments[i].class << 32;
+        if (frame->arguments[i].class)
+            iso_pick_rule(thread);
+    }
+}
+
 static bool match(struct iso_thread *thread) {
     if (!expect(thread, ISO_FRAME_CALL, ISO_WAIT_LAG) || !read_call(thread))
         return false;
     const struct iso_wire_call *frame = (const void *)thread->frame.payload;
+    adopt_classes(thread, frame);
     struct follower follower = {.stream.put = compare_item, .thread = thread};
     if (compare_values(thread, ISO_GET(frame->rule) == thread->rule.index) &&
         (thread->rule.tier == ISO_TIER_NONE ||

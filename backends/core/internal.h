@@ -30,6 +30,7 @@ static inline bool iso_is_descriptor(enum iso_kind kind) {
 }
 
 // engine.c
+void iso_pick_rule(struct iso_thread *thread);
 int64_t iso_native_error(struct iso_thread *thread, int canonical);
 // Finds the call's first argument of a kind.
 bool iso_find_argument(const struct iso_thread *thread, enum iso_kind kind, unsigned *argument);
@@ -52,7 +53,7 @@ void iso_note_output(struct iso_thread *thread, const struct iso_item *item);
 bool iso_needs_verdict(const struct iso_thread *thread);
 
 // aliases.c
-extern const struct iso_aliases iso_thread_aliases;
+struct iso_aliases *iso_aliases_of(struct iso_thread *thread);
 // Gives the leader's kernel a token for a cookie, and the position for an alias.
 bool iso_resolve_aliases(struct iso_thread *thread, uint64_t *words);
 void iso_alias_result(struct iso_thread *thread);
@@ -76,11 +77,20 @@ int iso_refusal(struct iso_thread *thread);
 void iso_screen_item(struct iso_thread *thread, const struct iso_item *item);
 void iso_log_refusal(struct iso_thread *thread, int error, const char *why);
 
+enum {
+    ISO_CONTEXT = 16, // bytes that a report shows on each side of the first difference
+};
+
+struct iso_progress { // through a buffer that is being compared
+    uint64_t offset;
+    uint8_t before[ISO_CONTEXT]; // if the offset is not 0
+};
+
 // finding.c: each of these stops the thread and the run.
 struct iso_finding *iso_diverge(struct iso_thread *thread, unsigned peer, const char *reason);
 void iso_diverge_on_value(struct iso_thread *thread, unsigned argument);
 void iso_diverge_on_item(struct iso_thread *thread, const struct iso_item *own,
-                         const struct iso_item *theirs, uint64_t offset);
+                         const struct iso_item *theirs, const struct iso_progress *progress);
 void iso_diverge_on_result(struct iso_thread *thread, enum iso_status status);
 void iso_conclude_finding(struct iso_thread *thread);
 // These put what a variant did into one side of a finding.

@@ -43,10 +43,14 @@ static enum iso_flow broadcast_item(struct iso_stream *stream, const struct iso_
 static bool announce(struct iso_thread *thread) {
     struct iso_call *call = &thread->call;
     struct iso_wire_call frame;
+    frame.abi = call->abi->id;
+    ISO_PUT(frame.number, call->number);
     ISO_PUT(frame.operation, call->form->operation);
     ISO_PUT(frame.rule, thread->rule.index);
-    for (size_t i = 0; i < iso_operation(thread)->count; i++)
-        ISO_PUT(frame.values[i], call->values[i]);
+    for (size_t i = 0; i < iso_operation(thread)->count; i++) {
+        ISO_PUT(frame.arguments[i].value, call->values[i]);
+        frame.arguments[i].class = (uint8_t)(thread->subjects[ISO_MAX_ARGUMENTS + i] >> 32);
+    }
     struct iso_item payload = {.size = iso_wire_call_size(call->form->operation),
                                .data = (const uint8_t *)&frame};
     if (!send_to_all(thread, ISO_FRAME_CALL, &payload))

@@ -19,7 +19,7 @@ struct rule {
 
 // Tests joined by `or_next` form a clause, which holds if one matches, or with `negate` if none.
 struct test {
-    uint8_t argument, negate, or_next, mask[8], value[8];
+    uint8_t subject, negate, or_next, mask[8], value[8];
 };
 
 struct path {
@@ -69,7 +69,7 @@ static bool is_valid_row(const struct iso_policy *policy, enum iso_section secti
                ((rule->run != ISO_RUN_REFUSE && iso_has_hook(rule->hook)) ||
                 iso_is_error(-(int64_t)ISO_GET(rule->error)));
     case ISO_SECTION_TESTS:
-        return ((const struct test *)data)->argument < ISO_MAX_ARGUMENTS;
+        return ((const struct test *)data)->subject < ISO_SUBJECTS;
     case ISO_SECTION_PATHS:
         return ((const char *)data)[sizeof(struct path) - 1] == '\0';
     case ISO_SECTION_FILTERS:
@@ -105,11 +105,11 @@ const char *iso_policy_load(struct iso_policy *policy, const uint8_t *table, siz
 }
 
 static bool holds(const struct iso_policy *policy, const struct rule *rule,
-                  const uint64_t *values) {
+                  const uint64_t *subjects) {
     bool matched = false;
     for (size_t i = first(&rule->tests); i < end(&rule->tests); i++) {
         const struct test *test = row(policy, ISO_SECTION_TESTS, i);
-        matched |= (values[test->argument] & ISO_GET(test->mask)) == ISO_GET(test->value);
+        matched |= (subjects[test->subject] & ISO_GET(test->mask)) == ISO_GET(test->value);
         if (test->or_next)
             continue;
         if (matched == (test->negate != 0))
@@ -120,9 +120,9 @@ static bool holds(const struct iso_policy *policy, const struct rule *rule,
 }
 
 struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned operation,
-                                 const uint64_t *values) {
+                                 const uint64_t subjects[ISO_SUBJECTS]) {
     size_t index = first(row(policy, ISO_SECTION_OPERATIONS, operation));
-    while (!holds(policy, row(policy, ISO_SECTION_RULES, index), values))
+    while (!holds(policy, row(policy, ISO_SECTION_RULES, index), subjects))
         index++;
     const struct rule *rule = row(policy, ISO_SECTION_RULES, index);
     return (struct iso_rule){
@@ -134,13 +134,13 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
     };
 }
 
-bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned argument) {
+bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned subject) {
     const struct range *rules = row(policy, ISO_SECTION_OPERATIONS, operation);
     for (size_t r = first(rules); r < end(rules); r++) {
         const struct rule *rule = row(policy, ISO_SECTION_RULES, r);
         for (size_t t = first(&rule->tests); t < end(&rule->tests); t++) {
             const struct test *test = row(policy, ISO_SECTION_TESTS, t);
-            if (test->argument == argument && ISO_GET(test->value) >= ISO_CLASS_PRIVATE)
+            if (test->subject == subject && ISO_GET(test->value) >= ISO_CLASS_PRIVATE)
                 return true;
         }
     }

@@ -33,6 +33,11 @@ static inline bool iso_has_hook(enum iso_hook hook) {
     return hook <= ISO_HOOK_SIGNAL;
 }
 
+enum {
+    // What rules test: each argument's value, then the class of each that is a shared descriptor.
+    ISO_SUBJECTS = 2 * ISO_MAX_ARGUMENTS,
+};
+
 struct iso_rule {
     uint32_t index; // equal in two variants only if the policy treats their calls alike
     enum iso_tier tier;
@@ -66,9 +71,9 @@ struct iso_policy {
 const char *iso_policy_load(struct iso_policy *policy, const uint8_t *table, size_t size);
 
 struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned operation,
-                                 const uint64_t *values);
-// Whether any rule of the operation asks which class this argument is of.
-bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned argument);
+                                 const uint64_t subjects[ISO_SUBJECTS]);
+// Whether any rule of the operation asks which class this subject is of.
+bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned subject);
 
 // These return false past the last one.
 bool iso_policy_private_path(const struct iso_policy *policy, size_t index,

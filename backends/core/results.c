@@ -23,13 +23,17 @@ void iso_note_closed(struct iso_thread *thread) {
     }
 }
 
-// A call that takes a range of descriptors may have closed private ones too.
+// A call that takes a range of descriptors may have closed any that are open in this variant.
 static void forget_closed_range(struct iso_thread *thread) {
     struct iso_descriptors *table = &thread->process->descriptors;
-    for (int number = 0; (size_t)number < table->count; number++)
-        if (iso_descriptor_get(table, number) == ISO_DESCRIPTOR_PRIVATE &&
-            !iso_backend(thread)->is_open(thread->task, number))
+    bool is_leader = iso_variant(thread)->index == ISO_LEADER;
+    for (int number = 0; (size_t)number < table->count; number++) {
+        const struct iso_descriptor_entry *entry = &table->entries[number];
+        bool is_known = entry->state != ISO_DESCRIPTOR_UNKNOWN || entry->class != 0;
+        if ((is_leader ? is_known : entry->state == ISO_DESCRIPTOR_PRIVATE) &&
+            !iso_backend(thread)->descriptor_class(thread->task, number))
             iso_descriptor_set(table, iso_backend(thread), number, ISO_DESCRIPTOR_UNKNOWN);
+    }
 }
 
 void iso_note_result(struct iso_thread *thread, bool has_run) {

@@ -89,7 +89,7 @@ static bool is_well_formed(const struct iso_thread *thread, const struct iso_wir
     if (header->kind >= ISO_COUNT(payload_sizes) || ISO_GET(header->thread) != thread->id)
         return false;
     if (header->kind == ISO_FRAME_CALL) // its operation decides the rest
-        return ISO_GET(header->size) >= offsetof(struct iso_wire_call, values) &&
+        return ISO_GET(header->size) >= offsetof(struct iso_wire_call, arguments) &&
                ISO_GET(header->size) <= sizeof(struct iso_wire_call);
     if (header->kind != ISO_FRAME_ITEM)
         return ISO_GET(header->size) == payload_sizes[header->kind];

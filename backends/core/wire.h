@@ -8,14 +8,21 @@ struct iso_wire_header {
     uint8_t kind, argument, is_last, is_fault, type[2], size[2], thread[4], sequence[8];
 };
 
+struct iso_wire_argument {
+    uint8_t value[8];
+    uint8_t class; // of a descriptor that the policy asks about: the high half of its ISO_CLASS_
+};
+
 // Followed by the call's inputs as items, unless its tier is none.
 struct iso_wire_call {
     uint8_t operation[2], rule[4];
-    uint8_t values[ISO_MAX_ARGUMENTS][8]; // only as many as the operation has
+    uint8_t abi, number[4];                                // only to name a call that has no spec
+    struct iso_wire_argument arguments[ISO_MAX_ARGUMENTS]; // only as many as the operation has
 };
 
 static inline size_t iso_wire_call_size(unsigned operation) {
-    return offsetof(struct iso_wire_call, values) + (8 * (size_t)iso_operations[operation].count);
+    return offsetof(struct iso_wire_call, arguments) +
+           (iso_operations[operation].count * sizeof(struct iso_wire_argument));
 }
 
 // Followed by the call's outputs as items, if only the leader ran it.

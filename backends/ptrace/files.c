@@ -52,11 +52,27 @@ int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {
     return moved == -EINVAL ? -EMFILE : moved;
 }
 
-bool task_is_open(struct iso_task *task, int descriptor) {
+uint64_t task_descriptor_class(struct iso_task *task, int descriptor) {
     char link[48];
     snprintf(link, sizeof link, "/proc/%d/fd/%d", task->pid, descriptor);
-    struct stat unused;
-    return lstat(link, &unused) == 0 || errno != ENOENT;
+    struct stat status;
+    if (stat(link, &status) != 0)
+        return errno == ENOENT ? 0 : ISO_CLASS_OTHER;
+    switch (status.st_mode & S_IFMT) {
+    case S_IFREG:
+        return ISO_CLASS_FILE;
+    case S_IFDIR:
+        return ISO_CLASS_DIRECTORY;
+    case S_IFIFO:
+        return ISO_CLASS_PIPE;
+    case S_IFSOCK:
+        return ISO_CLASS_SOCKET;
+    case S_IFCHR:
+    case S_IFBLK:
+        return ISO_CLASS_DEVICE;
+    default:
+        return ISO_CLASS_OTHER;
+    }
 }
 
 bool task_is_off_limits(struct iso_task *task, int pid) {

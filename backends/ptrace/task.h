@@ -78,7 +78,7 @@ void task_terminate(struct iso_task *task);
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error);
 int task_private_base(struct iso_task *task);
 int task_move_descriptor(struct iso_task *task, int descriptor, int minimum);
-bool task_is_open(struct iso_task *task, int descriptor);
+uint64_t task_descriptor_class(struct iso_task *task, int descriptor);
 bool task_is_off_limits(struct iso_task *task, int pid);
 bool task_close_side_door(struct iso_task *task, int descriptor);
 

@@ -360,6 +360,7 @@ static const struct iso_syscall syscalls[] = {
 
 const struct iso_abi iso_abi_aarch64 = {
     .name = "aarch64",
+    .id = ISO_ABI_AARCH64,
     .word_size = 8,
     .big_endian = false,
     .elf_machine = ISO_EM_AARCH64,

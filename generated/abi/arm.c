@@ -463,6 +463,7 @@ static const struct iso_syscall syscalls[] = {
 
 const struct iso_abi iso_abi_arm = {
     .name = "arm",
+    .id = ISO_ABI_ARM,
     .word_size = 4,
     .big_endian = false,
     .elf_machine = ISO_EM_ARM,

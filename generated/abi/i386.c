@@ -471,6 +471,7 @@ static const struct iso_syscall syscalls[] = {
 
 const struct iso_abi iso_abi_i386 = {
     .name = "i386",
+    .id = ISO_ABI_I386,
     .word_size = 4,
     .big_endian = false,
     .elf_machine = ISO_EM_386,

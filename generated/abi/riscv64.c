@@ -352,6 +352,7 @@ static const struct iso_syscall syscalls[] = {
 
 const struct iso_abi iso_abi_riscv64 = {
     .name = "riscv64",
+    .id = ISO_ABI_RISCV64,
     .word_size = 8,
     .big_endian = false,
     .elf_machine = ISO_EM_RISCV,

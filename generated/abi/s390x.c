@@ -415,6 +415,7 @@ static const struct iso_syscall syscalls[] = {
 
 const struct iso_abi iso_abi_s390x = {
     .name = "s390x",
+    .id = ISO_ABI_S390X,
     .word_size = 8,
     .big_endian = true,
     .elf_machine = ISO_EM_S390,

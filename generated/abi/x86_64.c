@@ -395,6 +395,7 @@ static const struct iso_syscall syscalls[] = {
 
 const struct iso_abi iso_abi_x86_64 = {
     .name = "x86_64",
+    .id = ISO_ABI_X86_64,
     .word_size = 8,
     .big_endian = false,
     .elf_machine = ISO_EM_X86_64,

@@ -116,6 +116,11 @@ static const struct iso_syscall *find_syscall(const struct iso_abi *abi, uint32_
     return NULL;
 }
 
+const char *iso_syscall_name(const struct iso_abi *abi, uint32_t number) {
+    const struct iso_syscall *syscall = find_syscall(abi, number);
+    return syscall ? syscall->name : NULL;
+}
+
 static const struct iso_form *find_form(struct iso_call *call, uint32_t audit_arch) {
     bool is_negative = call->number > INT32_MAX;
     if (audit_arch != call->abi->audit_arch ||

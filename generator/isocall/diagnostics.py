@@ -23,7 +23,7 @@ class Diagnostic(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        return f"{self.position}: error[{self.rule}]: {self.message}"
+        return printable(f"{self.position}: error[{self.rule}]: {self.message}")
 
 
 class SpecError(Exception):
@@ -67,6 +67,11 @@ class Collector:
     def raise_if_any(self) -> None:
         if self._diagnostics:
             raise Findings(self._diagnostics)
+
+
+def printable(text: str) -> str:
+    """Text that stays on its line, and cannot steer a terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -18,7 +18,7 @@ calls:
     args: {small: i16, word: long, byte: u8, wide: u64}
     cases:
       - {<<: *local, when: {small: {is: [-1, 5]}, word: {not: -2}}}
-      - {<<: *local, when: {byte: {is: [3, 256]}}}
+      - {<<: *local, when: {byte: {is: [3, 255]}}}
       - {<<: *local, when: {word: {is: [-1, 0x100000001]}}}
       - {<<: *local, when: {wide: {is: [1, 0x200000001]}}}
   close:

@@ -53,7 +53,7 @@ def _check_nothing_is_lost(code: Output) -> None:
 def _holds_facts(path: Path) -> bool:
     try:
         data = json.loads(path.read_bytes())
-    except ValueError:
+    except (ValueError, RecursionError):
         return False
     is_facts = isinstance(data, dict) and {"digest", "syscalls"} <= data.keys()
     return is_facts and path.suffix == ".json"

@@ -2,22 +2,17 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from functools import cache
 from typing import Generic, TypeVar
 
 from isocall.model.abis import Abi
 from isocall.model.arguments import Argument
+from isocall.model.c_names import identifier as identifier
 from isocall.model.constants import ALL_BITS, ConstantSet
 from isocall.model.literals import Term
 from isocall.model.operations import Operation
 from isocall.model.structs import Struct
 
 Body = TypeVar("Body", bound=Hashable)
-
-
-@cache
-def identifier(name: str) -> str:
-    return re.sub(r"\W", "_", name.removesuffix("]"), flags=re.ASCII).lower()
 
 
 def set_id(constants: ConstantSet) -> str:

@@ -98,11 +98,11 @@ def _query(abi: Node, shared: dict[str, Any]) -> Query:
 def _read(path: Path) -> dict[str, Any]:
     try:
         data = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, ValueError, RecursionError):
         return {}
-    if not isinstance(data, dict):
+    if not isinstance(data, dict) or not isinstance(data.get("version"), int):
         return {}
-    if data.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+    if data["version"] != FORMAT_VERSION:
         raise IsocallError(
             f"{path} has format version {data['version']}; this isocall reads {FORMAT_VERSION}"
         )

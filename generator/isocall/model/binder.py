@@ -8,7 +8,7 @@ from isocall.model.abis import Abi
 from isocall.model.arguments import RESULT, Argument
 from isocall.model.bindings import SELECTOR_BITS, Binding, Fetch, Select, Slot
 from isocall.model.constants import ALL_BITS, known_constant
-from isocall.model.literals import Term, resolve_literal
+from isocall.model.literals import Term, check_range, resolve_literal
 from isocall.model.natives import INTEGER_SIZES, check_fields
 from isocall.model.operations import Operation
 from isocall.model.scalars import Kind, Scalar
@@ -160,7 +160,9 @@ class Binder:
 
     def _implied(self, node: Node, argument: Argument) -> tuple[Term, ...]:
         if argument.scalar and argument.kind not in (Kind.ROOM, Kind.MEASURE, Kind.COOKIE):
-            return resolve_literal(node, argument.constants, self._types.canonical)
+            terms = resolve_literal(node, argument.constants, self._types.canonical)
+            check_range(node, argument.scalar)
+            return terms
         if node.value == 0 or (node.value == "" and argument.kind == Kind.PATH):
             return (0,) if node.value == 0 else ("",)
         raise node.error("bad-form", 'a pointer can be implied only as 0, or a path as ""')

@@ -5,7 +5,9 @@ from itertools import combinations
 
 from isocall.diagnostics import SpecError
 from isocall.model.bindings import Binding, Fetch, Select
+from isocall.model.c_names import check_c_names
 from isocall.model.constants import ConstantSet, Pattern, Values
+from isocall.model.guards import DESCRIPTOR_CLASSES
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Operation, Rule, Run, Tier
 from isocall.model.scalars import DESCRIPTOR_KINDS, Kind
@@ -57,7 +59,8 @@ def check_translations(model: Model) -> Iterator[SpecError]:
                     message = f"{first} and {second} share a canonical value but differ on"
                     yield constants.node.error("ambiguous-constant", f"{message} {abi.name}")
             if constants.bits >> 32:
-                message = f"{'flags' if constants.is_flags else 'names'} that differ on {abi.name} must have a type of at most 32 bits"
+                what = "flags" if constants.is_flags else "names"
+                message = f"{what} that differ on {abi.name} must have a type of at most 32 bits"
                 yield constants.node.error("ambiguous-constant", message)
 
 
@@ -107,6 +110,18 @@ def check_local_calls(model: Model) -> Iterator[SpecError]:
             yield rule.node.error("local-effect", message)
 
 
+def check_descriptor_classes(model: Model) -> Iterator[SpecError]:
+    """A follower learns a descriptor's class from the leader, which a local call never asks."""
+    for operation in model.operations:
+        is_before_local = False
+        for rule in reversed(operation.rules):
+            is_before_local = is_before_local or rule.run == Run.LOCAL
+            terms = {term for clause in rule.guard for term in clause.terms}
+            if is_before_local and not terms.isdisjoint(DESCRIPTOR_CLASSES):
+                message = "a descriptor's class can be tested only after the last local case"
+                yield rule.node.error("bad-guard", message)
+
+
 def _is_private(operation: Operation, rule: Rule, kind: Kind) -> bool:
     kinds = [argument.kind for argument in operation.arguments.values()]
     return any(
@@ -129,10 +144,7 @@ def check_replication(model: Model) -> Iterator[SpecError]:
         if rule.hook > Hook.SIGNAL:  # the hook decides what each variant runs
             continue
         arguments = operation.arguments.values()
-        structs = [argument.struct for argument in arguments if argument.is_output]
-        if rule.run == Run.LEADER and not (
-            operation.returns.store and all(struct.is_replicable for struct in structs if struct)
-        ):
+        if rule.run == Run.LEADER and not operation.is_replicable:
             message = "the result holds an address, which cannot be replicated; use 'run: all'"
             yield rule.node.error("not-replicable", message)
         always_used = [argument.kind for argument in arguments if not argument.when]
@@ -151,6 +163,8 @@ CHECKS: list[Callable[[Model], Iterator[SpecError]]] = [
     check_forms_are_claimed_once,
     check_code_execution,
     check_local_calls,
+    check_descriptor_classes,
+    check_c_names,
     check_reasons,
     check_replication,
 ]

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 from isocall.diagnostics import suggest
 from isocall.model.constants import ALL_BITS, ConstantSet, Pattern, Values
-from isocall.model.literals import Term, resolve_term, term_value
-from isocall.model.scalars import DESCRIPTOR_KINDS, Kind
+from isocall.model.literals import Term, check_range, resolve_term, term_value
+from isocall.model.scalars import DESCRIPTOR_KINDS, Kind, Scalar
 from isocall.source.node import Node
 
 
@@ -19,12 +19,19 @@ class ValueClass(NamedTuple):
     mask: int = ALL_BITS
 
 
+# What a shared descriptor refers to. Exactly one of these holds, and none for a private one.
+DESCRIPTOR_CLASSES = ("file", "directory", "pipe", "socket", "device", "other")
+
 CLASSES = {
     "private": ValueClass(1 << 32, (*DESCRIPTOR_KINDS, Kind.PATH)),
     "self": ValueClass(2 << 32, (Kind.PID,)),
     "empty": ValueClass(3 << 32, (Kind.PATH,)),
     "whole": ValueClass(4 << 32, (Kind.MEASURE,)),
     "negative": ValueClass(1 << 63, (Kind.PID, Kind.SIGNED, Kind.FD), mask=1 << 63),
+    **{
+        name: ValueClass(index << 32, DESCRIPTOR_KINDS)
+        for index, name in enumerate(DESCRIPTOR_CLASSES, start=5)
+    },
 }
 
 
@@ -37,6 +44,8 @@ class Subject(Protocol):
     def kind(self) -> Kind: ...
     @property
     def constants(self) -> ConstantSet | None: ...
+    @property
+    def scalar(self) -> Scalar | None: ...
     @property
     def is_compared(self) -> bool: ...
 
@@ -129,6 +138,8 @@ def _term(node: Node, operator: str, subject: Subject, canonical: Values) -> Ter
             raise node.error("bad-guard", f"'{operator}: {node.text}' does not apply to this type")
         return node.text
     term = resolve_term(node, constants, canonical)
+    if subject.scalar:
+        check_range(node, subject.scalar)
     if subject.kind in _POINTER_KINDS and (term != 0 or not is_equality):
         raise node.error("bad-guard", "a pointer can be tested only with 'is: 0' or 'not: 0'")
     if constants and term in constants.ignored:

@@ -2,6 +2,7 @@
 
 from isocall.diagnostics import suggest
 from isocall.model.constants import ALL_BITS, ConstantSet, Values, known_constant
+from isocall.model.scalars import Scalar
 from isocall.source.node import Node
 
 Term = str | int
@@ -19,6 +20,15 @@ def resolve_term(node: Node, constants: ConstantSet | None, canonical: Values) -
         hint = suggest(node.text, constants.names)
         raise node.error("unknown-constant", f"'{node.text}' is not in '{constants.name}'{hint}")
     return known_constant(node, canonical)
+
+
+def check_range(node: Node, scalar: Scalar) -> None:
+    bits = scalar.shadow_size * 8
+    lowest = -(1 << bits - 1) if scalar.signed or bits == 64 else 0
+    highest = (1 << bits - scalar.signed) - 1
+    for term in node.as_list():
+        if isinstance(term.value, int) and not lowest <= term.value <= highest:
+            raise term.error("bad-value", f"'{scalar.name}' cannot hold {term.value}")
 
 
 def resolve_literal(

@@ -40,6 +40,9 @@ def resolve_model(specs: Specs, facts: dict[str, Facts], collector: Collector) -
 
     types = Types(specs, abis, collector)
     gateways = {name.text: node for name, node in specs.entries("gateways")}
+    for gateway in gateways.values():
+        with collector.catching():
+            types.errno(gateway["unknown"])
     operations: list[Operation] = []
     bindings: list[Binding] = []
     for name, call in specs.entries("calls"):

@@ -68,6 +68,12 @@ class Operation:
         return next((a for a in self.arguments.values() if a.kind == Kind.CAPACITY), None)
 
     @property
+    def is_replicable(self) -> bool:
+        """The leader's addresses mean nothing to a follower."""
+        outputs = [argument.struct for argument in self.arguments.values() if argument.is_output]
+        return bool(self.returns.store) and all(s.is_replicable for s in outputs if s)
+
+    @property
     def needs_screening(self) -> bool:
         """Whether what its pointers lead to can make the monitor refuse it."""
         return any(

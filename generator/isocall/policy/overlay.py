@@ -1,4 +1,4 @@
-"""A policy: the specs' own rules, with overlays that move their tiers."""
+"""A policy: the specs' own rules, with overlays that move tiers, and refuse or allow calls."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,9 +6,11 @@ from pathlib import Path
 
 from isocall.diagnostics import Collector, suggest
 from isocall.model.checks import EXECUTES_CODE
-from isocall.model.guards import resolve_guard
+from isocall.model.guards import Clause, Guard, resolve_guard
+from isocall.model.literals import resolve_term
 from isocall.model.model import Model
-from isocall.model.operations import Operation, Rule, Run, Tier
+from isocall.model.operations import Hook, Operation, Rule, Run, Tier
+from isocall.model.scalars import DESCRIPTOR_KINDS
 from isocall.source.node import Node
 from isocall.source.schema import load_file
 
@@ -23,43 +25,117 @@ def resolve_policy(model: Model, overlays: list[Path]) -> Policy:
         overlay = load_file(path, "policy", collector)
         for change in overlay.elements("rules") if overlay else []:
             with collector.catching():
-                for operation in _selected(change, model):
-                    policy[operation] = tuple(_apply(change, operation, policy[operation], model))
+                policy |= _Change(change, model).applied_to(policy)
     collector.raise_if_any()
     return policy
 
 
-def _selected(change: Node, model: Model) -> list[Operation]:
-    known = {name for operation in model.operations for name in (operation.call, operation.name)}
-    for name in change.elements("calls"):
-        if name.text not in known:
-            forms = {binding.syscall: binding.operation.call for binding in model.bindings}
-            hint = suggest(name.text, known)
-            if name.text in forms:
-                hint = f"; it is a form of '{forms[name.text]}'"
-            raise name.error("unknown-call", f"there is no call '{name.text}'{hint}")
-    names = {name.text for name in change.elements("calls")}
-    return [op for op in model.operations if not names or names & {op.call, op.name}]
+class _Change:
+    """One rule of an overlay."""
 
+    def __init__(self, node: Node, model: Model) -> None:
+        self._node = node
+        self._model = model
+        self._effects = {effect.text for effect in node.elements("effects")}
+        self._classes = tuple(name.text for name in node.elements("descriptors"))
+        self._tier = Tier[node["tier"].text.upper()] if "tier" in node else None
+        self._run = Run[node["run"].text.upper()] if "run" in node else None
+        if self._tier is None and self._run is None:
+            raise node.error("missing-key", "this entry needs 'tier' or 'run'")
+        if "errno" in node and self._run != Run.REFUSE:
+            raise node.key("errno").error("bad-refusal", "'errno' goes only with 'run: refuse'")
+        if self._run == Run.LEADER and "calls" not in node:
+            raise node["run"].error(
+                "missing-key", "a refused call is allowed only by name, in 'calls'"
+            )
+        if self._run is not None and "why" not in node:
+            raise node["run"].error("missing-why", "this changes what runs, so say 'why'")
 
-def _apply(
-    change: Node, operation: Operation, rules: tuple[Rule, ...], model: Model
-) -> Iterator[Rule]:
-    tier = Tier[change["tier"].text.upper()]
-    guard = resolve_guard(change.get("when"), operation.arguments, model.canonical)
-    effects = {effect.text for effect in change.elements("effects")}
-    for rule in rules:
-        if rule.run == Run.LOCAL or (effects and effects.isdisjoint(rule.effects)):
+    def applied_to(self, policy: Policy) -> Policy:
+        changed = {}
+        for operation in self._selected():
+            guard = resolve_guard(
+                self._node.get("when"), operation.arguments, self._model.canonical
+            )
+            rules = policy[operation]
+            after = tuple(new for rule in rules for new in self._split(rule, operation, guard))
+            if after != rules:
+                changed[operation] = after
+        reached = {name for operation in changed for name in (operation.call, operation.name)}
+        for name in self._node.elements("calls"):
+            if name.text not in reached:
+                cause = "it is not refused" if self._run == Run.LEADER else "it is local"
+                message = f"this changes nothing about '{name.text}': {cause}"
+                raise name.error("no-effect", f"{message}, or lacks these effects or descriptors")
+        return changed
+
+    def _selected(self) -> list[Operation]:
+        operations = self._model.operations
+        known = {name for operation in operations for name in (operation.call, operation.name)}
+        for name in self._node.elements("calls"):
+            if name.text not in known:
+                forms = {bound.syscall: bound.operation.call for bound in self._model.bindings}
+                hint = suggest(name.text, known)
+                if name.text in forms:
+                    hint = f"; it is a form of '{forms[name.text]}'"
+                raise name.error("unknown-call", f"there is no call '{name.text}'{hint}")
+        names = {name.text for name in self._node.elements("calls")}
+        return [op for op in operations if not names or names & {op.call, op.name}]
+
+    def _split(self, rule: Rule, operation: Operation, guard: Guard) -> Iterator[Rule]:
+        """The changed rule under each of its conditions, then what is left of the old one."""
+        new = self._changed(rule, operation)
+        conditions = self._conditions(rule, new, operation) if new else []
+        for condition in conditions:
+            assert new
+            yield replace(new, guard=rule.guard + guard + condition)
+        if guard or conditions != [()]:
             yield rule
-        elif tier < Tier.HIGH and EXECUTES_CODE in rule.effects:
-            if "calls" in change or EXECUTES_CODE in effects:
+
+    def _conditions(self, old: Rule, new: Rule, operation: Operation) -> list[Guard]:
+        """To weaken a call, all its descriptors must be of the classes; else one is enough."""
+        if not self._classes:
+            return [()]
+        clauses = tuple(
+            Clause(argument.index, "is", self._classes, None)
+            for argument in operation.arguments.values()
+            if argument.kind in DESCRIPTOR_KINDS and argument.is_compared
+        )
+        if new.tier < old.tier or self._run == Run.LEADER:
+            return [clauses] if clauses else []
+        return [(clause,) for clause in clauses]
+
+    def _changed(self, rule: Rule, operation: Operation) -> Rule | None:
+        node, tier = self._node, rule.tier if self._tier is None else self._tier
+        if rule.run == Run.LOCAL or (self._effects and self._effects.isdisjoint(rule.effects)):
+            return None
+        if tier < Tier.HIGH and EXECUTES_CODE in rule.effects:
+            if "calls" in node or EXECUTES_CODE in self._effects:
                 message = f"no policy can lower '{operation.name}' where it executes code"
-                raise change["tier"].error("code-execution", message)
-            yield rule
-        else:
-            if tier < rule.tier and "why" not in change:
-                raise change["tier"].error("missing-why", "this lowers a tier, so say 'why'")
-            why = change.text_of("why", rule.why)
-            yield replace(rule, guard=rule.guard + guard, tier=tier, why=why, node=change)
-            if guard:
-                yield rule
+                raise node["tier"].error("code-execution", message)
+            return None
+        if tier < rule.tier and "why" not in node:
+            raise node["tier"].error("missing-why", "this lowers a tier, so say 'why'")
+        if self._run == Run.LEADER:
+            return self._allowed(rule, operation) if rule.run == Run.REFUSE else None
+        # Why a call is refused matters more than why it has its tier.
+        keeps_why = rule.run == Run.REFUSE and self._run is None and tier >= rule.tier
+        new = replace(
+            rule, tier=tier, why=rule.why if keeps_why else node.text_of("why", rule.why), node=node
+        )
+        if self._run == Run.REFUSE:
+            errno = "EPERM"
+            if "errno" in node:
+                errno = str(
+                    resolve_term(node["errno"], self._model.sets["errno"], self._model.canonical)
+                )
+            return replace(new, run=Run.REFUSE, hook=Hook.NONE, errno=errno)
+        return new
+
+    def _allowed(self, rule: Rule, operation: Operation) -> Rule:
+        node = self._node
+        if not operation.arguments or not operation.is_replicable:
+            message = f"the spec of '{operation.name}' does not say how to compare and replicate it"
+            raise node["run"].error("not-replicable", message)
+        tier = Tier.HIGH if self._tier is None else self._tier
+        return replace(rule, tier=tier, run=Run.LEADER, errno="", why=node["why"].text, node=node)

@@ -4,8 +4,9 @@ import struct
 
 from isocall.errors import IsocallError
 from isocall.model.abis import Abi
+from isocall.model.arguments import MAX_ARGUMENTS
 from isocall.model.constants import Values
-from isocall.model.guards import Guard
+from isocall.model.guards import CLASSES, DESCRIPTOR_CLASSES, Guard
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Run, Tier
 from isocall.policy.overlay import Policy
@@ -16,6 +17,7 @@ FORMAT_VERSION = 1
 MAX_FILTER = 4096  # instructions; BPF_MAXINSNS in seccomp(2)
 
 _ENGINE_TIERS = (Tier.MODERATE, Tier.HIGH)
+_DESCRIPTOR_CLASSES = {CLASSES[name].value for name in DESCRIPTOR_CLASSES}
 _HEADER = struct.Struct("<8sI32s6I")
 _RANGE = struct.Struct("<II")
 _RULE = struct.Struct("<IIHBBB")
@@ -60,7 +62,9 @@ def _pack_tests(guard: Guard, canonical: Values) -> list[bytes]:
     for clause in guard:
         patterns, negate = clause.test(canonical)
         for index, (mask, value) in enumerate(patterns, start=1):
-            rows.append(_TEST.pack(clause.argument, negate, index < len(patterns), mask, value))
+            is_class = clause.needs_engine and value in _DESCRIPTOR_CLASSES
+            subject = clause.argument + MAX_ARGUMENTS * is_class
+            rows.append(_TEST.pack(subject, negate, index < len(patterns), mask, value))
     return rows
 
 

@@ -19,8 +19,11 @@ static bool may_be(unsigned kind, uint64_t class) {
 static bool is_local(const struct iso_policy *policy, struct iso_call *call, unsigned argument) {
     static const uint64_t classes[] = {ISO_CLASS_PRIVATE, ISO_CLASS_SELF, ISO_CLASS_EMPTY};
     const struct iso_operation *operation = &iso_operations[call->form->operation];
-    if (argument == operation->count)
-        return iso_policy_match(policy, call->form->operation, call->values).run == ISO_RUN_LOCAL;
+    if (argument == operation->count) {
+        uint64_t subjects[ISO_SUBJECTS] = {0};
+        memcpy(subjects, call->values, sizeof call->values);
+        return iso_policy_match(policy, call->form->operation, subjects).run == ISO_RUN_LOCAL;
+    }
 
     uint64_t value = call->values[argument];
     bool holds = is_local(policy, call, argument + 1);

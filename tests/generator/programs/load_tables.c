@@ -3,7 +3,7 @@
 #include "records.h"
 
 static void use(const struct iso_policy *policy) {
-    static const uint64_t values[][ISO_MAX_ARGUMENTS] = {{0}, {1, 1, 1, 1, 1, 1}};
+    static const uint64_t values[][ISO_SUBJECTS] = {{0}, {1, 1, 1, 1, 1, 1}};
     for (unsigned operation = 0; operation < ISO_OP_COUNT; operation++) {
         for (size_t i = 0; i < ISO_COUNT(values); i++) {
             struct iso_rule rule = iso_policy_match(policy, operation, values[i]);

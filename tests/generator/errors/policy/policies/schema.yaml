@@ -1,4 +1,3 @@
 rules:
-  - {calls: [openat]}  # error[missing-key]: this entry needs 'tier'
   - {when: {flags: {any: O_CREAT}}, tier: high}  # error[missing-key]: 'when' needs 'calls'
-  - {tier: high, run: local}  # error[unknown-key]: unknown key 'run'; expected one of...
+  - {tier: high, run: local}  # error[bad-value]: 'run' must be one of: refuse, leader
