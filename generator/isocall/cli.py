@@ -81,6 +81,11 @@ def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     generate.add_argument("--check", action="store_true", help="only report drift")
     generate.add_argument("--out", type=Path, metavar="DIR", help="write the C here instead")
 
+    audit = command("audit", "show what a policy does with every call")
+    _add_policy_option(audit)
+    audit.add_argument("--format", choices=["table", "json", "csv", "markdown"], default="table")
+    audit.add_argument("--output", type=Path, metavar="FILE", help="instead of standard output")
+
     run = command(
         "run",
         "run variants of a program together",
@@ -109,7 +114,7 @@ def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     return parser, dict(commands.choices)
 
 
-def _add_monitor_options(parser: _Parser) -> None:
+def _add_policy_option(parser: _Parser) -> None:
     parser.add_argument(
         "--policy",
         action="append",
@@ -117,6 +122,10 @@ def _add_monitor_options(parser: _Parser) -> None:
         metavar="P",
         help="a shipped policy or a file; later ones overlay earlier ones",
     )
+
+
+def _add_monitor_options(parser: _Parser) -> None:
+    _add_policy_option(parser)
     parser.add_argument(
         "--root",
         action="append",

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from isocall.errors import UsageError
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the data inside the package; a checkout has it at the top.
 INSTALLED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[1]
@@ -42,6 +44,15 @@ class Project:
     def policy_files(self) -> dict[str, Path]:
         """By the name that --policy takes."""
         return {path.stem: path for path in self.all_policy_files()}
+
+    def find_policy(self, name: str) -> Path:
+        """What --policy names: one of the project's policies, or else a file."""
+        shipped = self.policy_files()
+        if name in shipped:
+            return shipped[name]
+        if not Path(name).is_file():
+            raise UsageError(f"the policy '{name}' is no file, nor one of: {', '.join(shipped)}")
+        return Path(name)
 
 
 def _yaml_files(folder: Path) -> list[Path]:

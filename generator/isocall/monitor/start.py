@@ -6,7 +6,6 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NoReturn
 
-from isocall.errors import IsocallError
 from isocall.monitor.cache import cached, content_key
 from isocall.project import BACKENDS, SOURCE, TEMPLATES, Project
 
@@ -15,7 +14,7 @@ def start_monitor(options: Namespace, programs: list[str], flags: list[str]) -> 
     """`flags` are the options that the monitor takes as they are."""
     project = Project.for_running()
     generated = content_key(project.generated)
-    table = _table(project, generated, [_find_policy(project, name) for name in options.policy])
+    table = _table(project, generated, [project.find_policy(name) for name in options.policy])
     monitor = _monitor(project, generated)
 
     words = [str(monitor), options.command, f"--table={table}"]
@@ -25,15 +24,6 @@ def start_monitor(options: Namespace, programs: list[str], flags: list[str]) -> 
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execve(monitor, words, _original_environment())
-
-
-def _find_policy(project: Project, name: str) -> Path:
-    shipped = project.policy_files()
-    if name in shipped:
-        return shipped[name]
-    if not Path(name).is_file():
-        raise IsocallError(f"the policy '{name}' is no file, nor one of: {', '.join(shipped)}")
-    return Path(name)
 
 
 def _table(project: Project, generated: str, overlays: list[Path]) -> Path:

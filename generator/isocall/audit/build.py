@@ -1,0 +1,135 @@
+"""Builds the report from the model, and from the policy that `run` would load."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from isocall.audit import uncompared
+from isocall.audit.definitions import Definitions
+from isocall.audit.report import Entry, PrivateFiles, Report, Treatment
+from isocall.audit.routes import all_routes
+from isocall.audit.treatments import KEYS, Treatments
+from isocall.audit.wording import keyword, source
+from isocall.model.model import Model
+from isocall.model.operations import Operation, Tier
+from isocall.source.node import Node
+
+
+class Auditor:
+    def __init__(self, model: Model, overlays: list[Path]) -> None:
+        self.model = model
+        self.definitions = Definitions(model)
+        self.routes = all_routes(model)
+        self._treatments = Treatments(model, overlays, self.definitions)
+
+    def report(self, policies: list[str]) -> Report:
+        by_call = defaultdict(list)
+        for operation in self.model.operations:
+            by_call[operation.call].append(self.entry(operation))
+        calls = [self._call(name, entries) for name, entries in by_call.items()]
+        unspecified = {
+            abi.name: sorted(
+                abi.facts.syscalls.keys() - {form for c in calls for form in c.forms[abi.name]}
+            )
+            for abi in self.model.abis
+        }
+        return Report(
+            policies=policies,
+            abis=[abi.name for abi in self.model.abis],
+            calls=calls,
+            private=[_private(group) for group in self.model.specs.elements("private-files")],
+            unspecified=unspecified,
+        )
+
+    def entry(self, operation: Operation) -> Entry:
+        *cases, otherwise = self._treatments.of(operation)
+        in_arguments = uncompared.in_arguments(operation, self.definitions)
+        routes = {
+            abi.name: [route for route, binding in self.routes[operation] if binding.abi is abi]
+            for abi in self.model.abis
+        }
+        return Entry(
+            **vars(replace(otherwise, uncompared=otherwise.uncompared + in_arguments)),
+            name=operation.name,
+            doc=operation.doc,
+            subsystem=subsystem(operation.node),
+            source=source(operation.node),
+            forms={abi: list(dict.fromkeys(r.syscall for r in own)) for abi, own in routes.items()},
+            routes=routes,
+            cases=cases,
+            commands=[],
+            unknown=None,
+        )
+
+    def _call(self, name: str, entries: list[Entry]) -> Entry:
+        key, node = self.definitions.calls[name]
+        if "commands" not in node:
+            return entries[0]
+        forms = {
+            abi.name: list(dict.fromkeys(form for e in entries for form in e.forms[abi.name]))
+            for abi in self.model.abis
+        }
+        return Entry(
+            **vars(_summary(node, entries)),
+            name=name,
+            doc=node["doc"].text,
+            subsystem=subsystem(key),
+            source=source(key),
+            forms=forms,
+            routes={abi: [] for abi in forms},
+            cases=[],
+            commands=entries,
+            unknown=node["unknown"].text,
+        )
+
+
+def subsystem(node: Node) -> str:
+    return Path(node.position.file).stem
+
+
+def _summary(call: Node, commands: list[Entry]) -> Treatment:
+    """A multiplexer's own line, moved as far as it must be to hold for one of its commands."""
+    running = [command for command in commands if command.run != "refuse"] or commands
+    runs = Counter(command.run for command in running)
+    run = call["run"].text if call["run"].text in runs else runs.most_common(1)[0][0]
+    alike = sorted((command for command in running if command.run == run), key=_rank)
+    own = Tier[call["tier"].text.upper()]
+    tier = keyword(min(max(own, _rank(alike[0])), _rank(alike[-1])))
+
+    sources = {key: source(call.key(key)) for key in KEYS[:3]}
+    example = next((command for command in alike if command.tier == tier), alike[0])
+    for key, value in (("tier", tier), ("run", run)):
+        if value != call[key].text:
+            sources[key] = example.sources[key]
+    is_as_written = (tier, run) == (call["tier"].text, call["run"].text)
+    return Treatment(
+        when="",
+        tier=tier,
+        run=run,
+        effects=[effect.text for effect in call.elements("effects")],
+        hook=_shared([command.hook for command in running]),
+        errno=_shared([command.errno for command in running]),
+        why=call.text_of("why") if is_as_written else _shared([c.why for c in alike]) or "",
+        replicated=["result"] if run == "leader" else [],
+        uncompared=[],
+        weakenings=[w for w in running[0].weakenings if all(w in c.weakenings for c in running)],
+        sources=sources,
+    )
+
+
+def _rank(entry: Entry) -> Tier:
+    return Tier[entry.tier.upper()]
+
+
+def _shared(values: list[str | None]) -> str | None:
+    return values[0] if len(set(values)) == 1 else None
+
+
+def _private(group: Node) -> PrivateFiles:
+    return PrivateFiles(
+        paths=[path.text for path in group.elements("paths")],
+        origin=group["from"].text,
+        opens=group.is_true("opens", default=True),
+        why=group["why"].text,
+        source=source(group),
+    )

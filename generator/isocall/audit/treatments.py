@@ -1,0 +1,95 @@
+"""An operation's rules under a policy, each traced back through the overlays to its spec."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from pathlib import Path
+
+from isocall.audit import uncompared
+from isocall.audit.definitions import Definitions
+from isocall.audit.report import Treatment, Weakening
+from isocall.audit.wording import condition, keyword, source
+from isocall.model.model import Model
+from isocall.model.operations import Hook, Operation, Rule, Run
+from isocall.model.scalars import Kind
+from isocall.policy.overlay import resolve_policy
+from isocall.source.node import Node
+
+KEYS = ("tier", "run", "effects", "hook", "errno", "why")
+
+
+class Treatments:
+    def __init__(self, model: Model, overlays: list[Path], definitions: Definitions) -> None:
+        # The whole policy comes first, so that its findings are reported all at once.
+        counts = range(len(overlays), -1, -1)
+        self._stages = [resolve_policy(model, overlays[:count]) for count in counts][::-1]
+        self._definitions = definitions
+
+    def of(self, operation: Operation) -> list[Treatment]:
+        """In the order in which they are tried, less those that an earlier one hides."""
+        rules = self._stages[-1][operation]
+        return [self._treatment(operation, rule) for rule in rules if _decider(rules, rule) is rule]
+
+    def _treatment(self, operation: Operation, rule: Rule) -> Treatment:
+        history = _changes([_decider(stage[operation], rule) for stage in self._stages])
+        rule = history[-1]
+        sources = _sources(history, self._definitions.layers(operation))
+        return Treatment(
+            when=condition(rule.guard, operation.arguments),
+            tier=keyword(rule.tier),
+            run=keyword(rule.run),
+            effects=list(rule.effects),
+            hook=None if rule.hook == Hook.NONE else keyword(rule.hook),
+            errno=rule.errno or None,
+            why=rule.why,
+            replicated=_replicated(operation) if rule.run == Run.LEADER else [],
+            uncompared=list(uncompared.in_rule(operation, rule, sources["tier"])),
+            weakenings=list(_weakenings(history)),
+            sources=sources,
+        )
+
+
+def _decider(rules: tuple[Rule, ...], rule: Rule) -> Rule:
+    """The first of `rules` that matches whenever `rule` does."""
+    return next(other for other in rules if all(clause in rule.guard for clause in other.guard))
+
+
+def _changes(history: list[Rule]) -> list[Rule]:
+    """An overlay that only repeats a rule has decided nothing, and its reason explains nothing."""
+    steps = groupby(history, lambda rule: (set(rule.guard), rule.tier, rule.run, rule.errno))
+    return [next(alike) for _, alike in steps]
+
+
+def _replicated(operation: Operation) -> list[str]:
+    result = [] if operation.returns.kind == Kind.NEVER else ["result"]
+    arguments = operation.arguments.values()
+    return result + [a.name for a in arguments if a.is_output or a.kind == Kind.ROOM]
+
+
+def _sources(history: list[Rule], layers: list[Node]) -> dict[str, str]:
+    spec, final = history[0], history[-1]
+    nodes = {key: node.key(key) for node in (*layers, spec.node) for key in KEYS if key in node}
+    for before, after in pairwise(history):
+        for key in KEYS:
+            if getattr(before, key) != getattr(after, key):
+                nodes[key] = after.node.key(key) if key in after.node else after.node
+    absent = {key for key in ("hook", "errno", "why") if not getattr(final, key)}
+    sources = {key: source(node) for key, node in nodes.items() if key not in absent}
+    if final.guard:
+        origin = next(rule for rule in history if set(rule.guard) == set(final.guard))
+        sources["when"] = source(origin.node)
+    return sources
+
+
+def _weakenings(history: list[Rule]) -> Iterator[Weakening]:
+    """Those that no later overlay has taken back."""
+    for before, after in pairwise(history):
+        if _is_weaker(after, before) and _is_weaker(history[-1], before):
+            yield Weakening(_standing(before), _standing(after), after.why, source(after.node))
+
+
+def _is_weaker(rule: Rule, other: Rule) -> bool:
+    return rule.run != Run.REFUSE and (other.run == Run.REFUSE or rule.tier < other.tier)
+
+
+def _standing(rule: Rule) -> str:
+    return keyword(rule.run if rule.run == Run.REFUSE else rule.tier)

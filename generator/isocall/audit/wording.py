@@ -1,0 +1,36 @@
+"""The model's parts, in words."""
+
+from collections.abc import Iterable
+from enum import Enum
+
+from isocall.model.guards import Clause, Guard
+from isocall.source.node import Node
+
+_OPERATORS = {
+    "is": ("is", " or "),
+    "not": ("is not", " or "),
+    "any": ("has", " or "),
+    "all": ("has", "|"),
+    "none": ("has none of", "|"),
+    "only": ("has only", "|"),
+}
+
+
+def source(node: Node) -> str:
+    return f"{node.position.file}:{node.position.line}"
+
+
+def keyword(member: Enum) -> str:
+    """As a spec spells it."""
+    return member.name.lower().replace("_", "-")
+
+
+def condition(guard: Guard, subjects: Iterable[str]) -> str:
+    """`subjects` are the names of the arguments or fields, in order."""
+    names = list(subjects)
+    return " and ".join(dict.fromkeys(_clause(clause, names) for clause in guard))
+
+
+def _clause(clause: Clause, names: list[str]) -> str:
+    verb, separator = _OPERATORS[clause.operator]
+    return f"{names[clause.argument]} {verb} {separator.join(map(str, clause.terms)) or '0'}"
