@@ -19,6 +19,10 @@ const struct iso_abi *const iso_abis[ISO_ABI_COUNT] = {
 };
 
 const struct iso_set iso_sets[ISO_SET_COUNT] = {
+    [ISO_SET_ACCEPT_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"SOCK_CLOEXEC", 0x80000, ISO_SOCK_CLOEXEC},
+        {"SOCK_NONBLOCK", 0x800, ISO_SOCK_NONBLOCK},
+    }},
     [ISO_SET_ACCESS_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
         {"AT_EACCESS", 0x200, ISO_AT_EACCESS},
         {"AT_SYMLINK_NOFOLLOW", 0x100, ISO_AT_SYMLINK_NOFOLLOW},
@@ -29,13 +33,14 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"W_OK", 2, ISO_W_OK},
         {"X_OK", 1, ISO_X_OK},
     }},
-    [ISO_SET_ADDRESS_FAMILY] = {.is_flags = false, .count = 6, (const struct iso_name[]){
+    [ISO_SET_ADDRESS_FAMILY] = {.is_flags = false, .count = 7, (const struct iso_name[]){
         {"AF_UNSPEC", UINT64_MAX, ISO_AF_UNSPEC},
         {"AF_UNIX", UINT64_MAX, ISO_AF_UNIX},
         {"AF_INET", UINT64_MAX, ISO_AF_INET},
         {"AF_INET6", UINT64_MAX, ISO_AF_INET6},
         {"AF_NETLINK", UINT64_MAX, ISO_AF_NETLINK},
         {"AF_PACKET", UINT64_MAX, ISO_AF_PACKET},
+        {"AF_VSOCK", UINT64_MAX, ISO_AF_VSOCK},
     }},
     [ISO_SET_ATTRIBUTE_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
         {"XATTR_CREATE", 1, ISO_XATTR_CREATE},
@@ -97,8 +102,21 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"CLONE_PIDFD_AUTOKILL", 0x1000000000, ISO_CLONE_PIDFD_AUTOKILL},
         {"CLONE_EMPTY_MNTNS", 0x2000000000, ISO_CLONE_EMPTY_MNTNS},
     }},
+    [ISO_SET_CLOSE_RANGE_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"CLOSE_RANGE_UNSHARE", 2, ISO_CLOSE_RANGE_UNSHARE},
+        {"CLOSE_RANGE_CLOEXEC", 4, ISO_CLOSE_RANGE_CLOEXEC},
+    }},
     [ISO_SET_DESCRIPTOR_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
         {"FD_CLOEXEC", 1, ISO_FD_CLOEXEC},
+    }},
+    [ISO_SET_DIRECTORY_EVENTS] = {.is_flags = true, .count = 7, (const struct iso_name[]){
+        {"DN_ACCESS", 1, ISO_DN_ACCESS},
+        {"DN_MODIFY", 2, ISO_DN_MODIFY},
+        {"DN_CREATE", 4, ISO_DN_CREATE},
+        {"DN_DELETE", 8, ISO_DN_DELETE},
+        {"DN_RENAME", 16, ISO_DN_RENAME},
+        {"DN_ATTRIB", 32, ISO_DN_ATTRIB},
+        {"DN_MULTISHOT", 0x80000000, ISO_DN_MULTISHOT},
     }},
     [ISO_SET_EPOLL_CHANGE] = {.is_flags = false, .count = 3, (const struct iso_name[]){
         {"EPOLL_CTL_ADD", UINT64_MAX, ISO_EPOLL_CTL_ADD},
@@ -264,10 +282,20 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"ERESTARTNOHAND", UINT64_MAX, ISO_ERESTARTNOHAND},
         {"ERESTART_RESTARTBLOCK", UINT64_MAX, ISO_ERESTART_RESTARTBLOCK},
     }},
+    [ISO_SET_EVENTFD_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"EFD_SEMAPHORE", 1, ISO_EFD_SEMAPHORE},
+        {"EFD_CLOEXEC", 0x80000, ISO_EFD_CLOEXEC},
+        {"EFD_NONBLOCK", 0x800, ISO_EFD_NONBLOCK},
+    }},
     [ISO_SET_EXEC_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
         {"AT_EMPTY_PATH", 0x1000, ISO_AT_EMPTY_PATH},
         {"AT_SYMLINK_NOFOLLOW", 0x100, ISO_AT_SYMLINK_NOFOLLOW},
         {"AT_EXECVE_CHECK", 0x10000, ISO_AT_EXECVE_CHECK},
+    }},
+    [ISO_SET_EXTENT_MAP_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"FIEMAP_FLAG_SYNC", 1, ISO_FIEMAP_FLAG_SYNC},
+        {"FIEMAP_FLAG_XATTR", 2, ISO_FIEMAP_FLAG_XATTR},
+        {"FIEMAP_FLAG_CACHE", 4, ISO_FIEMAP_FLAG_CACHE},
     }},
     [ISO_SET_FILE_ADVICE] = {.is_flags = false, .count = 6, (const struct iso_name[]){
         {"POSIX_FADV_NORMAL", UINT64_MAX, ISO_POSIX_FADV_NORMAL},
@@ -286,6 +314,33 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"SA_NODEFER", 0x40000000, ISO_SA_NODEFER},
         {"SA_RESETHAND", 0x80000000, ISO_SA_RESETHAND},
         {"SA_RESTORER", 0x4000000, ISO_SA_RESTORER},
+    }},
+    [ISO_SET_INODE_FLAGS] = {.is_flags = true, .count = 20, (const struct iso_name[]){
+        {"FS_SECRM_FL", 1, ISO_FS_SECRM_FL},
+        {"FS_UNRM_FL", 2, ISO_FS_UNRM_FL},
+        {"FS_COMPR_FL", 4, ISO_FS_COMPR_FL},
+        {"FS_SYNC_FL", 8, ISO_FS_SYNC_FL},
+        {"FS_IMMUTABLE_FL", 16, ISO_FS_IMMUTABLE_FL},
+        {"FS_APPEND_FL", 32, ISO_FS_APPEND_FL},
+        {"FS_NODUMP_FL", 64, ISO_FS_NODUMP_FL},
+        {"FS_NOATIME_FL", 128, ISO_FS_NOATIME_FL},
+        {"FS_ENCRYPT_FL", 0x800, ISO_FS_ENCRYPT_FL},
+        {"FS_INDEX_FL", 0x1000, ISO_FS_INDEX_FL},
+        {"FS_JOURNAL_DATA_FL", 0x4000, ISO_FS_JOURNAL_DATA_FL},
+        {"FS_NOTAIL_FL", 0x8000, ISO_FS_NOTAIL_FL},
+        {"FS_DIRSYNC_FL", 0x10000, ISO_FS_DIRSYNC_FL},
+        {"FS_TOPDIR_FL", 0x20000, ISO_FS_TOPDIR_FL},
+        {"FS_EXTENT_FL", 0x80000, ISO_FS_EXTENT_FL},
+        {"FS_VERITY_FL", 0x100000, ISO_FS_VERITY_FL},
+        {"FS_NOCOW_FL", 0x800000, ISO_FS_NOCOW_FL},
+        {"FS_DAX_FL", 0x2000000, ISO_FS_DAX_FL},
+        {"FS_PROJINHERIT_FL", 0x20000000, ISO_FS_PROJINHERIT_FL},
+        {"FS_CASEFOLD_FL", 0x40000000, ISO_FS_CASEFOLD_FL},
+    }},
+    [ISO_SET_LEASE_TYPE] = {.is_flags = false, .count = 3, (const struct iso_name[]){
+        {"F_RDLCK", UINT64_MAX, ISO_F_RDLCK},
+        {"F_WRLCK", UINT64_MAX, ISO_F_WRLCK},
+        {"F_UNLCK", UINT64_MAX, ISO_F_UNLCK},
     }},
     [ISO_SET_LINK_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
         {"AT_SYMLINK_FOLLOW", 0x400, ISO_AT_SYMLINK_FOLLOW},
@@ -332,6 +387,13 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"SIG_UNBLOCK", UINT64_MAX, ISO_SIG_UNBLOCK},
         {"SIG_SETMASK", UINT64_MAX, ISO_SIG_SETMASK},
     }},
+    [ISO_SET_MEMFD_FLAGS] = {.is_flags = true, .count = 5, (const struct iso_name[]){
+        {"MFD_CLOEXEC", 1, ISO_MFD_CLOEXEC},
+        {"MFD_ALLOW_SEALING", 2, ISO_MFD_ALLOW_SEALING},
+        {"MFD_HUGETLB", 4, ISO_MFD_HUGETLB},
+        {"MFD_NOEXEC_SEAL", 8, ISO_MFD_NOEXEC_SEAL},
+        {"MFD_EXEC", 16, ISO_MFD_EXEC},
+    }},
     [ISO_SET_MEMORY_ADVICE] = {.is_flags = false, .count = 15, (const struct iso_name[]){
         {"MADV_NORMAL", UINT64_MAX, ISO_MADV_NORMAL},
         {"MADV_RANDOM", UINT64_MAX, ISO_MADV_RANDOM},
@@ -372,7 +434,7 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"O_NONBLOCK", 0x800, ISO_O_NONBLOCK},
         {"O_DIRECT", 0x4000, ISO_O_DIRECT},
     }},
-    [ISO_SET_OPEN_FLAGS] = {.is_flags = true, .count = 20, (const struct iso_name[]){
+    [ISO_SET_OPEN_FLAGS] = {.is_flags = true, .count = 21, (const struct iso_name[]){
         {"O_RDONLY", 3, ISO_O_RDONLY},
         {"O_WRONLY", 3, ISO_O_WRONLY},
         {"O_RDWR", 3, ISO_O_RDWR},
@@ -392,7 +454,13 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"O_NOATIME", 0x40000, ISO_O_NOATIME},
         {"O_CLOEXEC", 0x80000, ISO_O_CLOEXEC},
         {"O_PATH", 0x200000, ISO_O_PATH},
+        {"O_EMPTYPATH", 0x4000000, ISO_O_EMPTYPATH},
         {"O_LARGEFILE", 0x8000, ISO_O_LARGEFILE},
+    }},
+    [ISO_SET_OWNER_TYPE] = {.is_flags = false, .count = 3, (const struct iso_name[]){
+        {"F_OWNER_TID", UINT64_MAX, ISO_F_OWNER_TID},
+        {"F_OWNER_PID", UINT64_MAX, ISO_F_OWNER_PID},
+        {"F_OWNER_PGRP", UINT64_MAX, ISO_F_OWNER_PGRP},
     }},
     [ISO_SET_POLL_EVENTS] = {.is_flags = true, .count = 12, (const struct iso_name[]){
         {"POLLIN", 1, ISO_POLLIN},
@@ -430,6 +498,14 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"RENAME_EXCHANGE", 2, ISO_RENAME_EXCHANGE},
         {"RENAME_WHITEOUT", 4, ISO_RENAME_WHITEOUT},
     }},
+    [ISO_SET_RESOLVE_FLAGS] = {.is_flags = true, .count = 6, (const struct iso_name[]){
+        {"RESOLVE_NO_XDEV", 1, ISO_RESOLVE_NO_XDEV},
+        {"RESOLVE_NO_MAGICLINKS", 2, ISO_RESOLVE_NO_MAGICLINKS},
+        {"RESOLVE_NO_SYMLINKS", 4, ISO_RESOLVE_NO_SYMLINKS},
+        {"RESOLVE_BENEATH", 8, ISO_RESOLVE_BENEATH},
+        {"RESOLVE_IN_ROOT", 16, ISO_RESOLVE_IN_ROOT},
+        {"RESOLVE_CACHED", 32, ISO_RESOLVE_CACHED},
+    }},
     [ISO_SET_RESOURCE] = {.is_flags = false, .count = 16, (const struct iso_name[]){
         {"RLIMIT_CPU", UINT64_MAX, ISO_RLIMIT_CPU},
         {"RLIMIT_FSIZE", UINT64_MAX, ISO_RLIMIT_FSIZE},
@@ -447,6 +523,19 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"RLIMIT_NICE", UINT64_MAX, ISO_RLIMIT_NICE},
         {"RLIMIT_RTPRIO", UINT64_MAX, ISO_RLIMIT_RTPRIO},
         {"RLIMIT_RTTIME", UINT64_MAX, ISO_RLIMIT_RTTIME},
+    }},
+    [ISO_SET_SEALS] = {.is_flags = true, .count = 6, (const struct iso_name[]){
+        {"F_SEAL_SEAL", 1, ISO_F_SEAL_SEAL},
+        {"F_SEAL_SHRINK", 2, ISO_F_SEAL_SHRINK},
+        {"F_SEAL_GROW", 4, ISO_F_SEAL_GROW},
+        {"F_SEAL_WRITE", 8, ISO_F_SEAL_WRITE},
+        {"F_SEAL_FUTURE_WRITE", 16, ISO_F_SEAL_FUTURE_WRITE},
+        {"F_SEAL_EXEC", 32, ISO_F_SEAL_EXEC},
+    }},
+    [ISO_SET_SHUTDOWN_DIRECTION] = {.is_flags = false, .count = 3, (const struct iso_name[]){
+        {"SHUT_RD", UINT64_MAX, ISO_SHUT_RD},
+        {"SHUT_WR", UINT64_MAX, ISO_SHUT_WR},
+        {"SHUT_RDWR", UINT64_MAX, ISO_SHUT_RDWR},
     }},
     [ISO_SET_SIGNAL] = {.is_flags = false, .count = 31, (const struct iso_name[]){
         {"SIGHUP", UINT64_MAX, ISO_SIGHUP},
@@ -489,6 +578,12 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"SOCK_CLOEXEC", 0x80000, ISO_SOCK_CLOEXEC},
         {"SOCK_NONBLOCK", 0x800, ISO_SOCK_NONBLOCK},
     }},
+    [ISO_SET_SPLICE_FLAGS] = {.is_flags = true, .count = 4, (const struct iso_name[]){
+        {"SPLICE_F_MOVE", 1, ISO_SPLICE_F_MOVE},
+        {"SPLICE_F_NONBLOCK", 2, ISO_SPLICE_F_NONBLOCK},
+        {"SPLICE_F_MORE", 4, ISO_SPLICE_F_MORE},
+        {"SPLICE_F_GIFT", 8, ISO_SPLICE_F_GIFT},
+    }},
     [ISO_SET_STATUS_FIELDS] = {.is_flags = true, .count = 19, (const struct iso_name[]){
         {"STATX_BASIC_STATS", 0x7ff, ISO_STATX_BASIC_STATS},
         {"STATX_TYPE", 1, ISO_STATX_TYPE},
@@ -509,6 +604,11 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"STATX_SUBVOL", 0x8000, ISO_STATX_SUBVOL},
         {"STATX_WRITE_ATOMIC", 0x10000, ISO_STATX_WRITE_ATOMIC},
         {"STATX_DIO_READ_ALIGN", 0x20000, ISO_STATX_DIO_READ_ALIGN},
+    }},
+    [ISO_SET_SYNC_RANGE_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"SYNC_FILE_RANGE_WAIT_BEFORE", 1, ISO_SYNC_FILE_RANGE_WAIT_BEFORE},
+        {"SYNC_FILE_RANGE_WRITE", 2, ISO_SYNC_FILE_RANGE_WRITE},
+        {"SYNC_FILE_RANGE_WAIT_AFTER", 4, ISO_SYNC_FILE_RANGE_WAIT_AFTER},
     }},
     [ISO_SET_THREAD_STATE] = {.is_flags = false, .count = 4, (const struct iso_name[]){
         {"ARCH_SET_FS", UINT64_MAX, ISO_ARCH_SET_FS},
@@ -561,9 +661,37 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
 
 const struct iso_type iso_types[ISO_TYPE_COUNT] = {
     [ISO_TYPE_BYTES] = {.name = "bytes", .size = 1},
+    [ISO_TYPE_BIND_ADDRESS] = {"bind-address", .is_scalar = false, .size = 8, .count = 1, (const struct iso_field[]){
+        {"sa_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_bind_address, sa_family), 0},
+    }},
+    [ISO_TYPE_CACHE_COUNTS] = {"cache-counts", .is_scalar = false, .size = 40, .count = 5, (const struct iso_field[]){
+        {"nr_cache", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_counts, nr_cache), 0},
+        {"nr_dirty", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_counts, nr_dirty), 0},
+        {"nr_writeback", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_counts, nr_writeback), 0},
+        {"nr_evicted", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_counts, nr_evicted), 0},
+        {"nr_recently_evicted", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_counts, nr_recently_evicted), 0},
+    }},
+    [ISO_TYPE_CACHE_RANGE] = {"cache-range", .is_scalar = false, .size = 16, .count = 2, (const struct iso_field[]){
+        {"off", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_range, off), 0},
+        {"len", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_range, len), 0},
+    }},
+    [ISO_TYPE_CLONE_RANGE] = {"clone-range", .is_scalar = false, .size = 28, .count = 4, (const struct iso_field[]){
+        {"src_fd", ISO_KIND_FD, true, 0, FIELD(iso_shadow_clone_range, src_fd), 0},
+        {"src_offset", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_clone_range, src_offset), 0},
+        {"src_length", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_clone_range, src_length), 0},
+        {"dest_offset", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_clone_range, dest_offset), 0},
+    }},
+    [ISO_TYPE_CONNECT_ADDRESS] = {"connect-address", .is_scalar = false, .size = 8, .count = 1, (const struct iso_field[]){
+        {"sa_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_connect_address, sa_family), 0},
+    }},
     [ISO_TYPE_CONTROL_MESSAGE] = {"control-message", .is_scalar = false, .is_chain = true, .size = 8, .count = 2, (const struct iso_field[]){
         {"cmsg_level", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_control_message, cmsg_level), 0},
         {"cmsg_type", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_control_message, cmsg_type), 0},
+    }},
+    [ISO_TYPE_DELEGATION] = {"delegation", .is_scalar = false, .size = 14, .count = 3, (const struct iso_field[]){
+        {"d_flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_delegation, d_flags), 0},
+        {"d_type", ISO_KIND_SET, true, ISO_SET_LOCK_TYPE, FIELD(iso_shadow_delegation, d_type), 0},
+        {"__pad", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_delegation, __pad), 0},
     }},
     [ISO_TYPE_DIRECTORY_ENTRY] = {"directory-entry", .is_scalar = false, .size = 17, .count = 3, (const struct iso_field[]){
         {"d_ino", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_directory_entry, d_ino), 4},
@@ -574,12 +702,28 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"events", ISO_KIND_SET, false, ISO_SET_EPOLL_EVENTS, FIELD(iso_shadow_epoll_event, events), 0},
         {"data", ISO_KIND_COOKIE, false, 0, FIELD(iso_shadow_epoll_event, data), 0},
     }},
+    [ISO_TYPE_ERRNO] = {"errno", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_SET, false, ISO_SET_ERRNO, FIELD(iso_shadow_errno, value), 0},
+    }},
+    [ISO_TYPE_EXTENT_MAP_FLAGS] = {"extent-map-flags", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_SET, false, ISO_SET_EXTENT_MAP_FLAGS, FIELD(iso_shadow_extent_map_flags, value), 0},
+    }},
+    [ISO_TYPE_FILE_EXTENT] = {"file-extent", .is_scalar = false, .size = 28, .count = 4, (const struct iso_field[]){
+        {"fe_logical", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_file_extent, fe_logical), 0},
+        {"fe_physical", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_file_extent, fe_physical), 0},
+        {"fe_length", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_file_extent, fe_length), 0},
+        {"fe_flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_file_extent, fe_flags), 0},
+    }},
     [ISO_TYPE_FILE_LOCK] = {"file-lock", .is_scalar = false, .size = 36, .count = 5, (const struct iso_field[]){
         {"l_type", ISO_KIND_SET, true, ISO_SET_LOCK_TYPE, FIELD(iso_shadow_file_lock, l_type), 0},
         {"l_whence", ISO_KIND_SET, false, ISO_SET_WHENCE, FIELD(iso_shadow_file_lock, l_whence), 0},
         {"l_start", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_file_lock, l_start), 4},
         {"l_len", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_file_lock, l_len), 4},
         {"l_pid", ISO_KIND_PID, true, 0, FIELD(iso_shadow_file_lock, l_pid), 0},
+    }},
+    [ISO_TYPE_FILE_OWNER] = {"file-owner", .is_scalar = false, .size = 12, .count = 2, (const struct iso_field[]){
+        {"type", ISO_KIND_SET, true, ISO_SET_OWNER_TYPE, FIELD(iso_shadow_file_owner, type), 0},
+        {"pid", ISO_KIND_PID, true, 0, FIELD(iso_shadow_file_owner, pid), 0},
     }},
     [ISO_TYPE_FILE_STATUS] = {"file-status", .is_scalar = false, .size = 174, .count = 30, (const struct iso_field[]){
         {"stx_mask", ISO_KIND_SET, false, ISO_SET_STATUS_FIELDS, FIELD(iso_shadow_file_status, stx_mask), 0},
@@ -626,22 +770,186 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"f_frsize", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_file_system_status, f_frsize), 4},
         {"f_flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_file_system_status, f_flags), 4},
     }},
+    [ISO_TYPE_FILE_SYSTEM_UUID] = {"file-system-uuid", .is_scalar = false, .size = 17, .count = 2, (const struct iso_field[]){
+        {"len", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_file_system_uuid, len), 0},
+        {"uuid", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_file_system_uuid, uuid), 0},
+    }},
     [ISO_TYPE_I32] = {"i32", .is_scalar = true, .size = 4, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_i32, value), 0},
+    }},
+    [ISO_TYPE_I64] = {"i64", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_i64, value), 0},
+    }},
+    [ISO_TYPE_ICMPV6_FILTER] = {"icmpv6-filter", .is_scalar = false, .size = 32, .count = 8, (const struct iso_field[]){
+        {"data[0]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_0), 0},
+        {"data[1]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_1), 0},
+        {"data[2]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_2), 0},
+        {"data[3]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_3), 0},
+        {"data[4]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_4), 0},
+        {"data[5]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_5), 0},
+        {"data[6]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_6), 0},
+        {"data[7]", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_icmpv6_filter, data_7), 0},
+    }},
+    [ISO_TYPE_INODE_ATTRIBUTES] = {"inode-attributes", .is_scalar = false, .size = 20, .count = 5, (const struct iso_field[]){
+        {"fsx_xflags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_inode_attributes, fsx_xflags), 0},
+        {"fsx_extsize", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_inode_attributes, fsx_extsize), 0},
+        {"fsx_nextents", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_inode_attributes, fsx_nextents), 0},
+        {"fsx_projid", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_inode_attributes, fsx_projid), 0},
+        {"fsx_cowextsize", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_inode_attributes, fsx_cowextsize), 0},
+    }},
+    [ISO_TYPE_INODE_FLAGS] = {"inode-flags", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_SET, false, ISO_SET_INODE_FLAGS, FIELD(iso_shadow_inode_flags, value), 0},
+    }},
+    [ISO_TYPE_INTERFACE_ADDRESS] = {"interface-address", .is_scalar = false, .size = 28, .count = 3, (const struct iso_field[]){
+        {"ifr_name", ISO_KIND_TEXT, false, 0, FIELD(iso_shadow_interface_address, ifr_name), 0},
+        {"family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_interface_address, family), 0},
+        {"address", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_interface_address, address), 0},
+    }},
+    [ISO_TYPE_INTERFACE_BY_INDEX] = {"interface-by-index", .is_scalar = false, .size = 20, .count = 2, (const struct iso_field[]){
+        {"ifr_name", ISO_KIND_TEXT, false, 0, FIELD(iso_shadow_interface_by_index, ifr_name), 0},
+        {"ifr_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_interface_by_index, ifr_ifindex), 0},
+    }},
+    [ISO_TYPE_INTERFACE_FLAGS] = {"interface-flags", .is_scalar = false, .size = 18, .count = 2, (const struct iso_field[]){
+        {"ifr_name", ISO_KIND_TEXT, false, 0, FIELD(iso_shadow_interface_flags, ifr_name), 0},
+        {"ifr_flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_interface_flags, ifr_flags), 0},
+    }},
+    [ISO_TYPE_INTERFACE_NUMBER] = {"interface-number", .is_scalar = false, .size = 20, .count = 2, (const struct iso_field[]){
+        {"ifr_name", ISO_KIND_TEXT, false, 0, FIELD(iso_shadow_interface_number, ifr_name), 0},
+        {"value", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_interface_number, value), 0},
     }},
     [ISO_TYPE_IPV4_ADDRESS] = {"ipv4-address", .is_scalar = false, .size = 14, .count = 3, (const struct iso_field[]){
         {"sin_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv4_address, sin_family), 0},
         {"sin_port", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_address, sin_port), 0},
         {"sin_addr.s_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_address, sin_addr_s_addr), 0},
     }},
+    [ISO_TYPE_IPV4_ERROR] = {"ipv4-error", .is_scalar = false, .size = 33, .count = 9, (const struct iso_field[]){
+        {"error.ee_errno", ISO_KIND_SET, false, ISO_SET_ERRNO, FIELD(iso_shadow_ipv4_error, error_ee_errno), 0},
+        {"error.ee_origin", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv4_error, error_ee_origin), 0},
+        {"error.ee_type", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv4_error, error_ee_type), 0},
+        {"error.ee_code", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv4_error, error_ee_code), 0},
+        {"error.ee_info", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv4_error, error_ee_info), 0},
+        {"error.ee_data", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv4_error, error_ee_data), 0},
+        {"offender.sin_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv4_error, offender_sin_family), 0},
+        {"offender.sin_port", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_error, offender_sin_port), 0},
+        {"offender.sin_addr.s_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_error, offender_sin_addr_s_addr), 0},
+    }},
+    [ISO_TYPE_IPV4_GROUP] = {"ipv4-group", .is_scalar = false, .size = 16, .count = 3, (const struct iso_field[]){
+        {"interface", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv4_group, interface), 0},
+        {"group_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv4_group, group_family), 0},
+        {"group", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_group, group), 0},
+    }},
+    [ISO_TYPE_IPV4_GROUP_SOURCE] = {"ipv4-group-source", .is_scalar = false, .size = 28, .count = 5, (const struct iso_field[]){
+        {"interface", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv4_group_source, interface), 0},
+        {"group_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv4_group_source, group_family), 0},
+        {"group", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_group_source, group), 0},
+        {"source_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv4_group_source, source_family), 0},
+        {"source", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_group_source, source), 0},
+    }},
+    [ISO_TYPE_IPV4_MEMBERSHIP] = {"ipv4-membership", .is_scalar = false, .size = 12, .count = 3, (const struct iso_field[]){
+        {"imr_multiaddr.s_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_membership, imr_multiaddr_s_addr), 0},
+        {"imr_address.s_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_membership, imr_address_s_addr), 0},
+        {"imr_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_ipv4_membership, imr_ifindex), 0},
+    }},
+    [ISO_TYPE_IPV4_PACKET_INFO] = {"ipv4-packet-info", .is_scalar = false, .size = 12, .count = 3, (const struct iso_field[]){
+        {"ipi_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_ipv4_packet_info, ipi_ifindex), 0},
+        {"ipi_spec_dst.s_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_packet_info, ipi_spec_dst_s_addr), 0},
+        {"ipi_addr.s_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_packet_info, ipi_addr_s_addr), 0},
+    }},
+    [ISO_TYPE_IPV4_SOURCE_MEMBERSHIP] = {"ipv4-source-membership", .is_scalar = false, .size = 12, .count = 3, (const struct iso_field[]){
+        {"imr_multiaddr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_source_membership, imr_multiaddr), 0},
+        {"imr_interface", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_source_membership, imr_interface), 0},
+        {"imr_sourceaddr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv4_source_membership, imr_sourceaddr), 0},
+    }},
+    [ISO_TYPE_IPV6_ADDRESS] = {"ipv6-address", .is_scalar = false, .size = 34, .count = 5, (const struct iso_field[]){
+        {"sin6_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv6_address, sin6_family), 0},
+        {"sin6_port", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_address, sin6_port), 0},
+        {"sin6_flowinfo", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_address, sin6_flowinfo), 0},
+        {"sin6_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_address, sin6_addr), 0},
+        {"sin6_scope_id", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_address, sin6_scope_id), 0},
+    }},
+    [ISO_TYPE_IPV6_ERROR] = {"ipv6-error", .is_scalar = false, .size = 53, .count = 11, (const struct iso_field[]){
+        {"error.ee_errno", ISO_KIND_SET, false, ISO_SET_ERRNO, FIELD(iso_shadow_ipv6_error, error_ee_errno), 0},
+        {"error.ee_origin", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_error, error_ee_origin), 0},
+        {"error.ee_type", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_error, error_ee_type), 0},
+        {"error.ee_code", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_error, error_ee_code), 0},
+        {"error.ee_info", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_error, error_ee_info), 0},
+        {"error.ee_data", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_error, error_ee_data), 0},
+        {"offender.sin6_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv6_error, offender_sin6_family), 0},
+        {"offender.sin6_port", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_error, offender_sin6_port), 0},
+        {"offender.sin6_flowinfo", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_error, offender_sin6_flowinfo), 0},
+        {"offender.sin6_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_error, offender_sin6_addr), 0},
+        {"offender.sin6_scope_id", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_error, offender_sin6_scope_id), 0},
+    }},
+    [ISO_TYPE_IPV6_GROUP] = {"ipv6-group", .is_scalar = false, .size = 28, .count = 3, (const struct iso_field[]){
+        {"interface", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_group, interface), 0},
+        {"group_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv6_group, group_family), 0},
+        {"group", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_group, group), 0},
+    }},
+    [ISO_TYPE_IPV6_GROUP_SOURCE] = {"ipv6-group-source", .is_scalar = false, .size = 52, .count = 5, (const struct iso_field[]){
+        {"interface", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ipv6_group_source, interface), 0},
+        {"group_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv6_group_source, group_family), 0},
+        {"group", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_group_source, group), 0},
+        {"source_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_ipv6_group_source, source_family), 0},
+        {"source", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_group_source, source), 0},
+    }},
+    [ISO_TYPE_IPV6_MEMBERSHIP] = {"ipv6-membership", .is_scalar = false, .size = 20, .count = 2, (const struct iso_field[]){
+        {"ipv6mr_multiaddr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_membership, ipv6mr_multiaddr), 0},
+        {"ipv6mr_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_ipv6_membership, ipv6mr_ifindex), 0},
+    }},
+    [ISO_TYPE_IPV6_PACKET_INFO] = {"ipv6-packet-info", .is_scalar = false, .size = 20, .count = 2, (const struct iso_field[]){
+        {"ipi6_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_ipv6_packet_info, ipi6_addr), 0},
+        {"ipi6_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_ipv6_packet_info, ipi6_ifindex), 0},
+    }},
+    [ISO_TYPE_LINGER] = {"linger", .is_scalar = false, .size = 8, .count = 2, (const struct iso_field[]){
+        {"l_onoff", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_linger, l_onoff), 0},
+        {"l_linger", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_linger, l_linger), 0},
+    }},
+    [ISO_TYPE_LOCK_TYPE] = {"lock-type", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_SET, true, ISO_SET_LOCK_TYPE, FIELD(iso_shadow_lock_type, value), 0},
+    }},
     [ISO_TYPE_MESSAGE_FLAGS] = {"message-flags", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_SET, false, ISO_SET_MESSAGE_FLAGS, FIELD(iso_shadow_message_flags, value), 0},
+    }},
+    [ISO_TYPE_NETLINK_ADDRESS] = {"netlink-address", .is_scalar = false, .size = 16, .count = 3, (const struct iso_field[]){
+        {"nl_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_netlink_address, nl_family), 0},
+        {"nl_pid", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_netlink_address, nl_pid), 0},
+        {"nl_groups", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_netlink_address, nl_groups), 0},
     }},
     [ISO_TYPE_NEW_FD] = {"new-fd", .is_scalar = true, .size = 4, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_NEW_FD, true, 0, FIELD(iso_shadow_new_fd, value), 0},
     }},
+    [ISO_TYPE_NO_ADDRESS] = {"no-address", .is_scalar = false, .size = 8, .count = 1, (const struct iso_field[]){
+        {"sa_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_no_address, sa_family), 0},
+    }},
     [ISO_TYPE_OFFSET] = {"offset", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_offset, value), 4},
+    }},
+    [ISO_TYPE_OPEN_FILE_LOCK] = {"open-file-lock", .is_scalar = false, .size = 36, .count = 5, (const struct iso_field[]){
+        {"l_type", ISO_KIND_SET, true, ISO_SET_LOCK_TYPE, FIELD(iso_shadow_open_file_lock, l_type), 0},
+        {"l_whence", ISO_KIND_SET, false, ISO_SET_WHENCE, FIELD(iso_shadow_open_file_lock, l_whence), 0},
+        {"l_start", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_open_file_lock, l_start), 0},
+        {"l_len", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_open_file_lock, l_len), 0},
+        {"l_pid", ISO_KIND_PID, true, 0, FIELD(iso_shadow_open_file_lock, l_pid), 0},
+    }},
+    [ISO_TYPE_PACKET_ADDRESS] = {"packet-address", .is_scalar = false, .size = 26, .count = 7, (const struct iso_field[]){
+        {"sll_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_packet_address, sll_family), 0},
+        {"sll_protocol", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_packet_address, sll_protocol), 0},
+        {"sll_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_packet_address, sll_ifindex), 0},
+        {"sll_hatype", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_packet_address, sll_hatype), 0},
+        {"sll_pkttype", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_packet_address, sll_pkttype), 0},
+        {"sll_halen", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_packet_address, sll_halen), 0},
+        {"sll_addr", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_packet_address, sll_addr), 0},
+    }},
+    [ISO_TYPE_PACKET_BINDING] = {"packet-binding", .is_scalar = false, .size = 14, .count = 3, (const struct iso_field[]){
+        {"sll_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_packet_binding, sll_family), 0},
+        {"sll_protocol", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_packet_binding, sll_protocol), 0},
+        {"sll_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_packet_binding, sll_ifindex), 0},
+    }},
+    [ISO_TYPE_PACKET_MEMBERSHIP] = {"packet-membership", .is_scalar = false, .size = 16, .count = 4, (const struct iso_field[]){
+        {"mr_ifindex", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_packet_membership, mr_ifindex), 0},
+        {"mr_type", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_packet_membership, mr_type), 0},
+        {"mr_alen", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_packet_membership, mr_alen), 0},
+        {"mr_address", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_packet_membership, mr_address), 0},
     }},
     [ISO_TYPE_PEER_CREDENTIALS] = {"peer-credentials", .is_scalar = false, .size = 12, .count = 3, (const struct iso_field[]){
         {"pid", ISO_KIND_PID, true, 0, FIELD(iso_shadow_peer_credentials, pid), 0},
@@ -691,6 +999,16 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
     [ISO_TYPE_SOCKET_ADDRESS] = {"socket-address", .is_scalar = false, .size = 8, .count = 1, (const struct iso_field[]){
         {"sa_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_socket_address, sa_family), 0},
     }},
+    [ISO_TYPE_SOCKET_FILTER_INSTRUCTION] = {"socket-filter-instruction", .is_scalar = false, .size = 8, .count = 4, (const struct iso_field[]){
+        {"code", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_socket_filter_instruction, code), 0},
+        {"jt", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_socket_filter_instruction, jt), 0},
+        {"jf", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_socket_filter_instruction, jf), 0},
+        {"k", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_socket_filter_instruction, k), 0},
+    }},
+    [ISO_TYPE_SOCKET_TIME] = {"socket-time", .is_scalar = false, .size = 16, .count = 2, (const struct iso_field[]){
+        {"tv_sec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_socket_time, tv_sec), 4},
+        {"tv_usec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_socket_time, tv_usec), 4},
+    }},
     [ISO_TYPE_SYSTEM_LOAD] = {"system-load", .is_scalar = false, .size = 98, .count = 13, (const struct iso_field[]){
         {"uptime", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_system_load, uptime), 4},
         {"loads[0]", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_system_load, loads_0), 4},
@@ -714,6 +1032,76 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"machine", ISO_KIND_TEXT, false, 0, FIELD(iso_shadow_system_name, machine), 0},
         {"domainname", ISO_KIND_TEXT, false, 0, FIELD(iso_shadow_system_name, domainname), 0},
     }},
+    [ISO_TYPE_TCP_INFO] = {"tcp-info", .is_scalar = false, .size = 280, .count = 68, (const struct iso_field[]){
+        {"tcpi_state", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_state), 0},
+        {"tcpi_ca_state", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_ca_state), 0},
+        {"tcpi_retransmits", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_retransmits), 0},
+        {"tcpi_probes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_probes), 0},
+        {"tcpi_backoff", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_backoff), 0},
+        {"tcpi_options", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_options), 0},
+        {"window_scales", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_tcp_info, window_scales), 0},
+        {"rate_flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_tcp_info, rate_flags), 0},
+        {"tcpi_rto", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rto), 0},
+        {"tcpi_ato", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_ato), 0},
+        {"tcpi_snd_mss", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_snd_mss), 0},
+        {"tcpi_rcv_mss", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rcv_mss), 0},
+        {"tcpi_unacked", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_unacked), 0},
+        {"tcpi_sacked", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_sacked), 0},
+        {"tcpi_lost", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_lost), 0},
+        {"tcpi_retrans", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_retrans), 0},
+        {"tcpi_fackets", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_fackets), 0},
+        {"tcpi_last_data_sent", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_last_data_sent), 0},
+        {"tcpi_last_ack_sent", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_last_ack_sent), 0},
+        {"tcpi_last_data_recv", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_last_data_recv), 0},
+        {"tcpi_last_ack_recv", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_last_ack_recv), 0},
+        {"tcpi_pmtu", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_pmtu), 0},
+        {"tcpi_rcv_ssthresh", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rcv_ssthresh), 0},
+        {"tcpi_rtt", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rtt), 0},
+        {"tcpi_rttvar", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rttvar), 0},
+        {"tcpi_snd_ssthresh", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_snd_ssthresh), 0},
+        {"tcpi_snd_cwnd", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_snd_cwnd), 0},
+        {"tcpi_advmss", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_advmss), 0},
+        {"tcpi_reordering", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_reordering), 0},
+        {"tcpi_rcv_rtt", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rcv_rtt), 0},
+        {"tcpi_rcv_space", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rcv_space), 0},
+        {"tcpi_total_retrans", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_total_retrans), 0},
+        {"tcpi_pacing_rate", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_pacing_rate), 0},
+        {"tcpi_max_pacing_rate", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_max_pacing_rate), 0},
+        {"tcpi_bytes_acked", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_bytes_acked), 0},
+        {"tcpi_bytes_received", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_bytes_received), 0},
+        {"tcpi_segs_out", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_segs_out), 0},
+        {"tcpi_segs_in", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_segs_in), 0},
+        {"tcpi_notsent_bytes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_notsent_bytes), 0},
+        {"tcpi_min_rtt", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_min_rtt), 0},
+        {"tcpi_data_segs_in", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_data_segs_in), 0},
+        {"tcpi_data_segs_out", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_data_segs_out), 0},
+        {"tcpi_delivery_rate", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_delivery_rate), 0},
+        {"tcpi_busy_time", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_busy_time), 0},
+        {"tcpi_rwnd_limited", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rwnd_limited), 0},
+        {"tcpi_sndbuf_limited", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_sndbuf_limited), 0},
+        {"tcpi_delivered", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_delivered), 0},
+        {"tcpi_delivered_ce", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_delivered_ce), 0},
+        {"tcpi_bytes_sent", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_bytes_sent), 0},
+        {"tcpi_bytes_retrans", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_bytes_retrans), 0},
+        {"tcpi_dsack_dups", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_dsack_dups), 0},
+        {"tcpi_reord_seen", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_reord_seen), 0},
+        {"tcpi_rcv_ooopack", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rcv_ooopack), 0},
+        {"tcpi_snd_wnd", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_snd_wnd), 0},
+        {"tcpi_rcv_wnd", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rcv_wnd), 0},
+        {"tcpi_rehash", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_rehash), 0},
+        {"tcpi_total_rto", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_total_rto), 0},
+        {"tcpi_total_rto_recoveries", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_total_rto_recoveries), 0},
+        {"tcpi_total_rto_time", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_total_rto_time), 0},
+        {"tcpi_received_ce", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_received_ce), 0},
+        {"tcpi_delivered_e1_bytes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_delivered_e1_bytes), 0},
+        {"tcpi_delivered_e0_bytes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_delivered_e0_bytes), 0},
+        {"tcpi_delivered_ce_bytes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_delivered_ce_bytes), 0},
+        {"tcpi_received_e1_bytes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_received_e1_bytes), 0},
+        {"tcpi_received_e0_bytes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_received_e0_bytes), 0},
+        {"tcpi_received_ce_bytes", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_tcp_info, tcpi_received_ce_bytes), 0},
+        {"ecn_flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_tcp_info, ecn_flags), 0},
+        {"tcpi_options2", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_tcp_info, tcpi_options2), 0},
+    }},
     [ISO_TYPE_TERMINAL_SETTINGS] = {"terminal-settings", .is_scalar = false, .size = 36, .count = 6, (const struct iso_field[]){
         {"c_iflag", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_terminal_settings, c_iflag), 0},
         {"c_oflag", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_terminal_settings, c_oflag), 0},
@@ -721,6 +1109,16 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"c_lflag", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_terminal_settings, c_lflag), 0},
         {"c_line", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_terminal_settings, c_line), 0},
         {"c_cc", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_terminal_settings, c_cc), 0},
+    }},
+    [ISO_TYPE_TERMINAL_SETTINGS_WITH_SPEEDS] = {"terminal-settings-with-speeds", .is_scalar = false, .size = 44, .count = 8, (const struct iso_field[]){
+        {"c_iflag", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_iflag), 0},
+        {"c_oflag", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_oflag), 0},
+        {"c_cflag", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_cflag), 0},
+        {"c_lflag", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_lflag), 0},
+        {"c_line", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_line), 0},
+        {"c_cc", ISO_KIND_BYTES, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_cc), 0},
+        {"c_ispeed", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_ispeed), 0},
+        {"c_ospeed", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_terminal_settings_with_speeds, c_ospeed), 0},
     }},
     [ISO_TYPE_TIME_ZONE] = {"time-zone", .is_scalar = false, .size = 8, .count = 2, (const struct iso_field[]){
         {"tz_minuteswest", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_time_zone, tz_minuteswest), 0},
@@ -730,15 +1128,36 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"tv_sec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timespec, tv_sec), 4},
         {"tv_nsec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timespec, tv_nsec), 4},
     }},
+    [ISO_TYPE_U16] = {"u16", .is_scalar = true, .size = 2, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_u16, value), 0},
+    }},
     [ISO_TYPE_U32] = {"u32", .is_scalar = true, .size = 4, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_u32, value), 0},
+    }},
+    [ISO_TYPE_U64] = {"u64", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_u64, value), 0},
+    }},
+    [ISO_TYPE_U8] = {"u8", .is_scalar = true, .size = 1, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_u8, value), 0},
     }},
     [ISO_TYPE_UID] = {"uid", .is_scalar = true, .size = 4, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_uid, value), 0},
     }},
+    [ISO_TYPE_ULONG] = {"ulong", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_ulong, value), 4},
+    }},
     [ISO_TYPE_UNIX_ADDRESS] = {"unix-address", .is_scalar = false, .size = 116, .count = 2, (const struct iso_field[]){
         {"sun_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_unix_address, sun_family), 0},
         {"sun_path", ISO_KIND_TEXT, false, 0, FIELD(iso_shadow_unix_address, sun_path), 0},
+    }},
+    [ISO_TYPE_UNLABELLED_ADDRESS] = {"unlabelled-address", .is_scalar = false, .size = 8, .count = 1, (const struct iso_field[]){
+        {"sa_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_unlabelled_address, sa_family), 0},
+    }},
+    [ISO_TYPE_VSOCK_ADDRESS] = {"vsock-address", .is_scalar = false, .size = 17, .count = 4, (const struct iso_field[]){
+        {"svm_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_vsock_address, svm_family), 0},
+        {"svm_port", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_vsock_address, svm_port), 0},
+        {"svm_cid", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_vsock_address, svm_cid), 0},
+        {"svm_flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_vsock_address, svm_flags), 0},
     }},
     [ISO_TYPE_WAIT_MASK] = {"wait-mask", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_WAIT_MASK, false, 0, FIELD(iso_shadow_wait_mask, value), 0},
@@ -748,6 +1167,9 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"ws_col", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_window_size, ws_col), 0},
         {"ws_xpixel", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_window_size, ws_xpixel), 0},
         {"ws_ypixel", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_window_size, ws_ypixel), 0},
+    }},
+    [ISO_TYPE_X16] = {"x16", .is_scalar = true, .size = 2, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_x16, value), 0},
     }},
     [ISO_TYPE_X32] = {"x32", .is_scalar = true, .size = 4, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_x32, value), 0},
@@ -879,8 +1301,23 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"flags", ISO_KIND_SET, ISO_SET_OPEN_FLAGS, ISO_TYPE_BYTES, true},
         {"mode", ISO_KIND_OCTAL, 0, ISO_TYPE_BYTES, true},
     }},
+    [ISO_OP_OPENAT2] = {"openat2", RESULT(ISO_KIND_NEW_FD, 0), false, 8, (const struct iso_argument[]){
+        {"dirfd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"path", ISO_KIND_PATH, 0, ISO_TYPE_BYTES, true},
+        {"how", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"flags", ISO_KIND_SET, ISO_SET_OPEN_FLAGS, ISO_TYPE_BYTES, true},
+        {"high_flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+        {"mode", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+        {"resolve", ISO_KIND_SET, ISO_SET_RESOLVE_FLAGS, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+    }},
     [ISO_OP_CLOSE] = {"close", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
         {"fd", ISO_KIND_CLOSED_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_CLOSE_RANGE] = {"close_range", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"first", ISO_KIND_FD_BOUND, 0, ISO_TYPE_BYTES, true},
+        {"last", ISO_KIND_FD_BOUND, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_CLOSE_RANGE_FLAGS, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_DUP] = {"dup", RESULT(ISO_KIND_NEW_FD, 0), false, 1, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -894,6 +1331,17 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"ends", ISO_KIND_OUTPUT, 0, ISO_TYPE_NEW_FD, true},
         {"flags", ISO_KIND_SET, ISO_SET_NEW_DESCRIPTOR_FLAGS, ISO_TYPE_BYTES, true},
     }},
+    [ISO_OP_EVENTFD2] = {"eventfd2", RESULT(ISO_KIND_NEW_FD, 0), false, 2, (const struct iso_argument[]){
+        {"initial", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_EVENTFD_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MEMFD_CREATE] = {"memfd_create", RESULT(ISO_KIND_NEW_FD, 0), false, 2, (const struct iso_argument[]){
+        {"name", ISO_KIND_STRING, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_MEMFD_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MEMFD_SECRET] = {"memfd_secret", RESULT(ISO_KIND_NEW_FD, 0), false, 1, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_NEW_DESCRIPTOR_FLAGS, ISO_TYPE_BYTES, true},
+    }},
     [ISO_OP_FCNTL_F_DUPFD] = {"fcntl.F_DUPFD", RESULT(ISO_KIND_NEW_FD, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"minimum", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
@@ -901,6 +1349,13 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     [ISO_OP_FCNTL_F_DUPFD_CLOEXEC] = {"fcntl.F_DUPFD_CLOEXEC", RESULT(ISO_KIND_NEW_FD, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"minimum", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_DUPFD_QUERY] = {"fcntl.F_DUPFD_QUERY", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"other", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_CREATED_QUERY] = {"fcntl.F_CREATED_QUERY", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_FCNTL_F_GETFD] = {"fcntl.F_GETFD", RESULT(ISO_KIND_SET, ISO_SET_DESCRIPTOR_FLAGS), false, 1, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -934,6 +1389,83 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     [ISO_OP_FCNTL_F_SETLKW] = {"fcntl.F_SETLKW", RESULT(ISO_KIND_UNSIGNED, 0), true, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"lock", ISO_KIND_INPUT, 0, ISO_TYPE_FILE_LOCK, true},
+    }},
+    [ISO_OP_FCNTL_F_OFD_GETLK] = {"fcntl.F_OFD_GETLK", RESULT(ISO_KIND_UNSIGNED, 0), true, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lock", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_OPEN_FILE_LOCK, true},
+    }},
+    [ISO_OP_FCNTL_F_OFD_SETLK] = {"fcntl.F_OFD_SETLK", RESULT(ISO_KIND_UNSIGNED, 0), true, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lock", ISO_KIND_INPUT, 0, ISO_TYPE_OPEN_FILE_LOCK, true},
+    }},
+    [ISO_OP_FCNTL_F_OFD_SETLKW] = {"fcntl.F_OFD_SETLKW", RESULT(ISO_KIND_UNSIGNED, 0), true, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lock", ISO_KIND_INPUT, 0, ISO_TYPE_OPEN_FILE_LOCK, true},
+    }},
+    [ISO_OP_FCNTL_F_GETOWN] = {"fcntl.F_GETOWN", RESULT(ISO_KIND_PID, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_SETOWN] = {"fcntl.F_SETOWN", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"owner", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_GETOWN_EX] = {"fcntl.F_GETOWN_EX", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"owner", ISO_KIND_OUTPUT, 0, ISO_TYPE_FILE_OWNER, true},
+    }},
+    [ISO_OP_FCNTL_F_SETOWN_EX] = {"fcntl.F_SETOWN_EX", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"owner", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"type", ISO_KIND_SET, ISO_SET_OWNER_TYPE, ISO_TYPE_BYTES, true},
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_GETOWNER_UIDS] = {"fcntl.F_GETOWNER_UIDS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"users", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+    }},
+    [ISO_OP_FCNTL_F_GETSIG] = {"fcntl.F_GETSIG", RESULT(ISO_KIND_SET, ISO_SET_SIGNAL), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_SETSIG] = {"fcntl.F_SETSIG", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_NOTIFY] = {"fcntl.F_NOTIFY", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"events", ISO_KIND_SET, ISO_SET_DIRECTORY_EVENTS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_GETLEASE] = {"fcntl.F_GETLEASE", RESULT(ISO_KIND_SET, ISO_SET_LEASE_TYPE), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_SETLEASE] = {"fcntl.F_SETLEASE", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lease", ISO_KIND_SET, ISO_SET_LEASE_TYPE, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_GETDELEG] = {"fcntl.F_GETDELEG", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"delegation", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+        {"type", ISO_KIND_OUTPUT, 0, ISO_TYPE_LOCK_TYPE, true},
+        {"reserved", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_SETDELEG] = {"fcntl.F_SETDELEG", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"delegation", ISO_KIND_INPUT, 0, ISO_TYPE_DELEGATION, true},
+    }},
+    [ISO_OP_FCNTL_F_GET_SEALS] = {"fcntl.F_GET_SEALS", RESULT(ISO_KIND_SET, ISO_SET_SEALS), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_ADD_SEALS] = {"fcntl.F_ADD_SEALS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"seals", ISO_KIND_SET, ISO_SET_SEALS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FCNTL_F_GET_RW_HINT] = {"fcntl.F_GET_RW_HINT", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"hint", ISO_KIND_OUTPUT, 0, ISO_TYPE_U64, true},
+    }},
+    [ISO_OP_FCNTL_F_SET_RW_HINT] = {"fcntl.F_SET_RW_HINT", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"hint", ISO_KIND_INPUT, 0, ISO_TYPE_U64, true},
     }},
     [ISO_OP_FLOCK] = {"flock", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -1016,6 +1548,506 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     [ISO_OP_UMASK] = {"umask", RESULT(ISO_KIND_OCTAL, 0), false, 1, (const struct iso_argument[]){
         {"mask", ISO_KIND_OCTAL, 0, ISO_TYPE_BYTES, true},
     }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_REUSEADDR] = {"getsockopt.SOL_SOCKET.SO_REUSEADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_REUSEPORT] = {"getsockopt.SOL_SOCKET.SO_REUSEPORT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_KEEPALIVE] = {"getsockopt.SOL_SOCKET.SO_KEEPALIVE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_BROADCAST] = {"getsockopt.SOL_SOCKET.SO_BROADCAST", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_DEBUG] = {"getsockopt.SOL_SOCKET.SO_DEBUG", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_DONTROUTE] = {"getsockopt.SOL_SOCKET.SO_DONTROUTE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_OOBINLINE] = {"getsockopt.SOL_SOCKET.SO_OOBINLINE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_SNDBUF] = {"getsockopt.SOL_SOCKET.SO_SNDBUF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_RCVBUF] = {"getsockopt.SOL_SOCKET.SO_RCVBUF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_SNDLOWAT] = {"getsockopt.SOL_SOCKET.SO_SNDLOWAT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_RCVLOWAT] = {"getsockopt.SOL_SOCKET.SO_RCVLOWAT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PRIORITY] = {"getsockopt.SOL_SOCKET.SO_PRIORITY", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_MARK] = {"getsockopt.SOL_SOCKET.SO_MARK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PASSCRED] = {"getsockopt.SOL_SOCKET.SO_PASSCRED", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PASSPIDFD] = {"getsockopt.SOL_SOCKET.SO_PASSPIDFD", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PASSSEC] = {"getsockopt.SOL_SOCKET.SO_PASSSEC", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PEEK_OFF] = {"getsockopt.SOL_SOCKET.SO_PEEK_OFF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_RXQ_OVFL] = {"getsockopt.SOL_SOCKET.SO_RXQ_OVFL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_INCOMING_CPU] = {"getsockopt.SOL_SOCKET.SO_INCOMING_CPU", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_BINDTOIFINDEX] = {"getsockopt.SOL_SOCKET.SO_BINDTOIFINDEX", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_LOCK_FILTER] = {"getsockopt.SOL_SOCKET.SO_LOCK_FILTER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_TIMESTAMP_OLD] = {"getsockopt.SOL_SOCKET.SO_TIMESTAMP_OLD", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_TIMESTAMP_NEW] = {"getsockopt.SOL_SOCKET.SO_TIMESTAMP_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_TIMESTAMPNS_OLD] = {"getsockopt.SOL_SOCKET.SO_TIMESTAMPNS_OLD", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_TIMESTAMPNS_NEW] = {"getsockopt.SOL_SOCKET.SO_TIMESTAMPNS_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_TYPE] = {"getsockopt.SOL_SOCKET.SO_TYPE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_DOMAIN] = {"getsockopt.SOL_SOCKET.SO_DOMAIN", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PROTOCOL] = {"getsockopt.SOL_SOCKET.SO_PROTOCOL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_ACCEPTCONN] = {"getsockopt.SOL_SOCKET.SO_ACCEPTCONN", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_ERROR] = {"getsockopt.SOL_SOCKET.SO_ERROR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_ERRNO, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_COOKIE] = {"getsockopt.SOL_SOCKET.SO_COOKIE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_U64, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_LINGER] = {"getsockopt.SOL_SOCKET.SO_LINGER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_LINGER, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_RCVTIMEO_NEW] = {"getsockopt.SOL_SOCKET.SO_RCVTIMEO_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_SOCKET_TIME, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_SNDTIMEO_NEW] = {"getsockopt.SOL_SOCKET.SO_SNDTIMEO_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_SOCKET_TIME, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_BINDTODEVICE] = {"getsockopt.SOL_SOCKET.SO_BINDTODEVICE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PEERCRED] = {"getsockopt.SOL_SOCKET.SO_PEERCRED", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_PEER_CREDENTIALS, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PEERGROUPS] = {"getsockopt.SOL_SOCKET.SO_PEERGROUPS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PEERSEC] = {"getsockopt.SOL_SOCKET.SO_PEERSEC", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_PEERPIDFD] = {"getsockopt.SOL_SOCKET.SO_PEERPIDFD", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_NEW_FD, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_TOS] = {"getsockopt.SOL_IP.IP_TOS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_TTL] = {"getsockopt.SOL_IP.IP_TTL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_HDRINCL] = {"getsockopt.SOL_IP.IP_HDRINCL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_PKTINFO] = {"getsockopt.SOL_IP.IP_PKTINFO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_MTU_DISCOVER] = {"getsockopt.SOL_IP.IP_MTU_DISCOVER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_RECVERR] = {"getsockopt.SOL_IP.IP_RECVERR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_RECVTTL] = {"getsockopt.SOL_IP.IP_RECVTTL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_RECVTOS] = {"getsockopt.SOL_IP.IP_RECVTOS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_RECVORIGDSTADDR] = {"getsockopt.SOL_IP.IP_RECVORIGDSTADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_FREEBIND] = {"getsockopt.SOL_IP.IP_FREEBIND", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_TRANSPARENT] = {"getsockopt.SOL_IP.IP_TRANSPARENT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_BIND_ADDRESS_NO_PORT] = {"getsockopt.SOL_IP.IP_BIND_ADDRESS_NO_PORT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_MULTICAST_TTL] = {"getsockopt.SOL_IP.IP_MULTICAST_TTL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_MULTICAST_LOOP] = {"getsockopt.SOL_IP.IP_MULTICAST_LOOP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_MULTICAST_ALL] = {"getsockopt.SOL_IP.IP_MULTICAST_ALL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_MTU] = {"getsockopt.SOL_IP.IP_MTU", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_OPTIONS] = {"getsockopt.SOL_IP.IP_OPTIONS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IP_IP_MULTICAST_IF] = {"getsockopt.SOL_IP.IP_MULTICAST_IF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_V6ONLY] = {"getsockopt.SOL_IPV6.IPV6_V6ONLY", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_TCLASS] = {"getsockopt.SOL_IPV6.IPV6_TCLASS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_UNICAST_HOPS] = {"getsockopt.SOL_IPV6.IPV6_UNICAST_HOPS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_CHECKSUM] = {"getsockopt.SOL_IPV6.IPV6_CHECKSUM", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_MTU] = {"getsockopt.SOL_IPV6.IPV6_MTU", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_MTU_DISCOVER] = {"getsockopt.SOL_IPV6.IPV6_MTU_DISCOVER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_DONTFRAG] = {"getsockopt.SOL_IPV6.IPV6_DONTFRAG", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_RECVERR] = {"getsockopt.SOL_IPV6.IPV6_RECVERR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_RECVPKTINFO] = {"getsockopt.SOL_IPV6.IPV6_RECVPKTINFO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_RECVHOPLIMIT] = {"getsockopt.SOL_IPV6.IPV6_RECVHOPLIMIT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_RECVTCLASS] = {"getsockopt.SOL_IPV6.IPV6_RECVTCLASS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_RECVORIGDSTADDR] = {"getsockopt.SOL_IPV6.IPV6_RECVORIGDSTADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_FREEBIND] = {"getsockopt.SOL_IPV6.IPV6_FREEBIND", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_TRANSPARENT] = {"getsockopt.SOL_IPV6.IPV6_TRANSPARENT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_MULTICAST_IF] = {"getsockopt.SOL_IPV6.IPV6_MULTICAST_IF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_MULTICAST_HOPS] = {"getsockopt.SOL_IPV6.IPV6_MULTICAST_HOPS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_IPV6_IPV6_MULTICAST_LOOP] = {"getsockopt.SOL_IPV6.IPV6_MULTICAST_LOOP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_ICMPV6_ICMPV6_FILTER] = {"getsockopt.SOL_ICMPV6.ICMPV6_FILTER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_ICMPV6_FILTER, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_NODELAY] = {"getsockopt.SOL_TCP.TCP_NODELAY", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_CORK] = {"getsockopt.SOL_TCP.TCP_CORK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_MAXSEG] = {"getsockopt.SOL_TCP.TCP_MAXSEG", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_KEEPIDLE] = {"getsockopt.SOL_TCP.TCP_KEEPIDLE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_KEEPINTVL] = {"getsockopt.SOL_TCP.TCP_KEEPINTVL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_KEEPCNT] = {"getsockopt.SOL_TCP.TCP_KEEPCNT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_SYNCNT] = {"getsockopt.SOL_TCP.TCP_SYNCNT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_LINGER2] = {"getsockopt.SOL_TCP.TCP_LINGER2", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_DEFER_ACCEPT] = {"getsockopt.SOL_TCP.TCP_DEFER_ACCEPT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_WINDOW_CLAMP] = {"getsockopt.SOL_TCP.TCP_WINDOW_CLAMP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_QUICKACK] = {"getsockopt.SOL_TCP.TCP_QUICKACK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_USER_TIMEOUT] = {"getsockopt.SOL_TCP.TCP_USER_TIMEOUT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_FASTOPEN] = {"getsockopt.SOL_TCP.TCP_FASTOPEN", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_FASTOPEN_CONNECT] = {"getsockopt.SOL_TCP.TCP_FASTOPEN_CONNECT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_NOTSENT_LOWAT] = {"getsockopt.SOL_TCP.TCP_NOTSENT_LOWAT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_INQ] = {"getsockopt.SOL_TCP.TCP_INQ", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_CONGESTION] = {"getsockopt.SOL_TCP.TCP_CONGESTION", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_TCP_TCP_INFO] = {"getsockopt.SOL_TCP.TCP_INFO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_TCP_INFO, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_UDP_UDP_CORK] = {"getsockopt.SOL_UDP.UDP_CORK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_UDP_UDP_SEGMENT] = {"getsockopt.SOL_UDP.UDP_SEGMENT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_UDP_UDP_GRO] = {"getsockopt.SOL_UDP.UDP_GRO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_NETLINK_NETLINK_PKTINFO] = {"getsockopt.SOL_NETLINK.NETLINK_PKTINFO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_NETLINK_NETLINK_CAP_ACK] = {"getsockopt.SOL_NETLINK.NETLINK_CAP_ACK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_NETLINK_NETLINK_EXT_ACK] = {"getsockopt.SOL_NETLINK.NETLINK_EXT_ACK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKOPT_SOL_NETLINK_NETLINK_GET_STRICT_CHK] = {"getsockopt.SOL_NETLINK.NETLINK_GET_STRICT_CHK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
     [ISO_OP_READ] = {"read", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"buf", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
@@ -1071,21 +2103,55 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"offset", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_OFFSET, true},
         {"count", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, false},
     }},
-    [ISO_OP_FADVISE64] = {"fadvise64", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
-        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
-        {"offset", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
-        {"length", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
-        {"advice", ISO_KIND_SET, ISO_SET_FILE_ADVICE, ISO_TYPE_BYTES, true},
+    [ISO_OP_SPLICE] = {"splice", RESULT(ISO_KIND_UNSIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"source", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"source_offset", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_OFFSET, true},
+        {"target", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"target_offset", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_OFFSET, true},
+        {"count", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, false},
+        {"flags", ISO_KIND_SET, ISO_SET_SPLICE_FLAGS, ISO_TYPE_BYTES, true},
     }},
-    [ISO_OP_FSYNC] = {"fsync", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+    [ISO_OP_TEE] = {"tee", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"source", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"target", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, false},
+        {"flags", ISO_KIND_SET, ISO_SET_SPLICE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_VMSPLICE] = {"vmsplice", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"iov", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_SPLICE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_FIOCLEX] = {"ioctl.FIOCLEX", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
     }},
-    [ISO_OP_FDATASYNC] = {"fdatasync", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+    [ISO_OP_IOCTL_FIONCLEX] = {"ioctl.FIONCLEX", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_FIONBIO] = {"ioctl.FIONBIO", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"enable", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_FIOASYNC] = {"ioctl.FIOASYNC", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"enable", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_FIONREAD] = {"ioctl.FIONREAD", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCOUTQ] = {"ioctl.TIOCOUTQ", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
     }},
     [ISO_OP_IOCTL_TCGETS] = {"ioctl.TCGETS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"settings", ISO_KIND_OUTPUT, 0, ISO_TYPE_TERMINAL_SETTINGS, true},
+    }},
+    [ISO_OP_IOCTL_TCGETS2] = {"ioctl.TCGETS2", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"settings", ISO_KIND_OUTPUT, 0, ISO_TYPE_TERMINAL_SETTINGS_WITH_SPEEDS, true},
     }},
     [ISO_OP_IOCTL_TCSETS] = {"ioctl.TCSETS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -1099,6 +2165,18 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"settings", ISO_KIND_INPUT, 0, ISO_TYPE_TERMINAL_SETTINGS, true},
     }},
+    [ISO_OP_IOCTL_TCSETS2] = {"ioctl.TCSETS2", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"settings", ISO_KIND_INPUT, 0, ISO_TYPE_TERMINAL_SETTINGS_WITH_SPEEDS, true},
+    }},
+    [ISO_OP_IOCTL_TCSETSW2] = {"ioctl.TCSETSW2", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"settings", ISO_KIND_INPUT, 0, ISO_TYPE_TERMINAL_SETTINGS_WITH_SPEEDS, true},
+    }},
+    [ISO_OP_IOCTL_TCSETSF2] = {"ioctl.TCSETSF2", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"settings", ISO_KIND_INPUT, 0, ISO_TYPE_TERMINAL_SETTINGS_WITH_SPEEDS, true},
+    }},
     [ISO_OP_IOCTL_TIOCGWINSZ] = {"ioctl.TIOCGWINSZ", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_WINDOW_SIZE, true},
@@ -1107,17 +2185,322 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"size", ISO_KIND_INPUT, 0, ISO_TYPE_WINDOW_SIZE, true},
     }},
+    [ISO_OP_IOCTL_TCSBRK] = {"ioctl.TCSBRK", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"drain_only", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TCSBRKP] = {"ioctl.TCSBRKP", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"deciseconds", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCSBRK] = {"ioctl.TIOCSBRK", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCCBRK] = {"ioctl.TIOCCBRK", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TCXONC] = {"ioctl.TCXONC", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"action", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TCFLSH] = {"ioctl.TCFLSH", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"queue", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCEXCL] = {"ioctl.TIOCEXCL", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCNXCL] = {"ioctl.TIOCNXCL", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGEXCL] = {"ioctl.TIOCGEXCL", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"enabled", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGETD] = {"ioctl.TIOCGETD", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"discipline", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCSETD] = {"ioctl.TIOCSETD", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"discipline", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGDEV] = {"ioctl.TIOCGDEV", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"device", ISO_KIND_OUTPUT, 0, ISO_TYPE_X32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCMGET] = {"ioctl.TIOCMGET", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lines", ISO_KIND_OUTPUT, 0, ISO_TYPE_X32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCMSET] = {"ioctl.TIOCMSET", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lines", ISO_KIND_INPUT, 0, ISO_TYPE_X32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCMBIS] = {"ioctl.TIOCMBIS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lines", ISO_KIND_INPUT, 0, ISO_TYPE_X32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCMBIC] = {"ioctl.TIOCMBIC", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"lines", ISO_KIND_INPUT, 0, ISO_TYPE_X32, true},
+    }},
     [ISO_OP_IOCTL_TIOCGPGRP] = {"ioctl.TIOCGPGRP", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"group", ISO_KIND_OUTPUT, 0, ISO_TYPE_PID, true},
     }},
-    [ISO_OP_IOCTL_FIONREAD] = {"ioctl.FIONREAD", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+    [ISO_OP_IOCTL_TIOCSPGRP] = {"ioctl.TIOCSPGRP", RESULT(ISO_KIND_UNSIGNED, 0), true, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
-        {"count", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"group", ISO_KIND_INPUT, 0, ISO_TYPE_PID, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGSID] = {"ioctl.TIOCGSID", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"session", ISO_KIND_OUTPUT, 0, ISO_TYPE_PID, true},
+    }},
+    [ISO_OP_IOCTL_TIOCSCTTY] = {"ioctl.TIOCSCTTY", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"steal", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCNOTTY] = {"ioctl.TIOCNOTTY", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCSTI] = {"ioctl.TIOCSTI", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"byte", ISO_KIND_INPUT, 0, ISO_TYPE_U8, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGPTN] = {"ioctl.TIOCGPTN", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"number", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGPTLCK] = {"ioctl.TIOCGPTLCK", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"locked", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCSPTLCK] = {"ioctl.TIOCSPTLCK", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"locked", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGPTPEER] = {"ioctl.TIOCGPTPEER", RESULT(ISO_KIND_NEW_FD, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_OPEN_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_TIOCGPKT] = {"ioctl.TIOCGPKT", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"enabled", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCPKT] = {"ioctl.TIOCPKT", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"enable", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_TIOCSIG] = {"ioctl.TIOCSIG", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_FIGETBSZ] = {"ioctl.FIGETBSZ", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_FIOQSIZE] = {"ioctl.FIOQSIZE", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I64, true},
+    }},
+    [ISO_OP_IOCTL_FS_IOC_GETFLAGS] = {"ioctl.FS_IOC_GETFLAGS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_OUTPUT, 0, ISO_TYPE_INODE_FLAGS, true},
+    }},
+    [ISO_OP_IOCTL_FS_IOC_SETFLAGS] = {"ioctl.FS_IOC_SETFLAGS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_INPUT, 0, ISO_TYPE_INODE_FLAGS, true},
+    }},
+    [ISO_OP_IOCTL_FS_IOC_GETVERSION] = {"ioctl.FS_IOC_GETVERSION", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"generation", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_IOCTL_FS_IOC_FSGETXATTR] = {"ioctl.FS_IOC_FSGETXATTR", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"attributes", ISO_KIND_OUTPUT, 0, ISO_TYPE_INODE_ATTRIBUTES, true},
+    }},
+    [ISO_OP_IOCTL_FS_IOC_FSSETXATTR] = {"ioctl.FS_IOC_FSSETXATTR", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"attributes", ISO_KIND_INPUT, 0, ISO_TYPE_INODE_ATTRIBUTES, true},
+    }},
+    [ISO_OP_IOCTL_FS_IOC_GETFSUUID] = {"ioctl.FS_IOC_GETFSUUID", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"uuid", ISO_KIND_OUTPUT, 0, ISO_TYPE_FILE_SYSTEM_UUID, true},
+    }},
+    [ISO_OP_IOCTL_FS_IOC_FIEMAP] = {"ioctl.FS_IOC_FIEMAP", RESULT(ISO_KIND_UNSIGNED, 0), false, 8, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"map", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"start", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_EXTENT_MAP_FLAGS, true},
+        {"found", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"count", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, true},
+        {"extents", ISO_KIND_OUTPUT, 0, ISO_TYPE_FILE_EXTENT, true},
     }},
     [ISO_OP_IOCTL_FICLONE] = {"ioctl.FICLONE", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"source", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_FICLONERANGE] = {"ioctl.FICLONERANGE", RESULT(ISO_KIND_UNSIGNED, 0), true, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"range", ISO_KIND_INPUT, 0, ISO_TYPE_CLONE_RANGE, true},
+    }},
+    [ISO_OP_IOCTL_BLKGETSIZE64] = {"ioctl.BLKGETSIZE64", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_U64, true},
+    }},
+    [ISO_OP_IOCTL_BLKGETSIZE] = {"ioctl.BLKGETSIZE", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_ULONG, true},
+    }},
+    [ISO_OP_IOCTL_BLKROGET] = {"ioctl.BLKROGET", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"enabled", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_BLKSSZGET] = {"ioctl.BLKSSZGET", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_BLKBSZGET] = {"ioctl.BLKBSZGET", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_BLKPBSZGET] = {"ioctl.BLKPBSZGET", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_BLKIOMIN] = {"ioctl.BLKIOMIN", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_BLKIOOPT] = {"ioctl.BLKIOOPT", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_BLKALIGNOFF] = {"ioctl.BLKALIGNOFF", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_SIOCATMARK] = {"ioctl.SIOCATMARK", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"at_mark", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_SIOCOUTQNSD] = {"ioctl.SIOCOUTQNSD", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGSTAMP_NEW] = {"ioctl.SIOCGSTAMP_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"time", ISO_KIND_OUTPUT, 0, ISO_TYPE_SOCKET_TIME, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGSTAMPNS_NEW] = {"ioctl.SIOCGSTAMPNS_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"time", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMESPEC, true},
+    }},
+    [ISO_OP_IOCTL_FIOGETOWN] = {"ioctl.FIOGETOWN", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"owner", ISO_KIND_OUTPUT, 0, ISO_TYPE_PID, true},
+    }},
+    [ISO_OP_IOCTL_FIOSETOWN] = {"ioctl.FIOSETOWN", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"who", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"owner", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFCONF] = {"ioctl.SIOCGIFCONF", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"list", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"addresses", ISO_KIND_OUTPUT, 0, ISO_TYPE_INTERFACE_ADDRESS, true},
+        {"size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFNAME] = {"ioctl.SIOCGIFNAME", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_INTERFACE_BY_INDEX, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFINDEX] = {"ioctl.SIOCGIFINDEX", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFMTU] = {"ioctl.SIOCGIFMTU", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFMETRIC] = {"ioctl.SIOCGIFMETRIC", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFTXQLEN] = {"ioctl.SIOCGIFTXQLEN", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFFLAGS] = {"ioctl.SIOCGIFFLAGS", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_X16, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFADDR] = {"ioctl.SIOCGIFADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_IPV4_ADDRESS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFNETMASK] = {"ioctl.SIOCGIFNETMASK", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_IPV4_ADDRESS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFBRDADDR] = {"ioctl.SIOCGIFBRDADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_IPV4_ADDRESS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFDSTADDR] = {"ioctl.SIOCGIFDSTADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_IPV4_ADDRESS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCGIFHWADDR] = {"ioctl.SIOCGIFHWADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"type", ISO_KIND_OUTPUT, 0, ISO_TYPE_U16, true},
+        {"address", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOCTL_SIOCSIFFLAGS] = {"ioctl.SIOCSIFFLAGS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_INPUT, 0, ISO_TYPE_INTERFACE_FLAGS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCSIFMTU] = {"ioctl.SIOCSIFMTU", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_INPUT, 0, ISO_TYPE_INTERFACE_NUMBER, true},
+    }},
+    [ISO_OP_IOCTL_SIOCSIFADDR] = {"ioctl.SIOCSIFADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_INPUT, 0, ISO_TYPE_INTERFACE_ADDRESS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCSIFNETMASK] = {"ioctl.SIOCSIFNETMASK", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_INPUT, 0, ISO_TYPE_INTERFACE_ADDRESS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCSIFBRDADDR] = {"ioctl.SIOCSIFBRDADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_INPUT, 0, ISO_TYPE_INTERFACE_ADDRESS, true},
+    }},
+    [ISO_OP_IOCTL_SIOCSIFDSTADDR] = {"ioctl.SIOCSIFDSTADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"interface", ISO_KIND_INPUT, 0, ISO_TYPE_INTERFACE_ADDRESS, true},
     }},
     [ISO_OP_MMAP] = {"mmap", RESULT(ISO_KIND_ADDRESS, 0), false, 6, (const struct iso_argument[]){
         {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
@@ -1255,6 +2638,39 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"status", ISO_KIND_OUTPUT, 0, ISO_TYPE_FILE_SYSTEM_STATUS, true},
     }},
+    [ISO_OP_FADVISE64] = {"fadvise64", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"offset", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"advice", ISO_KIND_SET, ISO_SET_FILE_ADVICE, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_READAHEAD] = {"readahead", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"offset", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_CACHESTAT] = {"cachestat", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"range", ISO_KIND_INPUT, 0, ISO_TYPE_CACHE_RANGE, true},
+        {"counts", ISO_KIND_OUTPUT, 0, ISO_TYPE_CACHE_COUNTS, true},
+        {"flags", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FSYNC] = {"fsync", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FDATASYNC] = {"fdatasync", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SYNC_FILE_RANGE] = {"sync_file_range", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"offset", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_SYNC_RANGE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SYNCFS] = {"syncfs", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SYNC] = {"sync", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
     [ISO_OP_PPOLL] = {"ppoll", RESULT(ISO_KIND_UNSIGNED, 0), true, 5, (const struct iso_argument[]){
         {"entries", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_POLL_ENTRY, true},
         {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
@@ -1317,6 +2733,595 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"scope", ISO_KIND_SET, ISO_SET_USAGE_SCOPE, ISO_TYPE_BYTES, true},
         {"usage", ISO_KIND_OUTPUT, 0, ISO_TYPE_RESOURCE_USAGE, true},
     }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_REUSEADDR] = {"setsockopt.SOL_SOCKET.SO_REUSEADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_REUSEPORT] = {"setsockopt.SOL_SOCKET.SO_REUSEPORT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_KEEPALIVE] = {"setsockopt.SOL_SOCKET.SO_KEEPALIVE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_BROADCAST] = {"setsockopt.SOL_SOCKET.SO_BROADCAST", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_DEBUG] = {"setsockopt.SOL_SOCKET.SO_DEBUG", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_DONTROUTE] = {"setsockopt.SOL_SOCKET.SO_DONTROUTE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_OOBINLINE] = {"setsockopt.SOL_SOCKET.SO_OOBINLINE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_SNDBUF] = {"setsockopt.SOL_SOCKET.SO_SNDBUF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_RCVBUF] = {"setsockopt.SOL_SOCKET.SO_RCVBUF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_SNDLOWAT] = {"setsockopt.SOL_SOCKET.SO_SNDLOWAT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_RCVLOWAT] = {"setsockopt.SOL_SOCKET.SO_RCVLOWAT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_PRIORITY] = {"setsockopt.SOL_SOCKET.SO_PRIORITY", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_MARK] = {"setsockopt.SOL_SOCKET.SO_MARK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_PASSCRED] = {"setsockopt.SOL_SOCKET.SO_PASSCRED", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_PASSPIDFD] = {"setsockopt.SOL_SOCKET.SO_PASSPIDFD", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_PASSSEC] = {"setsockopt.SOL_SOCKET.SO_PASSSEC", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_PEEK_OFF] = {"setsockopt.SOL_SOCKET.SO_PEEK_OFF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_RXQ_OVFL] = {"setsockopt.SOL_SOCKET.SO_RXQ_OVFL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_INCOMING_CPU] = {"setsockopt.SOL_SOCKET.SO_INCOMING_CPU", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_BINDTOIFINDEX] = {"setsockopt.SOL_SOCKET.SO_BINDTOIFINDEX", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_LOCK_FILTER] = {"setsockopt.SOL_SOCKET.SO_LOCK_FILTER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_TIMESTAMP_OLD] = {"setsockopt.SOL_SOCKET.SO_TIMESTAMP_OLD", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_TIMESTAMP_NEW] = {"setsockopt.SOL_SOCKET.SO_TIMESTAMP_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_TIMESTAMPNS_OLD] = {"setsockopt.SOL_SOCKET.SO_TIMESTAMPNS_OLD", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_TIMESTAMPNS_NEW] = {"setsockopt.SOL_SOCKET.SO_TIMESTAMPNS_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_SNDBUFFORCE] = {"setsockopt.SOL_SOCKET.SO_SNDBUFFORCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_RCVBUFFORCE] = {"setsockopt.SOL_SOCKET.SO_RCVBUFFORCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_LINGER] = {"setsockopt.SOL_SOCKET.SO_LINGER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_LINGER, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_RCVTIMEO_NEW] = {"setsockopt.SOL_SOCKET.SO_RCVTIMEO_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_SOCKET_TIME, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_SNDTIMEO_NEW] = {"setsockopt.SOL_SOCKET.SO_SNDTIMEO_NEW", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_SOCKET_TIME, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_BINDTODEVICE] = {"setsockopt.SOL_SOCKET.SO_BINDTODEVICE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_ATTACH_FILTER] = {"setsockopt.SOL_SOCKET.SO_ATTACH_FILTER", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"program", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"instructions", ISO_KIND_INPUT, 0, ISO_TYPE_SOCKET_FILTER_INSTRUCTION, true},
+        {"size", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_ATTACH_REUSEPORT_CBPF] = {"setsockopt.SOL_SOCKET.SO_ATTACH_REUSEPORT_CBPF", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"program", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"instructions", ISO_KIND_INPUT, 0, ISO_TYPE_SOCKET_FILTER_INSTRUCTION, true},
+        {"size", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_DETACH_FILTER] = {"setsockopt.SOL_SOCKET.SO_DETACH_FILTER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, false},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_TOS] = {"setsockopt.SOL_IP.IP_TOS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_TTL] = {"setsockopt.SOL_IP.IP_TTL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_HDRINCL] = {"setsockopt.SOL_IP.IP_HDRINCL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_PKTINFO] = {"setsockopt.SOL_IP.IP_PKTINFO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_MTU_DISCOVER] = {"setsockopt.SOL_IP.IP_MTU_DISCOVER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_RECVERR] = {"setsockopt.SOL_IP.IP_RECVERR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_RECVTTL] = {"setsockopt.SOL_IP.IP_RECVTTL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_RECVTOS] = {"setsockopt.SOL_IP.IP_RECVTOS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_RECVORIGDSTADDR] = {"setsockopt.SOL_IP.IP_RECVORIGDSTADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_FREEBIND] = {"setsockopt.SOL_IP.IP_FREEBIND", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_TRANSPARENT] = {"setsockopt.SOL_IP.IP_TRANSPARENT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_BIND_ADDRESS_NO_PORT] = {"setsockopt.SOL_IP.IP_BIND_ADDRESS_NO_PORT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_MULTICAST_TTL] = {"setsockopt.SOL_IP.IP_MULTICAST_TTL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_MULTICAST_LOOP] = {"setsockopt.SOL_IP.IP_MULTICAST_LOOP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_MULTICAST_ALL] = {"setsockopt.SOL_IP.IP_MULTICAST_ALL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_OPTIONS] = {"setsockopt.SOL_IP.IP_OPTIONS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_MULTICAST_IF] = {"setsockopt.SOL_IP.IP_MULTICAST_IF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_ADD_MEMBERSHIP] = {"setsockopt.SOL_IP.IP_ADD_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_DROP_MEMBERSHIP] = {"setsockopt.SOL_IP.IP_DROP_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_ADD_SOURCE_MEMBERSHIP] = {"setsockopt.SOL_IP.IP_ADD_SOURCE_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_SOURCE_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_DROP_SOURCE_MEMBERSHIP] = {"setsockopt.SOL_IP.IP_DROP_SOURCE_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_SOURCE_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_BLOCK_SOURCE] = {"setsockopt.SOL_IP.IP_BLOCK_SOURCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_SOURCE_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_IP_UNBLOCK_SOURCE] = {"setsockopt.SOL_IP.IP_UNBLOCK_SOURCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_SOURCE_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_MCAST_JOIN_GROUP] = {"setsockopt.SOL_IP.MCAST_JOIN_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_GROUP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_MCAST_LEAVE_GROUP] = {"setsockopt.SOL_IP.MCAST_LEAVE_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_GROUP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_MCAST_JOIN_SOURCE_GROUP] = {"setsockopt.SOL_IP.MCAST_JOIN_SOURCE_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_MCAST_LEAVE_SOURCE_GROUP] = {"setsockopt.SOL_IP.MCAST_LEAVE_SOURCE_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_MCAST_BLOCK_SOURCE] = {"setsockopt.SOL_IP.MCAST_BLOCK_SOURCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IP_MCAST_UNBLOCK_SOURCE] = {"setsockopt.SOL_IP.MCAST_UNBLOCK_SOURCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV4_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_V6ONLY] = {"setsockopt.SOL_IPV6.IPV6_V6ONLY", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_TCLASS] = {"setsockopt.SOL_IPV6.IPV6_TCLASS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_UNICAST_HOPS] = {"setsockopt.SOL_IPV6.IPV6_UNICAST_HOPS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_CHECKSUM] = {"setsockopt.SOL_IPV6.IPV6_CHECKSUM", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_MTU] = {"setsockopt.SOL_IPV6.IPV6_MTU", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_MTU_DISCOVER] = {"setsockopt.SOL_IPV6.IPV6_MTU_DISCOVER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_DONTFRAG] = {"setsockopt.SOL_IPV6.IPV6_DONTFRAG", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_RECVERR] = {"setsockopt.SOL_IPV6.IPV6_RECVERR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_RECVPKTINFO] = {"setsockopt.SOL_IPV6.IPV6_RECVPKTINFO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_RECVHOPLIMIT] = {"setsockopt.SOL_IPV6.IPV6_RECVHOPLIMIT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_RECVTCLASS] = {"setsockopt.SOL_IPV6.IPV6_RECVTCLASS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_RECVORIGDSTADDR] = {"setsockopt.SOL_IPV6.IPV6_RECVORIGDSTADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_FREEBIND] = {"setsockopt.SOL_IPV6.IPV6_FREEBIND", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_TRANSPARENT] = {"setsockopt.SOL_IPV6.IPV6_TRANSPARENT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_MULTICAST_IF] = {"setsockopt.SOL_IPV6.IPV6_MULTICAST_IF", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_MULTICAST_HOPS] = {"setsockopt.SOL_IPV6.IPV6_MULTICAST_HOPS", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_MULTICAST_LOOP] = {"setsockopt.SOL_IPV6.IPV6_MULTICAST_LOOP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_ADD_MEMBERSHIP] = {"setsockopt.SOL_IPV6.IPV6_ADD_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_IPV6_DROP_MEMBERSHIP] = {"setsockopt.SOL_IPV6.IPV6_DROP_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_MEMBERSHIP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_MCAST_JOIN_GROUP] = {"setsockopt.SOL_IPV6.MCAST_JOIN_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_GROUP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_MCAST_LEAVE_GROUP] = {"setsockopt.SOL_IPV6.MCAST_LEAVE_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_GROUP, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_MCAST_JOIN_SOURCE_GROUP] = {"setsockopt.SOL_IPV6.MCAST_JOIN_SOURCE_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_MCAST_LEAVE_SOURCE_GROUP] = {"setsockopt.SOL_IPV6.MCAST_LEAVE_SOURCE_GROUP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_MCAST_BLOCK_SOURCE] = {"setsockopt.SOL_IPV6.MCAST_BLOCK_SOURCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_IPV6_MCAST_UNBLOCK_SOURCE] = {"setsockopt.SOL_IPV6.MCAST_UNBLOCK_SOURCE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_IPV6_GROUP_SOURCE, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_ICMPV6_ICMPV6_FILTER] = {"setsockopt.SOL_ICMPV6.ICMPV6_FILTER", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_ICMPV6_FILTER, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_NODELAY] = {"setsockopt.SOL_TCP.TCP_NODELAY", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_CORK] = {"setsockopt.SOL_TCP.TCP_CORK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_MAXSEG] = {"setsockopt.SOL_TCP.TCP_MAXSEG", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_KEEPIDLE] = {"setsockopt.SOL_TCP.TCP_KEEPIDLE", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_KEEPINTVL] = {"setsockopt.SOL_TCP.TCP_KEEPINTVL", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_KEEPCNT] = {"setsockopt.SOL_TCP.TCP_KEEPCNT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_SYNCNT] = {"setsockopt.SOL_TCP.TCP_SYNCNT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_LINGER2] = {"setsockopt.SOL_TCP.TCP_LINGER2", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_DEFER_ACCEPT] = {"setsockopt.SOL_TCP.TCP_DEFER_ACCEPT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_WINDOW_CLAMP] = {"setsockopt.SOL_TCP.TCP_WINDOW_CLAMP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_QUICKACK] = {"setsockopt.SOL_TCP.TCP_QUICKACK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_USER_TIMEOUT] = {"setsockopt.SOL_TCP.TCP_USER_TIMEOUT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_FASTOPEN] = {"setsockopt.SOL_TCP.TCP_FASTOPEN", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_FASTOPEN_CONNECT] = {"setsockopt.SOL_TCP.TCP_FASTOPEN_CONNECT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_NOTSENT_LOWAT] = {"setsockopt.SOL_TCP.TCP_NOTSENT_LOWAT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_INQ] = {"setsockopt.SOL_TCP.TCP_INQ", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_TCP_TCP_CONGESTION] = {"setsockopt.SOL_TCP.TCP_CONGESTION", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_UDP_UDP_CORK] = {"setsockopt.SOL_UDP.UDP_CORK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_UDP_UDP_SEGMENT] = {"setsockopt.SOL_UDP.UDP_SEGMENT", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_UDP_UDP_GRO] = {"setsockopt.SOL_UDP.UDP_GRO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_NETLINK_NETLINK_PKTINFO] = {"setsockopt.SOL_NETLINK.NETLINK_PKTINFO", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_NETLINK_NETLINK_CAP_ACK] = {"setsockopt.SOL_NETLINK.NETLINK_CAP_ACK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_NETLINK_NETLINK_EXT_ACK] = {"setsockopt.SOL_NETLINK.NETLINK_EXT_ACK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_NETLINK_NETLINK_GET_STRICT_CHK] = {"setsockopt.SOL_NETLINK.NETLINK_GET_STRICT_CHK", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_NETLINK_NETLINK_ADD_MEMBERSHIP] = {"setsockopt.SOL_NETLINK.NETLINK_ADD_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_NETLINK_NETLINK_DROP_MEMBERSHIP] = {"setsockopt.SOL_NETLINK.NETLINK_DROP_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"size", ISO_KIND_MEASURE, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_PACKET_PACKET_ADD_MEMBERSHIP] = {"setsockopt.SOL_PACKET.PACKET_ADD_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_PACKET_MEMBERSHIP, true},
+        {"size", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSOCKOPT_SOL_PACKET_PACKET_DROP_MEMBERSHIP] = {"setsockopt.SOL_PACKET.PACKET_DROP_MEMBERSHIP", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_PACKET_MEMBERSHIP, true},
+        {"size", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
     [ISO_OP_RT_SIGACTION] = {"rt_sigaction", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
         {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
         {"new", ISO_KIND_INPUT, 0, ISO_TYPE_SIGNAL_ACTION, true},
@@ -1360,10 +3365,45 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"type", ISO_KIND_SET, ISO_SET_SOCKET_TYPE, ISO_TYPE_BYTES, true},
         {"protocol", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
     }},
+    [ISO_OP_SOCKETPAIR] = {"socketpair", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"family", ISO_KIND_SET, ISO_SET_ADDRESS_FAMILY, ISO_TYPE_BYTES, true},
+        {"type", ISO_KIND_SET, ISO_SET_SOCKET_TYPE, ISO_TYPE_BYTES, true},
+        {"protocol", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"ends", ISO_KIND_OUTPUT, 0, ISO_TYPE_NEW_FD, true},
+    }},
+    [ISO_OP_BIND] = {"bind", RESULT(ISO_KIND_UNSIGNED, 0), true, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"address", ISO_KIND_INPUT, 0, ISO_TYPE_BIND_ADDRESS, true},
+        {"address_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_LISTEN] = {"listen", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"backlog", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ACCEPT4] = {"accept4", RESULT(ISO_KIND_NEW_FD, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"address", ISO_KIND_OUTPUT, 0, ISO_TYPE_SOCKET_ADDRESS, true},
+        {"address_size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_ACCEPT_FLAGS, ISO_TYPE_BYTES, true},
+    }},
     [ISO_OP_CONNECT] = {"connect", RESULT(ISO_KIND_UNSIGNED, 0), true, 3, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
-        {"address", ISO_KIND_INPUT, 0, ISO_TYPE_SOCKET_ADDRESS, true},
+        {"address", ISO_KIND_INPUT, 0, ISO_TYPE_CONNECT_ADDRESS, true},
         {"address_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETSOCKNAME] = {"getsockname", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"address", ISO_KIND_OUTPUT, 0, ISO_TYPE_SOCKET_ADDRESS, true},
+        {"address_size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETPEERNAME] = {"getpeername", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"address", ISO_KIND_OUTPUT, 0, ISO_TYPE_SOCKET_ADDRESS, true},
+        {"address_size", ISO_KIND_ROOM, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SHUTDOWN] = {"shutdown", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"how", ISO_KIND_SET, ISO_SET_SHUTDOWN_DIRECTION, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_SYSINFO] = {"sysinfo", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
         {"load", ISO_KIND_OUTPUT, 0, ISO_TYPE_SYSTEM_LOAD, true},

@@ -457,6 +457,191 @@ const struct iso_layout iso_file_lock_as_flock64_arm = {
     .store = store_file_lock_as_flock64_arm,
 };
 
+// struct flock64 on x86_64, aarch64, arm, riscv64, s390x
+struct open_file_lock_as_flock64 {
+    uint8_t l_type[2];
+    uint8_t l_whence[2];
+    uint8_t unused_at_4[4];
+    uint8_t l_start[8];
+    uint8_t l_len[8];
+    uint8_t l_pid[4];
+    uint8_t unused_at_28[4];
+};
+_Static_assert(sizeof(struct open_file_lock_as_flock64) == 32, "it has the kernel's size");
+
+static void load_open_file_lock_as_flock64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_open_file_lock *shadow = to;
+    const struct open_file_lock_as_flock64 *native = from;
+    ISO_PUT(shadow->l_type, iso_to_canonical(call, ISO_SET_LOCK_TYPE, ISO_LOAD_SIGNED(call, native->l_type)));
+    ISO_PUT(shadow->l_whence, iso_to_canonical(call, ISO_SET_WHENCE, ISO_LOAD(call, native->l_whence)));
+    ISO_PUT(shadow->l_start, ISO_LOAD_SIGNED(call, native->l_start));
+    ISO_PUT(shadow->l_len, ISO_LOAD_SIGNED(call, native->l_len));
+    ISO_PUT(shadow->l_pid, ISO_LOAD_SIGNED(call, native->l_pid));
+}
+
+static void store_open_file_lock_as_flock64(struct iso_call *call, void *to, const void *from) {
+    struct open_file_lock_as_flock64 *native = to;
+    const struct iso_shadow_open_file_lock *shadow = from;
+    ISO_STORE_SIGNED(call, native->l_type, iso_to_native(call, ISO_SET_LOCK_TYPE, ISO_GET_SIGNED(shadow->l_type)));
+    ISO_STORE(call, native->l_whence, iso_to_native(call, ISO_SET_WHENCE, ISO_GET(shadow->l_whence)));
+    ISO_STORE_SIGNED(call, native->l_start, ISO_GET_SIGNED(shadow->l_start));
+    ISO_STORE_SIGNED(call, native->l_len, ISO_GET_SIGNED(shadow->l_len));
+    ISO_STORE_SIGNED(call, native->l_pid, ISO_GET_SIGNED(shadow->l_pid));
+}
+
+const struct iso_layout iso_open_file_lock_as_flock64 = {
+    .type = ISO_TYPE_OPEN_FILE_LOCK,
+    .size = sizeof(struct open_file_lock_as_flock64),
+    .load = load_open_file_lock_as_flock64,
+    .store = store_open_file_lock_as_flock64,
+};
+
+// struct flock64 on i386
+struct open_file_lock_as_flock64_i386 {
+    uint8_t l_type[2];
+    uint8_t l_whence[2];
+    uint8_t l_start[8];
+    uint8_t l_len[8];
+    uint8_t l_pid[4];
+};
+_Static_assert(sizeof(struct open_file_lock_as_flock64_i386) == 24, "it has the kernel's size");
+
+static void load_open_file_lock_as_flock64_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_open_file_lock *shadow = to;
+    const struct open_file_lock_as_flock64_i386 *native = from;
+    ISO_PUT(shadow->l_type, iso_to_canonical(call, ISO_SET_LOCK_TYPE, ISO_LOAD_SIGNED(call, native->l_type)));
+    ISO_PUT(shadow->l_whence, iso_to_canonical(call, ISO_SET_WHENCE, ISO_LOAD(call, native->l_whence)));
+    ISO_PUT(shadow->l_start, ISO_LOAD_SIGNED(call, native->l_start));
+    ISO_PUT(shadow->l_len, ISO_LOAD_SIGNED(call, native->l_len));
+    ISO_PUT(shadow->l_pid, ISO_LOAD_SIGNED(call, native->l_pid));
+}
+
+static void store_open_file_lock_as_flock64_i386(struct iso_call *call, void *to, const void *from) {
+    struct open_file_lock_as_flock64_i386 *native = to;
+    const struct iso_shadow_open_file_lock *shadow = from;
+    ISO_STORE_SIGNED(call, native->l_type, iso_to_native(call, ISO_SET_LOCK_TYPE, ISO_GET_SIGNED(shadow->l_type)));
+    ISO_STORE(call, native->l_whence, iso_to_native(call, ISO_SET_WHENCE, ISO_GET(shadow->l_whence)));
+    ISO_STORE_SIGNED(call, native->l_start, ISO_GET_SIGNED(shadow->l_start));
+    ISO_STORE_SIGNED(call, native->l_len, ISO_GET_SIGNED(shadow->l_len));
+    ISO_STORE_SIGNED(call, native->l_pid, ISO_GET_SIGNED(shadow->l_pid));
+}
+
+const struct iso_layout iso_open_file_lock_as_flock64_i386 = {
+    .type = ISO_TYPE_OPEN_FILE_LOCK,
+    .size = sizeof(struct open_file_lock_as_flock64_i386),
+    .load = load_open_file_lock_as_flock64_i386,
+    .store = store_open_file_lock_as_flock64_i386,
+};
+
+// struct f_owner_ex on x86_64, i386, aarch64, arm, riscv64, s390x
+struct file_owner_as_f_owner_ex {
+    uint8_t type[4];
+    uint8_t pid[4];
+};
+_Static_assert(sizeof(struct file_owner_as_f_owner_ex) == 8, "it has the kernel's size");
+
+static void load_file_owner_as_f_owner_ex(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_owner *shadow = to;
+    const struct file_owner_as_f_owner_ex *native = from;
+    ISO_PUT(shadow->type, iso_to_canonical(call, ISO_SET_OWNER_TYPE, ISO_LOAD_SIGNED(call, native->type)));
+    ISO_PUT(shadow->pid, ISO_LOAD_SIGNED(call, native->pid));
+}
+
+static void store_file_owner_as_f_owner_ex(struct iso_call *call, void *to, const void *from) {
+    struct file_owner_as_f_owner_ex *native = to;
+    const struct iso_shadow_file_owner *shadow = from;
+    ISO_STORE_SIGNED(call, native->type, iso_to_native(call, ISO_SET_OWNER_TYPE, ISO_GET_SIGNED(shadow->type)));
+    ISO_STORE_SIGNED(call, native->pid, ISO_GET_SIGNED(shadow->pid));
+}
+
+const struct iso_layout iso_file_owner_as_f_owner_ex = {
+    .type = ISO_TYPE_FILE_OWNER,
+    .size = sizeof(struct file_owner_as_f_owner_ex),
+    .load = load_file_owner_as_f_owner_ex,
+    .store = store_file_owner_as_f_owner_ex,
+};
+
+// 16 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct lock_type_as_16 {
+    uint8_t value[2];
+};
+_Static_assert(sizeof(struct lock_type_as_16) == 2, "it has the kernel's size");
+
+static void load_lock_type_as_16(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_lock_type *shadow = to;
+    const struct lock_type_as_16 *native = from;
+    ISO_PUT(shadow->value, iso_to_canonical(call, ISO_SET_LOCK_TYPE, ISO_LOAD_SIGNED(call, native->value)));
+}
+
+static void store_lock_type_as_16(struct iso_call *call, void *to, const void *from) {
+    struct lock_type_as_16 *native = to;
+    const struct iso_shadow_lock_type *shadow = from;
+    ISO_STORE_SIGNED(call, native->value, iso_to_native(call, ISO_SET_LOCK_TYPE, ISO_GET_SIGNED(shadow->value)));
+}
+
+const struct iso_layout iso_lock_type_as_16 = {
+    .type = ISO_TYPE_LOCK_TYPE,
+    .size = sizeof(struct lock_type_as_16),
+    .load = load_lock_type_as_16,
+    .store = store_lock_type_as_16,
+};
+
+// struct delegation on x86_64, i386, aarch64, arm, riscv64, s390x
+struct delegation_as_delegation {
+    uint8_t d_flags[4];
+    uint8_t d_type[2];
+    uint8_t __pad[2];
+};
+_Static_assert(sizeof(struct delegation_as_delegation) == 8, "it has the kernel's size");
+
+static void load_delegation_as_delegation(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_delegation *shadow = to;
+    const struct delegation_as_delegation *native = from;
+    ISO_PUT(shadow->d_flags, ISO_LOAD(call, native->d_flags));
+    ISO_PUT(shadow->d_type, iso_to_canonical(call, ISO_SET_LOCK_TYPE, ISO_LOAD_SIGNED(call, native->d_type)));
+    ISO_PUT(shadow->__pad, ISO_LOAD(call, native->__pad));
+}
+
+static void store_delegation_as_delegation(struct iso_call *call, void *to, const void *from) {
+    struct delegation_as_delegation *native = to;
+    const struct iso_shadow_delegation *shadow = from;
+    ISO_STORE(call, native->d_flags, ISO_GET(shadow->d_flags));
+    ISO_STORE_SIGNED(call, native->d_type, iso_to_native(call, ISO_SET_LOCK_TYPE, ISO_GET_SIGNED(shadow->d_type)));
+    ISO_STORE(call, native->__pad, ISO_GET(shadow->__pad));
+}
+
+const struct iso_layout iso_delegation_as_delegation = {
+    .type = ISO_TYPE_DELEGATION,
+    .size = sizeof(struct delegation_as_delegation),
+    .load = load_delegation_as_delegation,
+    .store = store_delegation_as_delegation,
+};
+
+// 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct u64_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct u64_as_64) == 8, "it has the kernel's size");
+
+static void load_u64_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_u64 *shadow = to;
+    const struct u64_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_u64_as_64(struct iso_call *call, void *to, const void *from) {
+    struct u64_as_64 *native = to;
+    const struct iso_shadow_u64 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_u64_as_64 = {
+    .type = ISO_TYPE_U64,
+    .size = sizeof(struct u64_as_64),
+    .load = load_u64_as_64,
+    .store = store_u64_as_64,
+};
+
 // struct __kernel_old_timespec on x86_64, aarch64, riscv64, s390x
 struct timespec_as_kernel_old_timespec {
     uint8_t tv_sec[8];
@@ -539,6 +724,447 @@ const struct iso_layout iso_timespec_as_kernel_timespec = {
     .size = sizeof(struct timespec_as_kernel_timespec),
     .load = load_timespec_as_kernel_timespec,
     .store = store_timespec_as_kernel_timespec,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct errno_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct errno_as_32) == 4, "it has the kernel's size");
+
+static void load_errno_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_errno *shadow = to;
+    const struct errno_as_32 *native = from;
+    ISO_PUT(shadow->value, iso_to_canonical(call, ISO_SET_ERRNO, ISO_LOAD(call, native->value)));
+}
+
+static void store_errno_as_32(struct iso_call *call, void *to, const void *from) {
+    struct errno_as_32 *native = to;
+    const struct iso_shadow_errno *shadow = from;
+    ISO_STORE(call, native->value, iso_to_native(call, ISO_SET_ERRNO, ISO_GET(shadow->value)));
+}
+
+const struct iso_layout iso_errno_as_32 = {
+    .type = ISO_TYPE_ERRNO,
+    .size = sizeof(struct errno_as_32),
+    .load = load_errno_as_32,
+    .store = store_errno_as_32,
+};
+
+// struct linger on x86_64, i386, aarch64, arm, riscv64, s390x
+struct linger_as_linger {
+    uint8_t l_onoff[4];
+    uint8_t l_linger[4];
+};
+_Static_assert(sizeof(struct linger_as_linger) == 8, "it has the kernel's size");
+
+static void load_linger_as_linger(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_linger *shadow = to;
+    const struct linger_as_linger *native = from;
+    ISO_PUT(shadow->l_onoff, ISO_LOAD_SIGNED(call, native->l_onoff));
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->l_onoff) == 0) /* not: 0 */)) ISO_PUT(shadow->l_linger, ISO_LOAD_SIGNED(call, native->l_linger));
+}
+
+static void store_linger_as_linger(struct iso_call *call, void *to, const void *from) {
+    struct linger_as_linger *native = to;
+    const struct iso_shadow_linger *shadow = from;
+    ISO_STORE_SIGNED(call, native->l_onoff, ISO_GET_SIGNED(shadow->l_onoff));
+    ISO_STORE_SIGNED(call, native->l_linger, ISO_GET_SIGNED(shadow->l_linger));
+}
+
+const struct iso_layout iso_linger_as_linger = {
+    .type = ISO_TYPE_LINGER,
+    .size = sizeof(struct linger_as_linger),
+    .load = load_linger_as_linger,
+    .store = store_linger_as_linger,
+};
+
+// struct __kernel_sock_timeval on x86_64, i386, aarch64, arm, riscv64, s390x
+struct socket_time_as_kernel_sock_timeval {
+    uint8_t tv_sec[8];
+    uint8_t tv_usec[8];
+};
+_Static_assert(sizeof(struct socket_time_as_kernel_sock_timeval) == 16, "it has the kernel's size");
+
+static void load_socket_time_as_kernel_sock_timeval(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_socket_time *shadow = to;
+    const struct socket_time_as_kernel_sock_timeval *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_usec, ISO_LOAD_SIGNED(call, native->tv_usec));
+}
+
+static void store_socket_time_as_kernel_sock_timeval(struct iso_call *call, void *to, const void *from) {
+    struct socket_time_as_kernel_sock_timeval *native = to;
+    const struct iso_shadow_socket_time *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_usec, ISO_GET_SIGNED(shadow->tv_usec));
+}
+
+const struct iso_layout iso_socket_time_as_kernel_sock_timeval = {
+    .type = ISO_TYPE_SOCKET_TIME,
+    .size = sizeof(struct socket_time_as_kernel_sock_timeval),
+    .load = load_socket_time_as_kernel_sock_timeval,
+    .store = store_socket_time_as_kernel_sock_timeval,
+};
+
+// struct __kernel_old_timeval on x86_64, aarch64, riscv64, s390x
+struct socket_time_as_kernel_old_timeval {
+    uint8_t tv_sec[8];
+    uint8_t tv_usec[8];
+};
+_Static_assert(sizeof(struct socket_time_as_kernel_old_timeval) == 16, "it has the kernel's size");
+
+static void load_socket_time_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_socket_time *shadow = to;
+    const struct socket_time_as_kernel_old_timeval *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_usec, ISO_LOAD_SIGNED(call, native->tv_usec));
+}
+
+static void store_socket_time_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
+    struct socket_time_as_kernel_old_timeval *native = to;
+    const struct iso_shadow_socket_time *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_usec, ISO_GET_SIGNED(shadow->tv_usec));
+}
+
+const struct iso_layout iso_socket_time_as_kernel_old_timeval = {
+    .type = ISO_TYPE_SOCKET_TIME,
+    .size = sizeof(struct socket_time_as_kernel_old_timeval),
+    .load = load_socket_time_as_kernel_old_timeval,
+    .store = store_socket_time_as_kernel_old_timeval,
+};
+
+// struct __kernel_old_timeval on i386, arm
+struct socket_time_as_kernel_old_timeval_i386 {
+    uint8_t tv_sec[4];
+    uint8_t tv_usec[4];
+};
+_Static_assert(sizeof(struct socket_time_as_kernel_old_timeval_i386) == 8, "it has the kernel's size");
+
+static void load_socket_time_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_socket_time *shadow = to;
+    const struct socket_time_as_kernel_old_timeval_i386 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_usec, ISO_LOAD_SIGNED(call, native->tv_usec));
+}
+
+static void store_socket_time_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
+    struct socket_time_as_kernel_old_timeval_i386 *native = to;
+    const struct iso_shadow_socket_time *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_usec, ISO_GET_SIGNED(shadow->tv_usec));
+}
+
+const struct iso_layout iso_socket_time_as_kernel_old_timeval_i386 = {
+    .type = ISO_TYPE_SOCKET_TIME,
+    .size = sizeof(struct socket_time_as_kernel_old_timeval_i386),
+    .load = load_socket_time_as_kernel_old_timeval_i386,
+    .store = store_socket_time_as_kernel_old_timeval_i386,
+};
+
+// struct ucred on x86_64, i386, aarch64, arm, riscv64, s390x
+struct peer_credentials_as_ucred {
+    uint8_t pid[4];
+    uint8_t uid[4];
+    uint8_t gid[4];
+};
+_Static_assert(sizeof(struct peer_credentials_as_ucred) == 12, "it has the kernel's size");
+
+static void load_peer_credentials_as_ucred(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_peer_credentials *shadow = to;
+    const struct peer_credentials_as_ucred *native = from;
+    ISO_PUT(shadow->pid, ISO_LOAD_SIGNED(call, native->pid));
+    ISO_PUT(shadow->uid, ISO_LOAD(call, native->uid));
+    ISO_PUT(shadow->gid, ISO_LOAD(call, native->gid));
+}
+
+static void store_peer_credentials_as_ucred(struct iso_call *call, void *to, const void *from) {
+    struct peer_credentials_as_ucred *native = to;
+    const struct iso_shadow_peer_credentials *shadow = from;
+    ISO_STORE_SIGNED(call, native->pid, ISO_GET_SIGNED(shadow->pid));
+    ISO_STORE(call, native->uid, ISO_GET(shadow->uid));
+    ISO_STORE(call, native->gid, ISO_GET(shadow->gid));
+}
+
+const struct iso_layout iso_peer_credentials_as_ucred = {
+    .type = ISO_TYPE_PEER_CREDENTIALS,
+    .size = sizeof(struct peer_credentials_as_ucred),
+    .load = load_peer_credentials_as_ucred,
+    .store = store_peer_credentials_as_ucred,
+};
+
+// struct icmp6_filter on x86_64, i386, aarch64, arm, riscv64, s390x
+struct icmpv6_filter_as_icmp6_filter {
+    uint8_t data_0[4];
+    uint8_t data_1[4];
+    uint8_t data_2[4];
+    uint8_t data_3[4];
+    uint8_t data_4[4];
+    uint8_t data_5[4];
+    uint8_t data_6[4];
+    uint8_t data_7[4];
+};
+_Static_assert(sizeof(struct icmpv6_filter_as_icmp6_filter) == 32, "it has the kernel's size");
+
+static void load_icmpv6_filter_as_icmp6_filter(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_icmpv6_filter *shadow = to;
+    const struct icmpv6_filter_as_icmp6_filter *native = from;
+    ISO_PUT(shadow->data_0, ISO_LOAD(call, native->data_0));
+    ISO_PUT(shadow->data_1, ISO_LOAD(call, native->data_1));
+    ISO_PUT(shadow->data_2, ISO_LOAD(call, native->data_2));
+    ISO_PUT(shadow->data_3, ISO_LOAD(call, native->data_3));
+    ISO_PUT(shadow->data_4, ISO_LOAD(call, native->data_4));
+    ISO_PUT(shadow->data_5, ISO_LOAD(call, native->data_5));
+    ISO_PUT(shadow->data_6, ISO_LOAD(call, native->data_6));
+    ISO_PUT(shadow->data_7, ISO_LOAD(call, native->data_7));
+}
+
+static void store_icmpv6_filter_as_icmp6_filter(struct iso_call *call, void *to, const void *from) {
+    struct icmpv6_filter_as_icmp6_filter *native = to;
+    const struct iso_shadow_icmpv6_filter *shadow = from;
+    ISO_STORE(call, native->data_0, ISO_GET(shadow->data_0));
+    ISO_STORE(call, native->data_1, ISO_GET(shadow->data_1));
+    ISO_STORE(call, native->data_2, ISO_GET(shadow->data_2));
+    ISO_STORE(call, native->data_3, ISO_GET(shadow->data_3));
+    ISO_STORE(call, native->data_4, ISO_GET(shadow->data_4));
+    ISO_STORE(call, native->data_5, ISO_GET(shadow->data_5));
+    ISO_STORE(call, native->data_6, ISO_GET(shadow->data_6));
+    ISO_STORE(call, native->data_7, ISO_GET(shadow->data_7));
+}
+
+const struct iso_layout iso_icmpv6_filter_as_icmp6_filter = {
+    .type = ISO_TYPE_ICMPV6_FILTER,
+    .size = sizeof(struct icmpv6_filter_as_icmp6_filter),
+    .load = load_icmpv6_filter_as_icmp6_filter,
+    .store = store_icmpv6_filter_as_icmp6_filter,
+};
+
+// struct tcp_info on x86_64, i386, aarch64, arm, riscv64, s390x
+struct tcp_info_as_tcp_info {
+    uint8_t tcpi_state[1];
+    uint8_t tcpi_ca_state[1];
+    uint8_t tcpi_retransmits[1];
+    uint8_t tcpi_probes[1];
+    uint8_t tcpi_backoff[1];
+    uint8_t tcpi_options[1];
+    uint8_t tcpi_snd_wscale[1];
+    uint8_t tcpi_delivery_rate_app_limited[1];
+    uint8_t tcpi_rto[4];
+    uint8_t tcpi_ato[4];
+    uint8_t tcpi_snd_mss[4];
+    uint8_t tcpi_rcv_mss[4];
+    uint8_t tcpi_unacked[4];
+    uint8_t tcpi_sacked[4];
+    uint8_t tcpi_lost[4];
+    uint8_t tcpi_retrans[4];
+    uint8_t tcpi_fackets[4];
+    uint8_t tcpi_last_data_sent[4];
+    uint8_t tcpi_last_ack_sent[4];
+    uint8_t tcpi_last_data_recv[4];
+    uint8_t tcpi_last_ack_recv[4];
+    uint8_t tcpi_pmtu[4];
+    uint8_t tcpi_rcv_ssthresh[4];
+    uint8_t tcpi_rtt[4];
+    uint8_t tcpi_rttvar[4];
+    uint8_t tcpi_snd_ssthresh[4];
+    uint8_t tcpi_snd_cwnd[4];
+    uint8_t tcpi_advmss[4];
+    uint8_t tcpi_reordering[4];
+    uint8_t tcpi_rcv_rtt[4];
+    uint8_t tcpi_rcv_space[4];
+    uint8_t tcpi_total_retrans[4];
+    uint8_t tcpi_pacing_rate[8];
+    uint8_t tcpi_max_pacing_rate[8];
+    uint8_t tcpi_bytes_acked[8];
+    uint8_t tcpi_bytes_received[8];
+    uint8_t tcpi_segs_out[4];
+    uint8_t tcpi_segs_in[4];
+    uint8_t tcpi_notsent_bytes[4];
+    uint8_t tcpi_min_rtt[4];
+    uint8_t tcpi_data_segs_in[4];
+    uint8_t tcpi_data_segs_out[4];
+    uint8_t tcpi_delivery_rate[8];
+    uint8_t tcpi_busy_time[8];
+    uint8_t tcpi_rwnd_limited[8];
+    uint8_t tcpi_sndbuf_limited[8];
+    uint8_t tcpi_delivered[4];
+    uint8_t tcpi_delivered_ce[4];
+    uint8_t tcpi_bytes_sent[8];
+    uint8_t tcpi_bytes_retrans[8];
+    uint8_t tcpi_dsack_dups[4];
+    uint8_t tcpi_reord_seen[4];
+    uint8_t tcpi_rcv_ooopack[4];
+    uint8_t tcpi_snd_wnd[4];
+    uint8_t tcpi_rcv_wnd[4];
+    uint8_t tcpi_rehash[4];
+    uint8_t tcpi_total_rto[2];
+    uint8_t tcpi_total_rto_recoveries[2];
+    uint8_t tcpi_total_rto_time[4];
+    uint8_t tcpi_received_ce[4];
+    uint8_t tcpi_delivered_e1_bytes[4];
+    uint8_t tcpi_delivered_e0_bytes[4];
+    uint8_t tcpi_delivered_ce_bytes[4];
+    uint8_t tcpi_received_e1_bytes[4];
+    uint8_t tcpi_received_e0_bytes[4];
+    uint8_t tcpi_received_ce_bytes[4];
+    uint8_t tcpi_ecn_mode[1];
+    uint8_t tcpi_options2[3];
+};
+_Static_assert(sizeof(struct tcp_info_as_tcp_info) == 280, "it has the kernel's size");
+
+static void load_tcp_info_as_tcp_info(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_tcp_info *shadow = to;
+    const struct tcp_info_as_tcp_info *native = from;
+    ISO_PUT(shadow->tcpi_state, ISO_LOAD(call, native->tcpi_state));
+    ISO_PUT(shadow->tcpi_ca_state, ISO_LOAD(call, native->tcpi_ca_state));
+    ISO_PUT(shadow->tcpi_retransmits, ISO_LOAD(call, native->tcpi_retransmits));
+    ISO_PUT(shadow->tcpi_probes, ISO_LOAD(call, native->tcpi_probes));
+    ISO_PUT(shadow->tcpi_backoff, ISO_LOAD(call, native->tcpi_backoff));
+    ISO_PUT(shadow->tcpi_options, ISO_LOAD(call, native->tcpi_options));
+    ISO_PUT(shadow->window_scales, ISO_LOAD(call, native->tcpi_snd_wscale));
+    ISO_PUT(shadow->rate_flags, ISO_LOAD(call, native->tcpi_delivery_rate_app_limited));
+    ISO_PUT(shadow->tcpi_rto, ISO_LOAD(call, native->tcpi_rto));
+    ISO_PUT(shadow->tcpi_ato, ISO_LOAD(call, native->tcpi_ato));
+    ISO_PUT(shadow->tcpi_snd_mss, ISO_LOAD(call, native->tcpi_snd_mss));
+    ISO_PUT(shadow->tcpi_rcv_mss, ISO_LOAD(call, native->tcpi_rcv_mss));
+    ISO_PUT(shadow->tcpi_unacked, ISO_LOAD(call, native->tcpi_unacked));
+    ISO_PUT(shadow->tcpi_sacked, ISO_LOAD(call, native->tcpi_sacked));
+    ISO_PUT(shadow->tcpi_lost, ISO_LOAD(call, native->tcpi_lost));
+    ISO_PUT(shadow->tcpi_retrans, ISO_LOAD(call, native->tcpi_retrans));
+    ISO_PUT(shadow->tcpi_fackets, ISO_LOAD(call, native->tcpi_fackets));
+    ISO_PUT(shadow->tcpi_last_data_sent, ISO_LOAD(call, native->tcpi_last_data_sent));
+    ISO_PUT(shadow->tcpi_last_ack_sent, ISO_LOAD(call, native->tcpi_last_ack_sent));
+    ISO_PUT(shadow->tcpi_last_data_recv, ISO_LOAD(call, native->tcpi_last_data_recv));
+    ISO_PUT(shadow->tcpi_last_ack_recv, ISO_LOAD(call, native->tcpi_last_ack_recv));
+    ISO_PUT(shadow->tcpi_pmtu, ISO_LOAD(call, native->tcpi_pmtu));
+    ISO_PUT(shadow->tcpi_rcv_ssthresh, ISO_LOAD(call, native->tcpi_rcv_ssthresh));
+    ISO_PUT(shadow->tcpi_rtt, ISO_LOAD(call, native->tcpi_rtt));
+    ISO_PUT(shadow->tcpi_rttvar, ISO_LOAD(call, native->tcpi_rttvar));
+    ISO_PUT(shadow->tcpi_snd_ssthresh, ISO_LOAD(call, native->tcpi_snd_ssthresh));
+    ISO_PUT(shadow->tcpi_snd_cwnd, ISO_LOAD(call, native->tcpi_snd_cwnd));
+    ISO_PUT(shadow->tcpi_advmss, ISO_LOAD(call, native->tcpi_advmss));
+    ISO_PUT(shadow->tcpi_reordering, ISO_LOAD(call, native->tcpi_reordering));
+    ISO_PUT(shadow->tcpi_rcv_rtt, ISO_LOAD(call, native->tcpi_rcv_rtt));
+    ISO_PUT(shadow->tcpi_rcv_space, ISO_LOAD(call, native->tcpi_rcv_space));
+    ISO_PUT(shadow->tcpi_total_retrans, ISO_LOAD(call, native->tcpi_total_retrans));
+    ISO_PUT(shadow->tcpi_pacing_rate, ISO_LOAD(call, native->tcpi_pacing_rate));
+    ISO_PUT(shadow->tcpi_max_pacing_rate, ISO_LOAD(call, native->tcpi_max_pacing_rate));
+    ISO_PUT(shadow->tcpi_bytes_acked, ISO_LOAD(call, native->tcpi_bytes_acked));
+    ISO_PUT(shadow->tcpi_bytes_received, ISO_LOAD(call, native->tcpi_bytes_received));
+    ISO_PUT(shadow->tcpi_segs_out, ISO_LOAD(call, native->tcpi_segs_out));
+    ISO_PUT(shadow->tcpi_segs_in, ISO_LOAD(call, native->tcpi_segs_in));
+    ISO_PUT(shadow->tcpi_notsent_bytes, ISO_LOAD(call, native->tcpi_notsent_bytes));
+    ISO_PUT(shadow->tcpi_min_rtt, ISO_LOAD(call, native->tcpi_min_rtt));
+    ISO_PUT(shadow->tcpi_data_segs_in, ISO_LOAD(call, native->tcpi_data_segs_in));
+    ISO_PUT(shadow->tcpi_data_segs_out, ISO_LOAD(call, native->tcpi_data_segs_out));
+    ISO_PUT(shadow->tcpi_delivery_rate, ISO_LOAD(call, native->tcpi_delivery_rate));
+    ISO_PUT(shadow->tcpi_busy_time, ISO_LOAD(call, native->tcpi_busy_time));
+    ISO_PUT(shadow->tcpi_rwnd_limited, ISO_LOAD(call, native->tcpi_rwnd_limited));
+    ISO_PUT(shadow->tcpi_sndbuf_limited, ISO_LOAD(call, native->tcpi_sndbuf_limited));
+    ISO_PUT(shadow->tcpi_delivered, ISO_LOAD(call, native->tcpi_delivered));
+    ISO_PUT(shadow->tcpi_delivered_ce, ISO_LOAD(call, native->tcpi_delivered_ce));
+    ISO_PUT(shadow->tcpi_bytes_sent, ISO_LOAD(call, native->tcpi_bytes_sent));
+    ISO_PUT(shadow->tcpi_bytes_retrans, ISO_LOAD(call, native->tcpi_bytes_retrans));
+    ISO_PUT(shadow->tcpi_dsack_dups, ISO_LOAD(call, native->tcpi_dsack_dups));
+    ISO_PUT(shadow->tcpi_reord_seen, ISO_LOAD(call, native->tcpi_reord_seen));
+    ISO_PUT(shadow->tcpi_rcv_ooopack, ISO_LOAD(call, native->tcpi_rcv_ooopack));
+    ISO_PUT(shadow->tcpi_snd_wnd, ISO_LOAD(call, native->tcpi_snd_wnd));
+    ISO_PUT(shadow->tcpi_rcv_wnd, ISO_LOAD(call, native->tcpi_rcv_wnd));
+    ISO_PUT(shadow->tcpi_rehash, ISO_LOAD(call, native->tcpi_rehash));
+    ISO_PUT(shadow->tcpi_total_rto, ISO_LOAD(call, native->tcpi_total_rto));
+    ISO_PUT(shadow->tcpi_total_rto_recoveries, ISO_LOAD(call, native->tcpi_total_rto_recoveries));
+    ISO_PUT(shadow->tcpi_total_rto_time, ISO_LOAD(call, native->tcpi_total_rto_time));
+    ISO_PUT(shadow->tcpi_received_ce, ISO_LOAD(call, native->tcpi_received_ce));
+    ISO_PUT(shadow->tcpi_delivered_e1_bytes, ISO_LOAD(call, native->tcpi_delivered_e1_bytes));
+    ISO_PUT(shadow->tcpi_delivered_e0_bytes, ISO_LOAD(call, native->tcpi_delivered_e0_bytes));
+    ISO_PUT(shadow->tcpi_delivered_ce_bytes, ISO_LOAD(call, native->tcpi_delivered_ce_bytes));
+    ISO_PUT(shadow->tcpi_received_e1_bytes, ISO_LOAD(call, native->tcpi_received_e1_bytes));
+    ISO_PUT(shadow->tcpi_received_e0_bytes, ISO_LOAD(call, native->tcpi_received_e0_bytes));
+    ISO_PUT(shadow->tcpi_received_ce_bytes, ISO_LOAD(call, native->tcpi_received_ce_bytes));
+    ISO_PUT(shadow->ecn_flags, ISO_LOAD(call, native->tcpi_ecn_mode));
+    iso_copy_bytes(shadow->tcpi_options2, native->tcpi_options2, sizeof shadow->tcpi_options2);
+}
+
+static void store_tcp_info_as_tcp_info(struct iso_call *call, void *to, const void *from) {
+    struct tcp_info_as_tcp_info *native = to;
+    const struct iso_shadow_tcp_info *shadow = from;
+    ISO_STORE(call, native->tcpi_state, ISO_GET(shadow->tcpi_state));
+    ISO_STORE(call, native->tcpi_ca_state, ISO_GET(shadow->tcpi_ca_state));
+    ISO_STORE(call, native->tcpi_retransmits, ISO_GET(shadow->tcpi_retransmits));
+    ISO_STORE(call, native->tcpi_probes, ISO_GET(shadow->tcpi_probes));
+    ISO_STORE(call, native->tcpi_backoff, ISO_GET(shadow->tcpi_backoff));
+    ISO_STORE(call, native->tcpi_options, ISO_GET(shadow->tcpi_options));
+    ISO_STORE(call, native->tcpi_snd_wscale, ISO_GET(shadow->window_scales));
+    ISO_STORE(call, native->tcpi_delivery_rate_app_limited, ISO_GET(shadow->rate_flags));
+    ISO_STORE(call, native->tcpi_rto, ISO_GET(shadow->tcpi_rto));
+    ISO_STORE(call, native->tcpi_ato, ISO_GET(shadow->tcpi_ato));
+    ISO_STORE(call, native->tcpi_snd_mss, ISO_GET(shadow->tcpi_snd_mss));
+    ISO_STORE(call, native->tcpi_rcv_mss, ISO_GET(shadow->tcpi_rcv_mss));
+    ISO_STORE(call, native->tcpi_unacked, ISO_GET(shadow->tcpi_unacked));
+    ISO_STORE(call, native->tcpi_sacked, ISO_GET(shadow->tcpi_sacked));
+    ISO_STORE(call, native->tcpi_lost, ISO_GET(shadow->tcpi_lost));
+    ISO_STORE(call, native->tcpi_retrans, ISO_GET(shadow->tcpi_retrans));
+    ISO_STORE(call, native->tcpi_fackets, ISO_GET(shadow->tcpi_fackets));
+    ISO_STORE(call, native->tcpi_last_data_sent, ISO_GET(shadow->tcpi_last_data_sent));
+    ISO_STORE(call, native->tcpi_last_ack_sent, ISO_GET(shadow->tcpi_last_ack_sent));
+    ISO_STORE(call, native->tcpi_last_data_recv, ISO_GET(shadow->tcpi_last_data_recv));
+    ISO_STORE(call, native->tcpi_last_ack_recv, ISO_GET(shadow->tcpi_last_ack_recv));
+    ISO_STORE(call, native->tcpi_pmtu, ISO_GET(shadow->tcpi_pmtu));
+    ISO_STORE(call, native->tcpi_rcv_ssthresh, ISO_GET(shadow->tcpi_rcv_ssthresh));
+    ISO_STORE(call, native->tcpi_rtt, ISO_GET(shadow->tcpi_rtt));
+    ISO_STORE(call, native->tcpi_rttvar, ISO_GET(shadow->tcpi_rttvar));
+    ISO_STORE(call, native->tcpi_snd_ssthresh, ISO_GET(shadow->tcpi_snd_ssthresh));
+    ISO_STORE(call, native->tcpi_snd_cwnd, ISO_GET(shadow->tcpi_snd_cwnd));
+    ISO_STORE(call, native->tcpi_advmss, ISO_GET(shadow->tcpi_advmss));
+    ISO_STORE(call, native->tcpi_reordering, ISO_GET(shadow->tcpi_reordering));
+    ISO_STORE(call, native->tcpi_rcv_rtt, ISO_GET(shadow->tcpi_rcv_rtt));
+    ISO_STORE(call, native->tcpi_rcv_space, ISO_GET(shadow->tcpi_rcv_space));
+    ISO_STORE(call, native->tcpi_total_retrans, ISO_GET(shadow->tcpi_total_retrans));
+    ISO_STORE(call, native->tcpi_pacing_rate, ISO_GET(shadow->tcpi_pacing_rate));
+    ISO_STORE(call, native->tcpi_max_pacing_rate, ISO_GET(shadow->tcpi_max_pacing_rate));
+    ISO_STORE(call, native->tcpi_bytes_acked, ISO_GET(shadow->tcpi_bytes_acked));
+    ISO_STORE(call, native->tcpi_bytes_received, ISO_GET(shadow->tcpi_bytes_received));
+    ISO_STORE(call, native->tcpi_segs_out, ISO_GET(shadow->tcpi_segs_out));
+    ISO_STORE(call, native->tcpi_segs_in, ISO_GET(shadow->tcpi_segs_in));
+    ISO_STORE(call, native->tcpi_notsent_bytes, ISO_GET(shadow->tcpi_notsent_bytes));
+    ISO_STORE(call, native->tcpi_min_rtt, ISO_GET(shadow->tcpi_min_rtt));
+    ISO_STORE(call, native->tcpi_data_segs_in, ISO_GET(shadow->tcpi_data_segs_in));
+    ISO_STORE(call, native->tcpi_data_segs_out, ISO_GET(shadow->tcpi_data_segs_out));
+    ISO_STORE(call, native->tcpi_delivery_rate, ISO_GET(shadow->tcpi_delivery_rate));
+    ISO_STORE(call, native->tcpi_busy_time, ISO_GET(shadow->tcpi_busy_time));
+    ISO_STORE(call, native->tcpi_rwnd_limited, ISO_GET(shadow->tcpi_rwnd_limited));
+    ISO_STORE(call, native->tcpi_sndbuf_limited, ISO_GET(shadow->tcpi_sndbuf_limited));
+    ISO_STORE(call, native->tcpi_delivered, ISO_GET(shadow->tcpi_delivered));
+    ISO_STORE(call, native->tcpi_delivered_ce, ISO_GET(shadow->tcpi_delivered_ce));
+    ISO_STORE(call, native->tcpi_bytes_sent, ISO_GET(shadow->tcpi_bytes_sent));
+    ISO_STORE(call, native->tcpi_bytes_retrans, ISO_GET(shadow->tcpi_bytes_retrans));
+    ISO_STORE(call, native->tcpi_dsack_dups, ISO_GET(shadow->tcpi_dsack_dups));
+    ISO_STORE(call, native->tcpi_reord_seen, ISO_GET(shadow->tcpi_reord_seen));
+    ISO_STORE(call, native->tcpi_rcv_ooopack, ISO_GET(shadow->tcpi_rcv_ooopack));
+    ISO_STORE(call, native->tcpi_snd_wnd, ISO_GET(shadow->tcpi_snd_wnd));
+    ISO_STORE(call, native->tcpi_rcv_wnd, ISO_GET(shadow->tcpi_rcv_wnd));
+    ISO_STORE(call, native->tcpi_rehash, ISO_GET(shadow->tcpi_rehash));
+    ISO_STORE(call, native->tcpi_total_rto, ISO_GET(shadow->tcpi_total_rto));
+    ISO_STORE(call, native->tcpi_total_rto_recoveries, ISO_GET(shadow->tcpi_total_rto_recoveries));
+    ISO_STORE(call, native->tcpi_total_rto_time, ISO_GET(shadow->tcpi_total_rto_time));
+    ISO_STORE(call, native->tcpi_received_ce, ISO_GET(shadow->tcpi_received_ce));
+    ISO_STORE(call, native->tcpi_delivered_e1_bytes, ISO_GET(shadow->tcpi_delivered_e1_bytes));
+    ISO_STORE(call, native->tcpi_delivered_e0_bytes, ISO_GET(shadow->tcpi_delivered_e0_bytes));
+    ISO_STORE(call, native->tcpi_delivered_ce_bytes, ISO_GET(shadow->tcpi_delivered_ce_bytes));
+    ISO_STORE(call, native->tcpi_received_e1_bytes, ISO_GET(shadow->tcpi_received_e1_bytes));
+    ISO_STORE(call, native->tcpi_received_e0_bytes, ISO_GET(shadow->tcpi_received_e0_bytes));
+    ISO_STORE(call, native->tcpi_received_ce_bytes, ISO_GET(shadow->tcpi_received_ce_bytes));
+    ISO_STORE(call, native->tcpi_ecn_mode, ISO_GET(shadow->ecn_flags));
+    iso_copy_bytes(native->tcpi_options2, shadow->tcpi_options2, sizeof shadow->tcpi_options2);
+}
+
+const struct iso_layout iso_tcp_info_as_tcp_info = {
+    .type = ISO_TYPE_TCP_INFO,
+    .size = sizeof(struct tcp_info_as_tcp_info),
+    .load = load_tcp_info_as_tcp_info,
+    .store = store_tcp_info_as_tcp_info,
+    .is_extensible = true,
 };
 
 // 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -631,6 +1257,52 @@ const struct iso_layout iso_terminal_settings_as_termios = {
     .store = store_terminal_settings_as_termios,
 };
 
+// struct termios2 on x86_64, i386, aarch64, arm, riscv64, s390x
+struct terminal_settings_with_speeds_as_termios2 {
+    uint8_t c_iflag[4];
+    uint8_t c_oflag[4];
+    uint8_t c_cflag[4];
+    uint8_t c_lflag[4];
+    uint8_t c_line[1];
+    uint8_t c_cc[19];
+    uint8_t c_ispeed[4];
+    uint8_t c_ospeed[4];
+};
+_Static_assert(sizeof(struct terminal_settings_with_speeds_as_termios2) == 44, "it has the kernel's size");
+
+static void load_terminal_settings_with_speeds_as_termios2(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_terminal_settings_with_speeds *shadow = to;
+    const struct terminal_settings_with_speeds_as_termios2 *native = from;
+    ISO_PUT(shadow->c_iflag, ISO_LOAD(call, native->c_iflag));
+    ISO_PUT(shadow->c_oflag, ISO_LOAD(call, native->c_oflag));
+    ISO_PUT(shadow->c_cflag, ISO_LOAD(call, native->c_cflag));
+    ISO_PUT(shadow->c_lflag, ISO_LOAD(call, native->c_lflag));
+    ISO_PUT(shadow->c_line, ISO_LOAD(call, native->c_line));
+    iso_copy_bytes(shadow->c_cc, native->c_cc, sizeof shadow->c_cc);
+    ISO_PUT(shadow->c_ispeed, ISO_LOAD(call, native->c_ispeed));
+    ISO_PUT(shadow->c_ospeed, ISO_LOAD(call, native->c_ospeed));
+}
+
+static void store_terminal_settings_with_speeds_as_termios2(struct iso_call *call, void *to, const void *from) {
+    struct terminal_settings_with_speeds_as_termios2 *native = to;
+    const struct iso_shadow_terminal_settings_with_speeds *shadow = from;
+    ISO_STORE(call, native->c_iflag, ISO_GET(shadow->c_iflag));
+    ISO_STORE(call, native->c_oflag, ISO_GET(shadow->c_oflag));
+    ISO_STORE(call, native->c_cflag, ISO_GET(shadow->c_cflag));
+    ISO_STORE(call, native->c_lflag, ISO_GET(shadow->c_lflag));
+    ISO_STORE(call, native->c_line, ISO_GET(shadow->c_line));
+    iso_copy_bytes(native->c_cc, shadow->c_cc, sizeof shadow->c_cc);
+    ISO_STORE(call, native->c_ispeed, ISO_GET(shadow->c_ispeed));
+    ISO_STORE(call, native->c_ospeed, ISO_GET(shadow->c_ospeed));
+}
+
+const struct iso_layout iso_terminal_settings_with_speeds_as_termios2 = {
+    .type = ISO_TYPE_TERMINAL_SETTINGS_WITH_SPEEDS,
+    .size = sizeof(struct terminal_settings_with_speeds_as_termios2),
+    .load = load_terminal_settings_with_speeds_as_termios2,
+    .store = store_terminal_settings_with_speeds_as_termios2,
+};
+
 // struct winsize on x86_64, i386, aarch64, arm, riscv64, s390x
 struct window_size_as_winsize {
     uint8_t ws_row[2];
@@ -665,32 +1337,492 @@ const struct iso_layout iso_window_size_as_winsize = {
     .store = store_window_size_as_winsize,
 };
 
-// struct sockaddr_un on x86_64, i386, aarch64, arm, riscv64, s390x
-struct unix_address_as_sockaddr_un {
-    uint8_t sun_family[2];
-    uint8_t sun_path[108];
+// 8 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct u8_as_8 {
+    uint8_t value[1];
 };
-_Static_assert(sizeof(struct unix_address_as_sockaddr_un) == 110, "it has the kernel's size");
+_Static_assert(sizeof(struct u8_as_8) == 1, "it has the kernel's size");
 
-static void load_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_unix_address *shadow = to;
-    const struct unix_address_as_sockaddr_un *native = from;
-    ISO_PUT(shadow->sun_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sun_family)));
-    iso_copy_socket_path(shadow->sun_path, native->sun_path, sizeof shadow->sun_path);
+static void load_u8_as_8(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_u8 *shadow = to;
+    const struct u8_as_8 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
 }
 
-static void store_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
-    struct unix_address_as_sockaddr_un *native = to;
-    const struct iso_shadow_unix_address *shadow = from;
-    ISO_STORE(call, native->sun_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sun_family)));
-    iso_copy_bytes(native->sun_path, shadow->sun_path, sizeof shadow->sun_path);
+static void store_u8_as_8(struct iso_call *call, void *to, const void *from) {
+    struct u8_as_8 *native = to;
+    const struct iso_shadow_u8 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
 }
 
-const struct iso_layout iso_unix_address_as_sockaddr_un = {
-    .type = ISO_TYPE_UNIX_ADDRESS,
-    .size = sizeof(struct unix_address_as_sockaddr_un),
-    .load = load_unix_address_as_sockaddr_un,
-    .store = store_unix_address_as_sockaddr_un,
+const struct iso_layout iso_u8_as_8 = {
+    .type = ISO_TYPE_U8,
+    .size = sizeof(struct u8_as_8),
+    .load = load_u8_as_8,
+    .store = store_u8_as_8,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct u32_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct u32_as_32) == 4, "it has the kernel's size");
+
+static void load_u32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_u32 *shadow = to;
+    const struct u32_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_u32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct u32_as_32 *native = to;
+    const struct iso_shadow_u32 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_u32_as_32 = {
+    .type = ISO_TYPE_U32,
+    .size = sizeof(struct u32_as_32),
+    .load = load_u32_as_32,
+    .store = store_u32_as_32,
+};
+
+// 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct i64_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct i64_as_64) == 8, "it has the kernel's size");
+
+static void load_i64_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_i64 *shadow = to;
+    const struct i64_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->value));
+}
+
+static void store_i64_as_64(struct iso_call *call, void *to, const void *from) {
+    struct i64_as_64 *native = to;
+    const struct iso_shadow_i64 *shadow = from;
+    ISO_STORE_SIGNED(call, native->value, ISO_GET_SIGNED(shadow->value));
+}
+
+const struct iso_layout iso_i64_as_64 = {
+    .type = ISO_TYPE_I64,
+    .size = sizeof(struct i64_as_64),
+    .load = load_i64_as_64,
+    .store = store_i64_as_64,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct inode_flags_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct inode_flags_as_32) == 4, "it has the kernel's size");
+
+static void load_inode_flags_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_inode_flags *shadow = to;
+    const struct inode_flags_as_32 *native = from;
+    ISO_PUT(shadow->value, iso_to_canonical(call, ISO_SET_INODE_FLAGS, ISO_LOAD(call, native->value)));
+}
+
+static void store_inode_flags_as_32(struct iso_call *call, void *to, const void *from) {
+    struct inode_flags_as_32 *native = to;
+    const struct iso_shadow_inode_flags *shadow = from;
+    ISO_STORE(call, native->value, iso_to_native(call, ISO_SET_INODE_FLAGS, ISO_GET(shadow->value)));
+}
+
+const struct iso_layout iso_inode_flags_as_32 = {
+    .type = ISO_TYPE_INODE_FLAGS,
+    .size = sizeof(struct inode_flags_as_32),
+    .load = load_inode_flags_as_32,
+    .store = store_inode_flags_as_32,
+};
+
+// struct fsxattr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct inode_attributes_as_fsxattr {
+    uint8_t fsx_xflags[4];
+    uint8_t fsx_extsize[4];
+    uint8_t fsx_nextents[4];
+    uint8_t fsx_projid[4];
+    uint8_t fsx_cowextsize[4];
+    uint8_t unused_at_20[8];
+};
+_Static_assert(sizeof(struct inode_attributes_as_fsxattr) == 28, "it has the kernel's size");
+
+static void load_inode_attributes_as_fsxattr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_inode_attributes *shadow = to;
+    const struct inode_attributes_as_fsxattr *native = from;
+    ISO_PUT(shadow->fsx_xflags, ISO_LOAD(call, native->fsx_xflags));
+    ISO_PUT(shadow->fsx_extsize, ISO_LOAD(call, native->fsx_extsize));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->fsx_nextents, ISO_LOAD(call, native->fsx_nextents));
+    ISO_PUT(shadow->fsx_projid, ISO_LOAD(call, native->fsx_projid));
+    ISO_PUT(shadow->fsx_cowextsize, ISO_LOAD(call, native->fsx_cowextsize));
+}
+
+static void store_inode_attributes_as_fsxattr(struct iso_call *call, void *to, const void *from) {
+    struct inode_attributes_as_fsxattr *native = to;
+    const struct iso_shadow_inode_attributes *shadow = from;
+    ISO_STORE(call, native->fsx_xflags, ISO_GET(shadow->fsx_xflags));
+    ISO_STORE(call, native->fsx_extsize, ISO_GET(shadow->fsx_extsize));
+    ISO_STORE(call, native->fsx_nextents, ISO_GET(shadow->fsx_nextents));
+    ISO_STORE(call, native->fsx_projid, ISO_GET(shadow->fsx_projid));
+    ISO_STORE(call, native->fsx_cowextsize, ISO_GET(shadow->fsx_cowextsize));
+}
+
+const struct iso_layout iso_inode_attributes_as_fsxattr = {
+    .type = ISO_TYPE_INODE_ATTRIBUTES,
+    .size = sizeof(struct inode_attributes_as_fsxattr),
+    .load = load_inode_attributes_as_fsxattr,
+    .store = store_inode_attributes_as_fsxattr,
+};
+
+// struct fsuuid2 on x86_64, i386, aarch64, arm, riscv64, s390x
+struct file_system_uuid_as_fsuuid2 {
+    uint8_t len[1];
+    uint8_t uuid[16];
+};
+_Static_assert(sizeof(struct file_system_uuid_as_fsuuid2) == 17, "it has the kernel's size");
+
+static void load_file_system_uuid_as_fsuuid2(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_uuid *shadow = to;
+    const struct file_system_uuid_as_fsuuid2 *native = from;
+    ISO_PUT(shadow->len, ISO_LOAD(call, native->len));
+    iso_copy_bytes(shadow->uuid, native->uuid, sizeof shadow->uuid);
+}
+
+static void store_file_system_uuid_as_fsuuid2(struct iso_call *call, void *to, const void *from) {
+    struct file_system_uuid_as_fsuuid2 *native = to;
+    const struct iso_shadow_file_system_uuid *shadow = from;
+    ISO_STORE(call, native->len, ISO_GET(shadow->len));
+    iso_copy_bytes(native->uuid, shadow->uuid, sizeof shadow->uuid);
+}
+
+const struct iso_layout iso_file_system_uuid_as_fsuuid2 = {
+    .type = ISO_TYPE_FILE_SYSTEM_UUID,
+    .size = sizeof(struct file_system_uuid_as_fsuuid2),
+    .load = load_file_system_uuid_as_fsuuid2,
+    .store = store_file_system_uuid_as_fsuuid2,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct extent_map_flags_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct extent_map_flags_as_32) == 4, "it has the kernel's size");
+
+static void load_extent_map_flags_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_extent_map_flags *shadow = to;
+    const struct extent_map_flags_as_32 *native = from;
+    ISO_PUT(shadow->value, iso_to_canonical(call, ISO_SET_EXTENT_MAP_FLAGS, ISO_LOAD(call, native->value)));
+}
+
+static void store_extent_map_flags_as_32(struct iso_call *call, void *to, const void *from) {
+    struct extent_map_flags_as_32 *native = to;
+    const struct iso_shadow_extent_map_flags *shadow = from;
+    ISO_STORE(call, native->value, iso_to_native(call, ISO_SET_EXTENT_MAP_FLAGS, ISO_GET(shadow->value)));
+}
+
+const struct iso_layout iso_extent_map_flags_as_32 = {
+    .type = ISO_TYPE_EXTENT_MAP_FLAGS,
+    .size = sizeof(struct extent_map_flags_as_32),
+    .load = load_extent_map_flags_as_32,
+    .store = store_extent_map_flags_as_32,
+};
+
+// struct fiemap_extent on x86_64, i386, aarch64, arm, riscv64, s390x
+struct file_extent_as_fiemap_extent {
+    uint8_t fe_logical[8];
+    uint8_t fe_physical[8];
+    uint8_t fe_length[8];
+    uint8_t unused_at_24[16];
+    uint8_t fe_flags[4];
+    uint8_t unused_at_44[12];
+};
+_Static_assert(sizeof(struct file_extent_as_fiemap_extent) == 56, "it has the kernel's size");
+
+static void load_file_extent_as_fiemap_extent(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_extent *shadow = to;
+    const struct file_extent_as_fiemap_extent *native = from;
+    ISO_PUT(shadow->fe_logical, ISO_LOAD(call, native->fe_logical));
+    ISO_PUT(shadow->fe_physical, ISO_LOAD(call, native->fe_physical));
+    ISO_PUT(shadow->fe_length, ISO_LOAD(call, native->fe_length));
+    ISO_PUT(shadow->fe_flags, ISO_LOAD(call, native->fe_flags));
+}
+
+static void store_file_extent_as_fiemap_extent(struct iso_call *call, void *to, const void *from) {
+    struct file_extent_as_fiemap_extent *native = to;
+    const struct iso_shadow_file_extent *shadow = from;
+    ISO_STORE(call, native->fe_logical, ISO_GET(shadow->fe_logical));
+    ISO_STORE(call, native->fe_physical, ISO_GET(shadow->fe_physical));
+    ISO_STORE(call, native->fe_length, ISO_GET(shadow->fe_length));
+    ISO_STORE(call, native->fe_flags, ISO_GET(shadow->fe_flags));
+}
+
+const struct iso_layout iso_file_extent_as_fiemap_extent = {
+    .type = ISO_TYPE_FILE_EXTENT,
+    .size = sizeof(struct file_extent_as_fiemap_extent),
+    .load = load_file_extent_as_fiemap_extent,
+    .store = store_file_extent_as_fiemap_extent,
+};
+
+// struct file_clone_range on x86_64, i386, aarch64, arm, riscv64, s390x
+struct clone_range_as_file_clone_range {
+    uint8_t src_fd[8];
+    uint8_t src_offset[8];
+    uint8_t src_length[8];
+    uint8_t dest_offset[8];
+};
+_Static_assert(sizeof(struct clone_range_as_file_clone_range) == 32, "it has the kernel's size");
+
+static void load_clone_range_as_file_clone_range(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_clone_range *shadow = to;
+    const struct clone_range_as_file_clone_range *native = from;
+    ISO_PUT(shadow->src_fd, (int32_t)ISO_LOAD_SIGNED(call, native->src_fd));
+    ISO_PUT(shadow->src_offset, ISO_LOAD(call, native->src_offset));
+    ISO_PUT(shadow->src_length, ISO_LOAD(call, native->src_length));
+    ISO_PUT(shadow->dest_offset, ISO_LOAD(call, native->dest_offset));
+}
+
+static void store_clone_range_as_file_clone_range(struct iso_call *call, void *to, const void *from) {
+    struct clone_range_as_file_clone_range *native = to;
+    const struct iso_shadow_clone_range *shadow = from;
+    ISO_STORE_SIGNED(call, native->src_fd, ISO_GET_SIGNED(shadow->src_fd));
+    ISO_STORE(call, native->src_offset, ISO_GET(shadow->src_offset));
+    ISO_STORE(call, native->src_length, ISO_GET(shadow->src_length));
+    ISO_STORE(call, native->dest_offset, ISO_GET(shadow->dest_offset));
+}
+
+const struct iso_layout iso_clone_range_as_file_clone_range = {
+    .type = ISO_TYPE_CLONE_RANGE,
+    .size = sizeof(struct clone_range_as_file_clone_range),
+    .load = load_clone_range_as_file_clone_range,
+    .store = store_clone_range_as_file_clone_range,
+};
+
+// 64 bits on x86_64, aarch64, riscv64, s390x
+struct ulong_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct ulong_as_64) == 8, "it has the kernel's size");
+
+static void load_ulong_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ulong *shadow = to;
+    const struct ulong_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_ulong_as_64(struct iso_call *call, void *to, const void *from) {
+    struct ulong_as_64 *native = to;
+    const struct iso_shadow_ulong *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_ulong_as_64 = {
+    .type = ISO_TYPE_ULONG,
+    .size = sizeof(struct ulong_as_64),
+    .load = load_ulong_as_64,
+    .store = store_ulong_as_64,
+};
+
+// 32 bits on i386, arm
+struct ulong_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct ulong_as_32) == 4, "it has the kernel's size");
+
+static void load_ulong_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ulong *shadow = to;
+    const struct ulong_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_ulong_as_32(struct iso_call *call, void *to, const void *from) {
+    struct ulong_as_32 *native = to;
+    const struct iso_shadow_ulong *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_ulong_as_32 = {
+    .type = ISO_TYPE_ULONG,
+    .size = sizeof(struct ulong_as_32),
+    .load = load_ulong_as_32,
+    .store = store_ulong_as_32,
+};
+
+// struct __kernel_timespec on x86_64, aarch64, riscv64, s390x
+struct timespec_as_kernel_timespec_x86_64 {
+    uint8_t tv_sec[8];
+    uint8_t tv_nsec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_timespec_x86_64) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_timespec_x86_64 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+}
+
+static void store_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_timespec_x86_64 *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_timespec_x86_64 = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_timespec_x86_64),
+    .load = load_timespec_as_kernel_timespec_x86_64,
+    .store = store_timespec_as_kernel_timespec_x86_64,
+};
+
+// struct ifreq on x86_64, aarch64, riscv64, s390x
+struct interface_address_as_ifreq {
+    uint8_t ifr_name[16];
+    uint8_t ifr_ipv4_sin_family[2];
+    uint8_t unused_at_18[2];
+    uint8_t ifr_ipv4_sin_addr_s_addr[4];
+    uint8_t unused_at_24[16];
+};
+_Static_assert(sizeof(struct interface_address_as_ifreq) == 40, "it has the kernel's size");
+
+static void load_interface_address_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_address *shadow = to;
+    const struct interface_address_as_ifreq *native = from;
+    iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->ifr_ipv4_sin_family)));
+    iso_copy_bytes(shadow->address, native->ifr_ipv4_sin_addr_s_addr, sizeof shadow->address);
+}
+
+static void store_interface_address_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct interface_address_as_ifreq *native = to;
+    const struct iso_shadow_interface_address *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE(call, native->ifr_ipv4_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->family)));
+    iso_copy_bytes(native->ifr_ipv4_sin_addr_s_addr, shadow->address, sizeof shadow->address);
+}
+
+const struct iso_layout iso_interface_address_as_ifreq = {
+    .type = ISO_TYPE_INTERFACE_ADDRESS,
+    .size = sizeof(struct interface_address_as_ifreq),
+    .load = load_interface_address_as_ifreq,
+    .store = store_interface_address_as_ifreq,
+};
+
+// struct ifreq on i386, arm
+struct interface_address_as_ifreq_i386 {
+    uint8_t ifr_name[16];
+    uint8_t ifr_ipv4_sin_family[2];
+    uint8_t unused_at_18[2];
+    uint8_t ifr_ipv4_sin_addr_s_addr[4];
+    uint8_t unused_at_24[8];
+};
+_Static_assert(sizeof(struct interface_address_as_ifreq_i386) == 32, "it has the kernel's size");
+
+static void load_interface_address_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_address *shadow = to;
+    const struct interface_address_as_ifreq_i386 *native = from;
+    iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->ifr_ipv4_sin_family)));
+    iso_copy_bytes(shadow->address, native->ifr_ipv4_sin_addr_s_addr, sizeof shadow->address);
+}
+
+static void store_interface_address_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct interface_address_as_ifreq_i386 *native = to;
+    const struct iso_shadow_interface_address *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE(call, native->ifr_ipv4_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->family)));
+    iso_copy_bytes(native->ifr_ipv4_sin_addr_s_addr, shadow->address, sizeof shadow->address);
+}
+
+const struct iso_layout iso_interface_address_as_ifreq_i386 = {
+    .type = ISO_TYPE_INTERFACE_ADDRESS,
+    .size = sizeof(struct interface_address_as_ifreq_i386),
+    .load = load_interface_address_as_ifreq_i386,
+    .store = store_interface_address_as_ifreq_i386,
+};
+
+// struct ifreq on x86_64, aarch64, riscv64, s390x
+struct interface_by_index_as_ifreq {
+    uint8_t ifr_name[16];
+    uint8_t ifr_ifindex[4];
+    uint8_t unused_at_20[20];
+};
+_Static_assert(sizeof(struct interface_by_index_as_ifreq) == 40, "it has the kernel's size");
+
+static void load_interface_by_index_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_by_index *shadow = to;
+    const struct interface_by_index_as_ifreq *native = from;
+    if (call->phase != ISO_COMPARING) iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->ifr_ifindex, ISO_LOAD_SIGNED(call, native->ifr_ifindex));
+}
+
+static void store_interface_by_index_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct interface_by_index_as_ifreq *native = to;
+    const struct iso_shadow_interface_by_index *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE_SIGNED(call, native->ifr_ifindex, ISO_GET_SIGNED(shadow->ifr_ifindex));
+}
+
+const struct iso_layout iso_interface_by_index_as_ifreq = {
+    .type = ISO_TYPE_INTERFACE_BY_INDEX,
+    .size = sizeof(struct interface_by_index_as_ifreq),
+    .load = load_interface_by_index_as_ifreq,
+    .store = store_interface_by_index_as_ifreq,
+};
+
+// struct ifreq on i386, arm
+struct interface_by_index_as_ifreq_i386 {
+    uint8_t ifr_name[16];
+    uint8_t ifr_ifindex[4];
+    uint8_t unused_at_20[12];
+};
+_Static_assert(sizeof(struct interface_by_index_as_ifreq_i386) == 32, "it has the kernel's size");
+
+static void load_interface_by_index_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_by_index *shadow = to;
+    const struct interface_by_index_as_ifreq_i386 *native = from;
+    if (call->phase != ISO_COMPARING) iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->ifr_ifindex, ISO_LOAD_SIGNED(call, native->ifr_ifindex));
+}
+
+static void store_interface_by_index_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct interface_by_index_as_ifreq_i386 *native = to;
+    const struct iso_shadow_interface_by_index *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE_SIGNED(call, native->ifr_ifindex, ISO_GET_SIGNED(shadow->ifr_ifindex));
+}
+
+const struct iso_layout iso_interface_by_index_as_ifreq_i386 = {
+    .type = ISO_TYPE_INTERFACE_BY_INDEX,
+    .size = sizeof(struct interface_by_index_as_ifreq_i386),
+    .load = load_interface_by_index_as_ifreq_i386,
+    .store = store_interface_by_index_as_ifreq_i386,
+};
+
+// 16 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct x16_as_16 {
+    uint8_t value[2];
+};
+_Static_assert(sizeof(struct x16_as_16) == 2, "it has the kernel's size");
+
+static void load_x16_as_16(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_x16 *shadow = to;
+    const struct x16_as_16 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_x16_as_16(struct iso_call *call, void *to, const void *from) {
+    struct x16_as_16 *native = to;
+    const struct iso_shadow_x16 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_x16_as_16 = {
+    .type = ISO_TYPE_X16,
+    .size = sizeof(struct x16_as_16),
+    .load = load_x16_as_16,
+    .store = store_x16_as_16,
 };
 
 // struct sockaddr_in on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -725,6 +1857,350 @@ const struct iso_layout iso_ipv4_address_as_sockaddr_in = {
     .store = store_ipv4_address_as_sockaddr_in,
 };
 
+// 16 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct u16_as_16 {
+    uint8_t value[2];
+};
+_Static_assert(sizeof(struct u16_as_16) == 2, "it has the kernel's size");
+
+static void load_u16_as_16(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_u16 *shadow = to;
+    const struct u16_as_16 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_u16_as_16(struct iso_call *call, void *to, const void *from) {
+    struct u16_as_16 *native = to;
+    const struct iso_shadow_u16 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_u16_as_16 = {
+    .type = ISO_TYPE_U16,
+    .size = sizeof(struct u16_as_16),
+    .load = load_u16_as_16,
+    .store = store_u16_as_16,
+};
+
+// struct ifreq on x86_64, aarch64, riscv64, s390x
+struct interface_flags_as_ifreq {
+    uint8_t ifr_name[16];
+    uint8_t ifr_flags[2];
+    uint8_t unused_at_18[22];
+};
+_Static_assert(sizeof(struct interface_flags_as_ifreq) == 40, "it has the kernel's size");
+
+static void load_interface_flags_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_flags *shadow = to;
+    const struct interface_flags_as_ifreq *native = from;
+    iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->ifr_flags, ISO_LOAD(call, native->ifr_flags));
+}
+
+static void store_interface_flags_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct interface_flags_as_ifreq *native = to;
+    const struct iso_shadow_interface_flags *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE(call, native->ifr_flags, ISO_GET(shadow->ifr_flags));
+}
+
+const struct iso_layout iso_interface_flags_as_ifreq = {
+    .type = ISO_TYPE_INTERFACE_FLAGS,
+    .size = sizeof(struct interface_flags_as_ifreq),
+    .load = load_interface_flags_as_ifreq,
+    .store = store_interface_flags_as_ifreq,
+};
+
+// struct ifreq on i386, arm
+struct interface_flags_as_ifreq_i386 {
+    uint8_t ifr_name[16];
+    uint8_t ifr_flags[2];
+    uint8_t unused_at_18[14];
+};
+_Static_assert(sizeof(struct interface_flags_as_ifreq_i386) == 32, "it has the kernel's size");
+
+static void load_interface_flags_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_flags *shadow = to;
+    const struct interface_flags_as_ifreq_i386 *native = from;
+    iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->ifr_flags, ISO_LOAD(call, native->ifr_flags));
+}
+
+static void store_interface_flags_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct interface_flags_as_ifreq_i386 *native = to;
+    const struct iso_shadow_interface_flags *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE(call, native->ifr_flags, ISO_GET(shadow->ifr_flags));
+}
+
+const struct iso_layout iso_interface_flags_as_ifreq_i386 = {
+    .type = ISO_TYPE_INTERFACE_FLAGS,
+    .size = sizeof(struct interface_flags_as_ifreq_i386),
+    .load = load_interface_flags_as_ifreq_i386,
+    .store = store_interface_flags_as_ifreq_i386,
+};
+
+// struct ifreq on x86_64, aarch64, riscv64, s390x
+struct interface_number_as_ifreq {
+    uint8_t ifr_name[16];
+    uint8_t ifr_ifindex[4];
+    uint8_t unused_at_20[20];
+};
+_Static_assert(sizeof(struct interface_number_as_ifreq) == 40, "it has the kernel's size");
+
+static void load_interface_number_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_number *shadow = to;
+    const struct interface_number_as_ifreq *native = from;
+    iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->ifr_ifindex));
+}
+
+static void store_interface_number_as_ifreq(struct iso_call *call, void *to, const void *from) {
+    struct interface_number_as_ifreq *native = to;
+    const struct iso_shadow_interface_number *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE_SIGNED(call, native->ifr_ifindex, ISO_GET_SIGNED(shadow->value));
+}
+
+const struct iso_layout iso_interface_number_as_ifreq = {
+    .type = ISO_TYPE_INTERFACE_NUMBER,
+    .size = sizeof(struct interface_number_as_ifreq),
+    .load = load_interface_number_as_ifreq,
+    .store = store_interface_number_as_ifreq,
+};
+
+// struct ifreq on i386, arm
+struct interface_number_as_ifreq_i386 {
+    uint8_t ifr_name[16];
+    uint8_t ifr_ifindex[4];
+    uint8_t unused_at_20[12];
+};
+_Static_assert(sizeof(struct interface_number_as_ifreq_i386) == 32, "it has the kernel's size");
+
+static void load_interface_number_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_interface_number *shadow = to;
+    const struct interface_number_as_ifreq_i386 *native = from;
+    iso_copy_text(shadow->ifr_name, native->ifr_name, sizeof shadow->ifr_name);
+    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->ifr_ifindex));
+}
+
+static void store_interface_number_as_ifreq_i386(struct iso_call *call, void *to, const void *from) {
+    struct interface_number_as_ifreq_i386 *native = to;
+    const struct iso_shadow_interface_number *shadow = from;
+    iso_copy_bytes(native->ifr_name, shadow->ifr_name, sizeof shadow->ifr_name);
+    ISO_STORE_SIGNED(call, native->ifr_ifindex, ISO_GET_SIGNED(shadow->value));
+}
+
+const struct iso_layout iso_interface_number_as_ifreq_i386 = {
+    .type = ISO_TYPE_INTERFACE_NUMBER,
+    .size = sizeof(struct interface_number_as_ifreq_i386),
+    .load = load_interface_number_as_ifreq_i386,
+    .store = store_interface_number_as_ifreq_i386,
+};
+
+// struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct unlabelled_address_as_sockaddr {
+    uint8_t sa_family[2];
+};
+_Static_assert(sizeof(struct unlabelled_address_as_sockaddr) == 2, "it has the kernel's size");
+
+static void load_unlabelled_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_unlabelled_address *shadow = to;
+    const struct unlabelled_address_as_sockaddr *native = from;
+    ISO_PUT(shadow->sa_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sa_family)));
+}
+
+static void store_unlabelled_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct unlabelled_address_as_sockaddr *native = to;
+    const struct iso_shadow_unlabelled_address *shadow = from;
+    ISO_STORE(call, native->sa_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sa_family)));
+}
+
+const struct iso_layout iso_unlabelled_address_as_sockaddr = {
+    .type = ISO_TYPE_UNLABELLED_ADDRESS,
+    .size = sizeof(struct unlabelled_address_as_sockaddr),
+    .load = load_unlabelled_address_as_sockaddr,
+    .store = store_unlabelled_address_as_sockaddr,
+    .is_extensible = true,
+};
+
+// struct sockaddr_un on x86_64, i386, aarch64, arm, riscv64, s390x
+struct unix_address_as_sockaddr_un {
+    uint8_t sun_family[2];
+    uint8_t sun_path[108];
+};
+_Static_assert(sizeof(struct unix_address_as_sockaddr_un) == 110, "it has the kernel's size");
+
+static void load_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_unix_address *shadow = to;
+    const struct unix_address_as_sockaddr_un *native = from;
+    ISO_PUT(shadow->sun_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sun_family)));
+    iso_copy_socket_path(shadow->sun_path, native->sun_path, sizeof shadow->sun_path);
+}
+
+static void store_unix_address_as_sockaddr_un(struct iso_call *call, void *to, const void *from) {
+    struct unix_address_as_sockaddr_un *native = to;
+    const struct iso_shadow_unix_address *shadow = from;
+    ISO_STORE(call, native->sun_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sun_family)));
+    iso_copy_bytes(native->sun_path, shadow->sun_path, sizeof shadow->sun_path);
+}
+
+const struct iso_layout iso_unix_address_as_sockaddr_un = {
+    .type = ISO_TYPE_UNIX_ADDRESS,
+    .size = sizeof(struct unix_address_as_sockaddr_un),
+    .load = load_unix_address_as_sockaddr_un,
+    .store = store_unix_address_as_sockaddr_un,
+};
+
+// struct sockaddr_in6 on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv6_address_as_sockaddr_in6 {
+    uint8_t sin6_family[2];
+    uint8_t sin6_port[2];
+    uint8_t sin6_flowinfo[4];
+    uint8_t sin6_addr_in6_u_u6_addr8[16];
+    uint8_t sin6_scope_id[4];
+};
+_Static_assert(sizeof(struct ipv6_address_as_sockaddr_in6) == 28, "it has the kernel's size");
+
+static void load_ipv6_address_as_sockaddr_in6(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_address *shadow = to;
+    const struct ipv6_address_as_sockaddr_in6 *native = from;
+    ISO_PUT(shadow->sin6_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sin6_family)));
+    iso_copy_bytes(shadow->sin6_port, native->sin6_port, sizeof shadow->sin6_port);
+    iso_copy_bytes(shadow->sin6_flowinfo, native->sin6_flowinfo, sizeof shadow->sin6_flowinfo);
+    iso_copy_bytes(shadow->sin6_addr, native->sin6_addr_in6_u_u6_addr8, sizeof shadow->sin6_addr);
+    ISO_PUT(shadow->sin6_scope_id, ISO_LOAD(call, native->sin6_scope_id));
+}
+
+static void store_ipv6_address_as_sockaddr_in6(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_address_as_sockaddr_in6 *native = to;
+    const struct iso_shadow_ipv6_address *shadow = from;
+    ISO_STORE(call, native->sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sin6_family)));
+    iso_copy_bytes(native->sin6_port, shadow->sin6_port, sizeof shadow->sin6_port);
+    iso_copy_bytes(native->sin6_flowinfo, shadow->sin6_flowinfo, sizeof shadow->sin6_flowinfo);
+    iso_copy_bytes(native->sin6_addr_in6_u_u6_addr8, shadow->sin6_addr, sizeof shadow->sin6_addr);
+    ISO_STORE(call, native->sin6_scope_id, ISO_GET(shadow->sin6_scope_id));
+}
+
+const struct iso_layout iso_ipv6_address_as_sockaddr_in6 = {
+    .type = ISO_TYPE_IPV6_ADDRESS,
+    .size = sizeof(struct ipv6_address_as_sockaddr_in6),
+    .load = load_ipv6_address_as_sockaddr_in6,
+    .store = store_ipv6_address_as_sockaddr_in6,
+};
+
+// struct sockaddr_nl on x86_64, i386, aarch64, arm, riscv64, s390x
+struct netlink_address_as_sockaddr_nl {
+    uint8_t nl_family[2];
+    uint8_t unused_at_2[2];
+    uint8_t nl_pid[4];
+    uint8_t nl_groups[4];
+};
+_Static_assert(sizeof(struct netlink_address_as_sockaddr_nl) == 12, "it has the kernel's size");
+
+static void load_netlink_address_as_sockaddr_nl(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_netlink_address *shadow = to;
+    const struct netlink_address_as_sockaddr_nl *native = from;
+    ISO_PUT(shadow->nl_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->nl_family)));
+    ISO_PUT(shadow->nl_pid, ISO_LOAD(call, native->nl_pid));
+    ISO_PUT(shadow->nl_groups, ISO_LOAD(call, native->nl_groups));
+}
+
+static void store_netlink_address_as_sockaddr_nl(struct iso_call *call, void *to, const void *from) {
+    struct netlink_address_as_sockaddr_nl *native = to;
+    const struct iso_shadow_netlink_address *shadow = from;
+    ISO_STORE(call, native->nl_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->nl_family)));
+    ISO_STORE(call, native->nl_pid, ISO_GET(shadow->nl_pid));
+    ISO_STORE(call, native->nl_groups, ISO_GET(shadow->nl_groups));
+}
+
+const struct iso_layout iso_netlink_address_as_sockaddr_nl = {
+    .type = ISO_TYPE_NETLINK_ADDRESS,
+    .size = sizeof(struct netlink_address_as_sockaddr_nl),
+    .load = load_netlink_address_as_sockaddr_nl,
+    .store = store_netlink_address_as_sockaddr_nl,
+};
+
+// struct sockaddr_ll on x86_64, i386, aarch64, arm, riscv64, s390x
+struct packet_address_as_sockaddr_ll {
+    uint8_t sll_family[2];
+    uint8_t sll_protocol[2];
+    uint8_t sll_ifindex[4];
+    uint8_t sll_hatype[2];
+    uint8_t sll_pkttype[1];
+    uint8_t sll_halen[1];
+    uint8_t sll_addr[8];
+};
+_Static_assert(sizeof(struct packet_address_as_sockaddr_ll) == 20, "it has the kernel's size");
+
+static void load_packet_address_as_sockaddr_ll(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_packet_address *shadow = to;
+    const struct packet_address_as_sockaddr_ll *native = from;
+    ISO_PUT(shadow->sll_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sll_family)));
+    iso_copy_bytes(shadow->sll_protocol, native->sll_protocol, sizeof shadow->sll_protocol);
+    ISO_PUT(shadow->sll_ifindex, ISO_LOAD_SIGNED(call, native->sll_ifindex));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->sll_hatype, ISO_LOAD(call, native->sll_hatype));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->sll_pkttype, ISO_LOAD(call, native->sll_pkttype));
+    ISO_PUT(shadow->sll_halen, ISO_LOAD(call, native->sll_halen));
+    iso_copy_bytes(shadow->sll_addr, native->sll_addr, sizeof shadow->sll_addr);
+}
+
+static void store_packet_address_as_sockaddr_ll(struct iso_call *call, void *to, const void *from) {
+    struct packet_address_as_sockaddr_ll *native = to;
+    const struct iso_shadow_packet_address *shadow = from;
+    ISO_STORE(call, native->sll_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sll_family)));
+    iso_copy_bytes(native->sll_protocol, shadow->sll_protocol, sizeof shadow->sll_protocol);
+    ISO_STORE_SIGNED(call, native->sll_ifindex, ISO_GET_SIGNED(shadow->sll_ifindex));
+    ISO_STORE(call, native->sll_hatype, ISO_GET(shadow->sll_hatype));
+    ISO_STORE(call, native->sll_pkttype, ISO_GET(shadow->sll_pkttype));
+    ISO_STORE(call, native->sll_halen, ISO_GET(shadow->sll_halen));
+    iso_copy_bytes(native->sll_addr, shadow->sll_addr, sizeof shadow->sll_addr);
+}
+
+const struct iso_layout iso_packet_address_as_sockaddr_ll = {
+    .type = ISO_TYPE_PACKET_ADDRESS,
+    .size = sizeof(struct packet_address_as_sockaddr_ll),
+    .load = load_packet_address_as_sockaddr_ll,
+    .store = store_packet_address_as_sockaddr_ll,
+    .is_extensible = true,
+};
+
+// struct sockaddr_vm on x86_64, i386, aarch64, arm, riscv64, s390x
+struct vsock_address_as_sockaddr_vm {
+    uint8_t svm_family[2];
+    uint8_t unused_at_2[2];
+    uint8_t svm_port[4];
+    uint8_t svm_cid[4];
+    uint8_t svm_flags[1];
+    uint8_t unused_at_13[3];
+};
+_Static_assert(sizeof(struct vsock_address_as_sockaddr_vm) == 16, "it has the kernel's size");
+
+static void load_vsock_address_as_sockaddr_vm(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_vsock_address *shadow = to;
+    const struct vsock_address_as_sockaddr_vm *native = from;
+    ISO_PUT(shadow->svm_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->svm_family)));
+    ISO_PUT(shadow->svm_port, ISO_LOAD(call, native->svm_port));
+    ISO_PUT(shadow->svm_cid, ISO_LOAD(call, native->svm_cid));
+    ISO_PUT(shadow->svm_flags, ISO_LOAD(call, native->svm_flags));
+}
+
+static void store_vsock_address_as_sockaddr_vm(struct iso_call *call, void *to, const void *from) {
+    struct vsock_address_as_sockaddr_vm *native = to;
+    const struct iso_shadow_vsock_address *shadow = from;
+    ISO_STORE(call, native->svm_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->svm_family)));
+    ISO_STORE(call, native->svm_port, ISO_GET(shadow->svm_port));
+    ISO_STORE(call, native->svm_cid, ISO_GET(shadow->svm_cid));
+    ISO_STORE(call, native->svm_flags, ISO_GET(shadow->svm_flags));
+}
+
+const struct iso_layout iso_vsock_address_as_sockaddr_vm = {
+    .type = ISO_TYPE_VSOCK_ADDRESS,
+    .size = sizeof(struct vsock_address_as_sockaddr_vm),
+    .load = load_vsock_address_as_sockaddr_vm,
+    .store = store_vsock_address_as_sockaddr_vm,
+};
+
 // struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
 struct socket_address_as_sockaddr {
     uint8_t sa_family[2];
@@ -749,8 +2225,13 @@ static uint64_t key_socket_address_as_sockaddr(const void *from) {
 }
 
 static const struct iso_choice choices_socket_address_as_sockaddr[] = {
+    {0, &iso_unlabelled_address_as_sockaddr}, // AF_UNSPEC
     {1, &iso_unix_address_as_sockaddr_un}, // AF_UNIX
     {2, &iso_ipv4_address_as_sockaddr_in}, // AF_INET
+    {10, &iso_ipv6_address_as_sockaddr_in6}, // AF_INET6
+    {16, &iso_netlink_address_as_sockaddr_nl}, // AF_NETLINK
+    {17, &iso_packet_address_as_sockaddr_ll}, // AF_PACKET
+    {40, &iso_vsock_address_as_sockaddr_vm}, // AF_VSOCK
 };
 
 const struct iso_layout iso_socket_address_as_sockaddr = {
@@ -762,38 +2243,7 @@ const struct iso_layout iso_socket_address_as_sockaddr = {
     .variants.count = ISO_COUNT(choices_socket_address_as_sockaddr),
     .variants.choices = choices_socket_address_as_sockaddr,
     .variants.error = ISO_EAFNOSUPPORT,
-    .variants.spec = "specs/sockets.yaml",
-};
-
-// struct ucred on x86_64, i386, aarch64, arm, riscv64, s390x
-struct peer_credentials_as_ucred {
-    uint8_t pid[4];
-    uint8_t uid[4];
-    uint8_t gid[4];
-};
-_Static_assert(sizeof(struct peer_credentials_as_ucred) == 12, "it has the kernel's size");
-
-static void load_peer_credentials_as_ucred(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_peer_credentials *shadow = to;
-    const struct peer_credentials_as_ucred *native = from;
-    ISO_PUT(shadow->pid, ISO_LOAD_SIGNED(call, native->pid));
-    ISO_PUT(shadow->uid, ISO_LOAD(call, native->uid));
-    ISO_PUT(shadow->gid, ISO_LOAD(call, native->gid));
-}
-
-static void store_peer_credentials_as_ucred(struct iso_call *call, void *to, const void *from) {
-    struct peer_credentials_as_ucred *native = to;
-    const struct iso_shadow_peer_credentials *shadow = from;
-    ISO_STORE_SIGNED(call, native->pid, ISO_GET_SIGNED(shadow->pid));
-    ISO_STORE(call, native->uid, ISO_GET(shadow->uid));
-    ISO_STORE(call, native->gid, ISO_GET(shadow->gid));
-}
-
-const struct iso_layout iso_peer_credentials_as_ucred = {
-    .type = ISO_TYPE_PEER_CREDENTIALS,
-    .size = sizeof(struct peer_credentials_as_ucred),
-    .load = load_peer_credentials_as_ucred,
-    .store = store_peer_credentials_as_ucred,
+    .variants.spec = "specs/socket-addresses.yaml",
 };
 
 // struct __kernel_old_timeval on x86_64, aarch64, riscv64, s390x
@@ -822,6 +2272,172 @@ const struct iso_layout iso_timespec_as_kernel_old_timeval = {
     .size = sizeof(struct timespec_as_kernel_old_timeval),
     .load = load_timespec_as_kernel_old_timeval,
     .store = store_timespec_as_kernel_old_timeval,
+};
+
+// struct in_pktinfo on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv4_packet_info_as_in_pktinfo {
+    uint8_t ipi_ifindex[4];
+    uint8_t ipi_spec_dst_s_addr[4];
+    uint8_t ipi_addr_s_addr[4];
+};
+_Static_assert(sizeof(struct ipv4_packet_info_as_in_pktinfo) == 12, "it has the kernel's size");
+
+static void load_ipv4_packet_info_as_in_pktinfo(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_packet_info *shadow = to;
+    const struct ipv4_packet_info_as_in_pktinfo *native = from;
+    ISO_PUT(shadow->ipi_ifindex, ISO_LOAD_SIGNED(call, native->ipi_ifindex));
+    iso_copy_bytes(shadow->ipi_spec_dst_s_addr, native->ipi_spec_dst_s_addr, sizeof shadow->ipi_spec_dst_s_addr);
+    if (call->phase != ISO_COMPARING) iso_copy_bytes(shadow->ipi_addr_s_addr, native->ipi_addr_s_addr, sizeof shadow->ipi_addr_s_addr);
+}
+
+static void store_ipv4_packet_info_as_in_pktinfo(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_packet_info_as_in_pktinfo *native = to;
+    const struct iso_shadow_ipv4_packet_info *shadow = from;
+    ISO_STORE_SIGNED(call, native->ipi_ifindex, ISO_GET_SIGNED(shadow->ipi_ifindex));
+    iso_copy_bytes(native->ipi_spec_dst_s_addr, shadow->ipi_spec_dst_s_addr, sizeof shadow->ipi_spec_dst_s_addr);
+    iso_copy_bytes(native->ipi_addr_s_addr, shadow->ipi_addr_s_addr, sizeof shadow->ipi_addr_s_addr);
+}
+
+const struct iso_layout iso_ipv4_packet_info_as_in_pktinfo = {
+    .type = ISO_TYPE_IPV4_PACKET_INFO,
+    .size = sizeof(struct ipv4_packet_info_as_in_pktinfo),
+    .load = load_ipv4_packet_info_as_in_pktinfo,
+    .store = store_ipv4_packet_info_as_in_pktinfo,
+};
+
+// struct ipv4_error on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv4_error_as_ipv4_error {
+    uint8_t error_ee_errno[4];
+    uint8_t error_ee_origin[1];
+    uint8_t error_ee_type[1];
+    uint8_t error_ee_code[1];
+    uint8_t unused_at_7[1];
+    uint8_t error_ee_info[4];
+    uint8_t error_ee_data[4];
+    uint8_t offender_sin_family[2];
+    uint8_t offender_sin_port[2];
+    uint8_t offender_sin_addr_s_addr[4];
+    uint8_t unused_at_24[8];
+};
+_Static_assert(sizeof(struct ipv4_error_as_ipv4_error) == 32, "it has the kernel's size");
+
+static void load_ipv4_error_as_ipv4_error(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_error *shadow = to;
+    const struct ipv4_error_as_ipv4_error *native = from;
+    ISO_PUT(shadow->error_ee_errno, iso_to_canonical(call, ISO_SET_ERRNO, ISO_LOAD(call, native->error_ee_errno)));
+    ISO_PUT(shadow->error_ee_origin, ISO_LOAD(call, native->error_ee_origin));
+    ISO_PUT(shadow->error_ee_type, ISO_LOAD(call, native->error_ee_type));
+    ISO_PUT(shadow->error_ee_code, ISO_LOAD(call, native->error_ee_code));
+    ISO_PUT(shadow->error_ee_info, ISO_LOAD(call, native->error_ee_info));
+    ISO_PUT(shadow->error_ee_data, ISO_LOAD(call, native->error_ee_data));
+    ISO_PUT(shadow->offender_sin_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->offender_sin_family)));
+    iso_copy_bytes(shadow->offender_sin_port, native->offender_sin_port, sizeof shadow->offender_sin_port);
+    iso_copy_bytes(shadow->offender_sin_addr_s_addr, native->offender_sin_addr_s_addr, sizeof shadow->offender_sin_addr_s_addr);
+}
+
+static void store_ipv4_error_as_ipv4_error(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_error_as_ipv4_error *native = to;
+    const struct iso_shadow_ipv4_error *shadow = from;
+    ISO_STORE(call, native->error_ee_errno, iso_to_native(call, ISO_SET_ERRNO, ISO_GET(shadow->error_ee_errno)));
+    ISO_STORE(call, native->error_ee_origin, ISO_GET(shadow->error_ee_origin));
+    ISO_STORE(call, native->error_ee_type, ISO_GET(shadow->error_ee_type));
+    ISO_STORE(call, native->error_ee_code, ISO_GET(shadow->error_ee_code));
+    ISO_STORE(call, native->error_ee_info, ISO_GET(shadow->error_ee_info));
+    ISO_STORE(call, native->error_ee_data, ISO_GET(shadow->error_ee_data));
+    ISO_STORE(call, native->offender_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->offender_sin_family)));
+    iso_copy_bytes(native->offender_sin_port, shadow->offender_sin_port, sizeof shadow->offender_sin_port);
+    iso_copy_bytes(native->offender_sin_addr_s_addr, shadow->offender_sin_addr_s_addr, sizeof shadow->offender_sin_addr_s_addr);
+}
+
+const struct iso_layout iso_ipv4_error_as_ipv4_error = {
+    .type = ISO_TYPE_IPV4_ERROR,
+    .size = sizeof(struct ipv4_error_as_ipv4_error),
+    .load = load_ipv4_error_as_ipv4_error,
+    .store = store_ipv4_error_as_ipv4_error,
+};
+
+// struct in6_pktinfo on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv6_packet_info_as_in6_pktinfo {
+    uint8_t ipi6_addr_in6_u_u6_addr8[16];
+    uint8_t ipi6_ifindex[4];
+};
+_Static_assert(sizeof(struct ipv6_packet_info_as_in6_pktinfo) == 20, "it has the kernel's size");
+
+static void load_ipv6_packet_info_as_in6_pktinfo(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_packet_info *shadow = to;
+    const struct ipv6_packet_info_as_in6_pktinfo *native = from;
+    iso_copy_bytes(shadow->ipi6_addr, native->ipi6_addr_in6_u_u6_addr8, sizeof shadow->ipi6_addr);
+    ISO_PUT(shadow->ipi6_ifindex, ISO_LOAD_SIGNED(call, native->ipi6_ifindex));
+}
+
+static void store_ipv6_packet_info_as_in6_pktinfo(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_packet_info_as_in6_pktinfo *native = to;
+    const struct iso_shadow_ipv6_packet_info *shadow = from;
+    iso_copy_bytes(native->ipi6_addr_in6_u_u6_addr8, shadow->ipi6_addr, sizeof shadow->ipi6_addr);
+    ISO_STORE_SIGNED(call, native->ipi6_ifindex, ISO_GET_SIGNED(shadow->ipi6_ifindex));
+}
+
+const struct iso_layout iso_ipv6_packet_info_as_in6_pktinfo = {
+    .type = ISO_TYPE_IPV6_PACKET_INFO,
+    .size = sizeof(struct ipv6_packet_info_as_in6_pktinfo),
+    .load = load_ipv6_packet_info_as_in6_pktinfo,
+    .store = store_ipv6_packet_info_as_in6_pktinfo,
+};
+
+// struct ipv6_error on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv6_error_as_ipv6_error {
+    uint8_t error_ee_errno[4];
+    uint8_t error_ee_origin[1];
+    uint8_t error_ee_type[1];
+    uint8_t error_ee_code[1];
+    uint8_t unused_at_7[1];
+    uint8_t error_ee_info[4];
+    uint8_t error_ee_data[4];
+    uint8_t offender_sin6_family[2];
+    uint8_t offender_sin6_port[2];
+    uint8_t offender_sin6_flowinfo[4];
+    uint8_t offender_sin6_addr_in6_u_u6_addr8[16];
+    uint8_t offender_sin6_scope_id[4];
+};
+_Static_assert(sizeof(struct ipv6_error_as_ipv6_error) == 44, "it has the kernel's size");
+
+static void load_ipv6_error_as_ipv6_error(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_error *shadow = to;
+    const struct ipv6_error_as_ipv6_error *native = from;
+    ISO_PUT(shadow->error_ee_errno, iso_to_canonical(call, ISO_SET_ERRNO, ISO_LOAD(call, native->error_ee_errno)));
+    ISO_PUT(shadow->error_ee_origin, ISO_LOAD(call, native->error_ee_origin));
+    ISO_PUT(shadow->error_ee_type, ISO_LOAD(call, native->error_ee_type));
+    ISO_PUT(shadow->error_ee_code, ISO_LOAD(call, native->error_ee_code));
+    ISO_PUT(shadow->error_ee_info, ISO_LOAD(call, native->error_ee_info));
+    ISO_PUT(shadow->error_ee_data, ISO_LOAD(call, native->error_ee_data));
+    ISO_PUT(shadow->offender_sin6_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->offender_sin6_family)));
+    iso_copy_bytes(shadow->offender_sin6_port, native->offender_sin6_port, sizeof shadow->offender_sin6_port);
+    iso_copy_bytes(shadow->offender_sin6_flowinfo, native->offender_sin6_flowinfo, sizeof shadow->offender_sin6_flowinfo);
+    iso_copy_bytes(shadow->offender_sin6_addr, native->offender_sin6_addr_in6_u_u6_addr8, sizeof shadow->offender_sin6_addr);
+    ISO_PUT(shadow->offender_sin6_scope_id, ISO_LOAD(call, native->offender_sin6_scope_id));
+}
+
+static void store_ipv6_error_as_ipv6_error(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_error_as_ipv6_error *native = to;
+    const struct iso_shadow_ipv6_error *shadow = from;
+    ISO_STORE(call, native->error_ee_errno, iso_to_native(call, ISO_SET_ERRNO, ISO_GET(shadow->error_ee_errno)));
+    ISO_STORE(call, native->error_ee_origin, ISO_GET(shadow->error_ee_origin));
+    ISO_STORE(call, native->error_ee_type, ISO_GET(shadow->error_ee_type));
+    ISO_STORE(call, native->error_ee_code, ISO_GET(shadow->error_ee_code));
+    ISO_STORE(call, native->error_ee_info, ISO_GET(shadow->error_ee_info));
+    ISO_STORE(call, native->error_ee_data, ISO_GET(shadow->error_ee_data));
+    ISO_STORE(call, native->offender_sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->offender_sin6_family)));
+    iso_copy_bytes(native->offender_sin6_port, shadow->offender_sin6_port, sizeof shadow->offender_sin6_port);
+    iso_copy_bytes(native->offender_sin6_flowinfo, shadow->offender_sin6_flowinfo, sizeof shadow->offender_sin6_flowinfo);
+    iso_copy_bytes(native->offender_sin6_addr_in6_u_u6_addr8, shadow->offender_sin6_addr, sizeof shadow->offender_sin6_addr);
+    ISO_STORE(call, native->offender_sin6_scope_id, ISO_GET(shadow->offender_sin6_scope_id));
+}
+
+const struct iso_layout iso_ipv6_error_as_ipv6_error = {
+    .type = ISO_TYPE_IPV6_ERROR,
+    .size = sizeof(struct ipv6_error_as_ipv6_error),
+    .load = load_ipv6_error_as_ipv6_error,
+    .store = store_ipv6_error_as_ipv6_error,
 };
 
 // struct cmsghdr on x86_64, aarch64, riscv64, s390x
@@ -855,6 +2471,29 @@ static const struct iso_choice choices_control_message_as_cmsghdr[] = {
     {0x100000001, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_RIGHTS
     {0x100000002, &iso_peer_credentials_as_ucred}, // SOL_SOCKET, SCM_CREDENTIALS
     {0x10000001d, &iso_timespec_as_kernel_old_timeval}, // SOL_SOCKET, SO_TIMESTAMP_OLD
+    {0x10000003f, &iso_socket_time_as_kernel_sock_timeval}, // SOL_SOCKET, SO_TIMESTAMP_NEW
+    {0x100000023, &iso_timespec_as_kernel_old_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_OLD
+    {0x100000040, &iso_timespec_as_kernel_timespec_x86_64}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
+    {0x100000003, NULL}, // SOL_SOCKET, SCM_SECURITY
+    {0x100000004, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_PIDFD
+    {0x100000024, &iso_u32_as_32}, // SOL_SOCKET, SO_MARK
+    {0x10000000c, &iso_u32_as_32}, // SOL_SOCKET, SO_PRIORITY
+    {0x100000028, &iso_u32_as_32}, // SOL_SOCKET, SO_RXQ_OVFL
+    {8, &iso_ipv4_packet_info_as_in_pktinfo}, // SOL_IP, IP_PKTINFO
+    {2, &iso_i32_as_32}, // SOL_IP, IP_TTL
+    {1, NULL}, // SOL_IP, IP_TOS
+    {11, &iso_ipv4_error_as_ipv4_error}, // SOL_IP, IP_RECVERR
+    {20, &iso_ipv4_address_as_sockaddr_in}, // SOL_IP, IP_ORIGDSTADDR
+    {0x2900000032, &iso_ipv6_packet_info_as_in6_pktinfo}, // SOL_IPV6, IPV6_PKTINFO
+    {0x2900000034, &iso_i32_as_32}, // SOL_IPV6, IPV6_HOPLIMIT
+    {0x2900000043, &iso_i32_as_32}, // SOL_IPV6, IPV6_TCLASS
+    {0x290000003e, &iso_i32_as_32}, // SOL_IPV6, IPV6_DONTFRAG
+    {0x2900000019, &iso_ipv6_error_as_ipv6_error}, // SOL_IPV6, IPV6_RECVERR
+    {0x290000004a, &iso_ipv6_address_as_sockaddr_in6}, // SOL_IPV6, IPV6_ORIGDSTADDR
+    {0x600000024, &iso_i32_as_32}, // SOL_TCP, TCP_CM_INQ
+    {0x1100000067, &iso_u16_as_16}, // SOL_UDP, UDP_SEGMENT
+    {0x1100000068, &iso_i32_as_32}, // SOL_UDP, UDP_GRO
+    {0x10e00000003, &iso_u32_as_32}, // SOL_NETLINK, NETLINK_PKTINFO
 };
 
 const struct iso_layout iso_control_message_as_cmsghdr = {
@@ -931,6 +2570,29 @@ static const struct iso_choice choices_control_message_as_cmsghdr_i386[] = {
     {0x100000001, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_RIGHTS
     {0x100000002, &iso_peer_credentials_as_ucred}, // SOL_SOCKET, SCM_CREDENTIALS
     {0x10000001d, &iso_timespec_as_kernel_old_timeval_i386}, // SOL_SOCKET, SO_TIMESTAMP_OLD
+    {0x10000003f, &iso_socket_time_as_kernel_sock_timeval}, // SOL_SOCKET, SO_TIMESTAMP_NEW
+    {0x100000023, &iso_timespec_as_kernel_old_timespec_i386}, // SOL_SOCKET, SO_TIMESTAMPNS_OLD
+    {0x100000040, &iso_timespec_as_kernel_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
+    {0x100000003, NULL}, // SOL_SOCKET, SCM_SECURITY
+    {0x100000004, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_PIDFD
+    {0x100000024, &iso_u32_as_32}, // SOL_SOCKET, SO_MARK
+    {0x10000000c, &iso_u32_as_32}, // SOL_SOCKET, SO_PRIORITY
+    {0x100000028, &iso_u32_as_32}, // SOL_SOCKET, SO_RXQ_OVFL
+    {8, &iso_ipv4_packet_info_as_in_pktinfo}, // SOL_IP, IP_PKTINFO
+    {2, &iso_i32_as_32}, // SOL_IP, IP_TTL
+    {1, NULL}, // SOL_IP, IP_TOS
+    {11, &iso_ipv4_error_as_ipv4_error}, // SOL_IP, IP_RECVERR
+    {20, &iso_ipv4_address_as_sockaddr_in}, // SOL_IP, IP_ORIGDSTADDR
+    {0x2900000032, &iso_ipv6_packet_info_as_in6_pktinfo}, // SOL_IPV6, IPV6_PKTINFO
+    {0x2900000034, &iso_i32_as_32}, // SOL_IPV6, IPV6_HOPLIMIT
+    {0x2900000043, &iso_i32_as_32}, // SOL_IPV6, IPV6_TCLASS
+    {0x290000003e, &iso_i32_as_32}, // SOL_IPV6, IPV6_DONTFRAG
+    {0x2900000019, &iso_ipv6_error_as_ipv6_error}, // SOL_IPV6, IPV6_RECVERR
+    {0x290000004a, &iso_ipv6_address_as_sockaddr_in6}, // SOL_IPV6, IPV6_ORIGDSTADDR
+    {0x600000024, &iso_i32_as_32}, // SOL_TCP, TCP_CM_INQ
+    {0x1100000067, &iso_u16_as_16}, // SOL_UDP, UDP_SEGMENT
+    {0x1100000068, &iso_i32_as_32}, // SOL_UDP, UDP_GRO
+    {0x10e00000003, &iso_u32_as_32}, // SOL_NETLINK, NETLINK_PKTINFO
 };
 
 const struct iso_layout iso_control_message_as_cmsghdr_i386 = {
@@ -946,31 +2608,6 @@ const struct iso_layout iso_control_message_as_cmsghdr_i386 = {
     .record.length_offset = 0,
     .record.length_size = 4,
     .record.alignment = 4,
-};
-
-// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
-struct u32_as_32 {
-    uint8_t value[4];
-};
-_Static_assert(sizeof(struct u32_as_32) == 4, "it has the kernel's size");
-
-static void load_u32_as_32(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_u32 *shadow = to;
-    const struct u32_as_32 *native = from;
-    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
-}
-
-static void store_u32_as_32(struct iso_call *call, void *to, const void *from) {
-    struct u32_as_32 *native = to;
-    const struct iso_shadow_u32 *shadow = from;
-    ISO_STORE(call, native->value, ISO_GET(shadow->value));
-}
-
-const struct iso_layout iso_u32_as_32 = {
-    .type = ISO_TYPE_U32,
-    .size = sizeof(struct u32_as_32),
-    .load = load_u32_as_32,
-    .store = store_u32_as_32,
 };
 
 // 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -1987,6 +3624,71 @@ const struct iso_layout iso_file_system_status_as_statfs64_s390x = {
     .store = store_file_system_status_as_statfs64_s390x,
 };
 
+// struct cachestat_range on x86_64, i386, aarch64, arm, riscv64, s390x
+struct cache_range_as_cachestat_range {
+    uint8_t off[8];
+    uint8_t len[8];
+};
+_Static_assert(sizeof(struct cache_range_as_cachestat_range) == 16, "it has the kernel's size");
+
+static void load_cache_range_as_cachestat_range(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_cache_range *shadow = to;
+    const struct cache_range_as_cachestat_range *native = from;
+    ISO_PUT(shadow->off, ISO_LOAD(call, native->off));
+    ISO_PUT(shadow->len, ISO_LOAD(call, native->len));
+}
+
+static void store_cache_range_as_cachestat_range(struct iso_call *call, void *to, const void *from) {
+    struct cache_range_as_cachestat_range *native = to;
+    const struct iso_shadow_cache_range *shadow = from;
+    ISO_STORE(call, native->off, ISO_GET(shadow->off));
+    ISO_STORE(call, native->len, ISO_GET(shadow->len));
+}
+
+const struct iso_layout iso_cache_range_as_cachestat_range = {
+    .type = ISO_TYPE_CACHE_RANGE,
+    .size = sizeof(struct cache_range_as_cachestat_range),
+    .load = load_cache_range_as_cachestat_range,
+    .store = store_cache_range_as_cachestat_range,
+};
+
+// struct cachestat on x86_64, i386, aarch64, arm, riscv64, s390x
+struct cache_counts_as_cachestat {
+    uint8_t nr_cache[8];
+    uint8_t nr_dirty[8];
+    uint8_t nr_writeback[8];
+    uint8_t nr_evicted[8];
+    uint8_t nr_recently_evicted[8];
+};
+_Static_assert(sizeof(struct cache_counts_as_cachestat) == 40, "it has the kernel's size");
+
+static void load_cache_counts_as_cachestat(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_cache_counts *shadow = to;
+    const struct cache_counts_as_cachestat *native = from;
+    ISO_PUT(shadow->nr_cache, ISO_LOAD(call, native->nr_cache));
+    ISO_PUT(shadow->nr_dirty, ISO_LOAD(call, native->nr_dirty));
+    ISO_PUT(shadow->nr_writeback, ISO_LOAD(call, native->nr_writeback));
+    ISO_PUT(shadow->nr_evicted, ISO_LOAD(call, native->nr_evicted));
+    ISO_PUT(shadow->nr_recently_evicted, ISO_LOAD(call, native->nr_recently_evicted));
+}
+
+static void store_cache_counts_as_cachestat(struct iso_call *call, void *to, const void *from) {
+    struct cache_counts_as_cachestat *native = to;
+    const struct iso_shadow_cache_counts *shadow = from;
+    ISO_STORE(call, native->nr_cache, ISO_GET(shadow->nr_cache));
+    ISO_STORE(call, native->nr_dirty, ISO_GET(shadow->nr_dirty));
+    ISO_STORE(call, native->nr_writeback, ISO_GET(shadow->nr_writeback));
+    ISO_STORE(call, native->nr_evicted, ISO_GET(shadow->nr_evicted));
+    ISO_STORE(call, native->nr_recently_evicted, ISO_GET(shadow->nr_recently_evicted));
+}
+
+const struct iso_layout iso_cache_counts_as_cachestat = {
+    .type = ISO_TYPE_CACHE_COUNTS,
+    .size = sizeof(struct cache_counts_as_cachestat),
+    .load = load_cache_counts_as_cachestat,
+    .store = store_cache_counts_as_cachestat,
+};
+
 // struct pollfd on x86_64, i386, aarch64, arm, riscv64, s390x
 struct poll_entry_as_pollfd {
     uint8_t fd[4];
@@ -2041,34 +3743,6 @@ const struct iso_layout iso_wait_mask_as_64 = {
     .size = sizeof(struct wait_mask_as_64),
     .load = load_wait_mask_as_64,
     .store = store_wait_mask_as_64,
-};
-
-// struct __kernel_timespec on x86_64, s390x, aarch64, riscv64
-struct timespec_as_kernel_timespec_x86_64 {
-    uint8_t tv_sec[8];
-    uint8_t tv_nsec[8];
-};
-_Static_assert(sizeof(struct timespec_as_kernel_timespec_x86_64) == 16, "it has the kernel's size");
-
-static void load_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_timespec_x86_64 *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
-    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
-}
-
-static void store_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_timespec_x86_64 *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
-    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
-}
-
-const struct iso_layout iso_timespec_as_kernel_timespec_x86_64 = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_timespec_x86_64),
-    .load = load_timespec_as_kernel_timespec_x86_64,
-    .store = store_timespec_as_kernel_timespec_x86_64,
 };
 
 // struct epoll_event on x86_64, i386
@@ -2239,6 +3913,467 @@ const struct iso_layout iso_resource_limit_as_rlimit_x86_64 = {
     .store = store_resource_limit_as_rlimit_x86_64,
 };
 
+// struct sock_filter on x86_64, i386, aarch64, arm, riscv64, s390x
+struct socket_filter_instruction_as_sock_filter {
+    uint8_t code[2];
+    uint8_t jt[1];
+    uint8_t jf[1];
+    uint8_t k[4];
+};
+_Static_assert(sizeof(struct socket_filter_instruction_as_sock_filter) == 8, "it has the kernel's size");
+
+static void load_socket_filter_instruction_as_sock_filter(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_socket_filter_instruction *shadow = to;
+    const struct socket_filter_instruction_as_sock_filter *native = from;
+    ISO_PUT(shadow->code, ISO_LOAD(call, native->code));
+    ISO_PUT(shadow->jt, ISO_LOAD(call, native->jt));
+    ISO_PUT(shadow->jf, ISO_LOAD(call, native->jf));
+    ISO_PUT(shadow->k, ISO_LOAD(call, native->k));
+}
+
+static void store_socket_filter_instruction_as_sock_filter(struct iso_call *call, void *to, const void *from) {
+    struct socket_filter_instruction_as_sock_filter *native = to;
+    const struct iso_shadow_socket_filter_instruction *shadow = from;
+    ISO_STORE(call, native->code, ISO_GET(shadow->code));
+    ISO_STORE(call, native->jt, ISO_GET(shadow->jt));
+    ISO_STORE(call, native->jf, ISO_GET(shadow->jf));
+    ISO_STORE(call, native->k, ISO_GET(shadow->k));
+}
+
+const struct iso_layout iso_socket_filter_instruction_as_sock_filter = {
+    .type = ISO_TYPE_SOCKET_FILTER_INSTRUCTION,
+    .size = sizeof(struct socket_filter_instruction_as_sock_filter),
+    .load = load_socket_filter_instruction_as_sock_filter,
+    .store = store_socket_filter_instruction_as_sock_filter,
+};
+
+// struct ip_mreqn on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv4_membership_as_ip_mreqn {
+    uint8_t imr_multiaddr_s_addr[4];
+    uint8_t imr_address_s_addr[4];
+    uint8_t imr_ifindex[4];
+};
+_Static_assert(sizeof(struct ipv4_membership_as_ip_mreqn) == 12, "it has the kernel's size");
+
+static void load_ipv4_membership_as_ip_mreqn(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_membership *shadow = to;
+    const struct ipv4_membership_as_ip_mreqn *native = from;
+    iso_copy_bytes(shadow->imr_multiaddr_s_addr, native->imr_multiaddr_s_addr, sizeof shadow->imr_multiaddr_s_addr);
+    iso_copy_bytes(shadow->imr_address_s_addr, native->imr_address_s_addr, sizeof shadow->imr_address_s_addr);
+    ISO_PUT(shadow->imr_ifindex, ISO_LOAD_SIGNED(call, native->imr_ifindex));
+}
+
+static void store_ipv4_membership_as_ip_mreqn(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_membership_as_ip_mreqn *native = to;
+    const struct iso_shadow_ipv4_membership *shadow = from;
+    iso_copy_bytes(native->imr_multiaddr_s_addr, shadow->imr_multiaddr_s_addr, sizeof shadow->imr_multiaddr_s_addr);
+    iso_copy_bytes(native->imr_address_s_addr, shadow->imr_address_s_addr, sizeof shadow->imr_address_s_addr);
+    ISO_STORE_SIGNED(call, native->imr_ifindex, ISO_GET_SIGNED(shadow->imr_ifindex));
+}
+
+const struct iso_layout iso_ipv4_membership_as_ip_mreqn = {
+    .type = ISO_TYPE_IPV4_MEMBERSHIP,
+    .size = sizeof(struct ipv4_membership_as_ip_mreqn),
+    .load = load_ipv4_membership_as_ip_mreqn,
+    .store = store_ipv4_membership_as_ip_mreqn,
+};
+
+// struct ip_mreq_source on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv4_source_membership_as_ip_mreq_source {
+    uint8_t imr_multiaddr[4];
+    uint8_t imr_interface[4];
+    uint8_t imr_sourceaddr[4];
+};
+_Static_assert(sizeof(struct ipv4_source_membership_as_ip_mreq_source) == 12, "it has the kernel's size");
+
+static void load_ipv4_source_membership_as_ip_mreq_source(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_source_membership *shadow = to;
+    const struct ipv4_source_membership_as_ip_mreq_source *native = from;
+    (void)call;
+    iso_copy_bytes(shadow->imr_multiaddr, native->imr_multiaddr, sizeof shadow->imr_multiaddr);
+    iso_copy_bytes(shadow->imr_interface, native->imr_interface, sizeof shadow->imr_interface);
+    iso_copy_bytes(shadow->imr_sourceaddr, native->imr_sourceaddr, sizeof shadow->imr_sourceaddr);
+}
+
+static void store_ipv4_source_membership_as_ip_mreq_source(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_source_membership_as_ip_mreq_source *native = to;
+    const struct iso_shadow_ipv4_source_membership *shadow = from;
+    (void)call;
+    iso_copy_bytes(native->imr_multiaddr, shadow->imr_multiaddr, sizeof shadow->imr_multiaddr);
+    iso_copy_bytes(native->imr_interface, shadow->imr_interface, sizeof shadow->imr_interface);
+    iso_copy_bytes(native->imr_sourceaddr, shadow->imr_sourceaddr, sizeof shadow->imr_sourceaddr);
+}
+
+const struct iso_layout iso_ipv4_source_membership_as_ip_mreq_source = {
+    .type = ISO_TYPE_IPV4_SOURCE_MEMBERSHIP,
+    .size = sizeof(struct ipv4_source_membership_as_ip_mreq_source),
+    .load = load_ipv4_source_membership_as_ip_mreq_source,
+    .store = store_ipv4_source_membership_as_ip_mreq_source,
+};
+
+// struct ipv4_group_req on x86_64, aarch64, riscv64, s390x
+struct ipv4_group_as_ipv4_group_req {
+    uint8_t interface[4];
+    uint8_t unused_at_4[4];
+    uint8_t group_address_sin_family[2];
+    uint8_t unused_at_10[2];
+    uint8_t group_address_sin_addr_s_addr[4];
+    uint8_t unused_at_16[120];
+};
+_Static_assert(sizeof(struct ipv4_group_as_ipv4_group_req) == 136, "it has the kernel's size");
+
+static void load_ipv4_group_as_ipv4_group_req(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_group *shadow = to;
+    const struct ipv4_group_as_ipv4_group_req *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin_addr_s_addr, sizeof shadow->group);
+}
+
+static void store_ipv4_group_as_ipv4_group_req(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_group_as_ipv4_group_req *native = to;
+    const struct iso_shadow_ipv4_group *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin_addr_s_addr, shadow->group, sizeof shadow->group);
+}
+
+const struct iso_layout iso_ipv4_group_as_ipv4_group_req = {
+    .type = ISO_TYPE_IPV4_GROUP,
+    .size = sizeof(struct ipv4_group_as_ipv4_group_req),
+    .load = load_ipv4_group_as_ipv4_group_req,
+    .store = store_ipv4_group_as_ipv4_group_req,
+};
+
+// struct ipv4_group_req on i386, arm
+struct ipv4_group_as_ipv4_group_req_i386 {
+    uint8_t interface[4];
+    uint8_t group_address_sin_family[2];
+    uint8_t unused_at_6[2];
+    uint8_t group_address_sin_addr_s_addr[4];
+    uint8_t unused_at_12[120];
+};
+_Static_assert(sizeof(struct ipv4_group_as_ipv4_group_req_i386) == 132, "it has the kernel's size");
+
+static void load_ipv4_group_as_ipv4_group_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_group *shadow = to;
+    const struct ipv4_group_as_ipv4_group_req_i386 *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin_addr_s_addr, sizeof shadow->group);
+}
+
+static void store_ipv4_group_as_ipv4_group_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_group_as_ipv4_group_req_i386 *native = to;
+    const struct iso_shadow_ipv4_group *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin_addr_s_addr, shadow->group, sizeof shadow->group);
+}
+
+const struct iso_layout iso_ipv4_group_as_ipv4_group_req_i386 = {
+    .type = ISO_TYPE_IPV4_GROUP,
+    .size = sizeof(struct ipv4_group_as_ipv4_group_req_i386),
+    .load = load_ipv4_group_as_ipv4_group_req_i386,
+    .store = store_ipv4_group_as_ipv4_group_req_i386,
+};
+
+// struct ipv4_group_source_req on x86_64, aarch64, riscv64, s390x
+struct ipv4_group_source_as_ipv4_group_source_req {
+    uint8_t interface[4];
+    uint8_t unused_at_4[4];
+    uint8_t group_address_sin_family[2];
+    uint8_t unused_at_10[2];
+    uint8_t group_address_sin_addr_s_addr[4];
+    uint8_t unused_at_16[120];
+    uint8_t source_address_sin_family[2];
+    uint8_t unused_at_138[2];
+    uint8_t source_address_sin_addr_s_addr[4];
+    uint8_t unused_at_144[120];
+};
+_Static_assert(sizeof(struct ipv4_group_source_as_ipv4_group_source_req) == 264, "it has the kernel's size");
+
+static void load_ipv4_group_source_as_ipv4_group_source_req(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_group_source *shadow = to;
+    const struct ipv4_group_source_as_ipv4_group_source_req *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin_addr_s_addr, sizeof shadow->group);
+    ISO_PUT(shadow->source_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->source_address_sin_family)));
+    iso_copy_bytes(shadow->source, native->source_address_sin_addr_s_addr, sizeof shadow->source);
+}
+
+static void store_ipv4_group_source_as_ipv4_group_source_req(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_group_source_as_ipv4_group_source_req *native = to;
+    const struct iso_shadow_ipv4_group_source *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin_addr_s_addr, shadow->group, sizeof shadow->group);
+    ISO_STORE(call, native->source_address_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->source_family)));
+    iso_copy_bytes(native->source_address_sin_addr_s_addr, shadow->source, sizeof shadow->source);
+}
+
+const struct iso_layout iso_ipv4_group_source_as_ipv4_group_source_req = {
+    .type = ISO_TYPE_IPV4_GROUP_SOURCE,
+    .size = sizeof(struct ipv4_group_source_as_ipv4_group_source_req),
+    .load = load_ipv4_group_source_as_ipv4_group_source_req,
+    .store = store_ipv4_group_source_as_ipv4_group_source_req,
+};
+
+// struct ipv4_group_source_req on i386, arm
+struct ipv4_group_source_as_ipv4_group_source_req_i386 {
+    uint8_t interface[4];
+    uint8_t group_address_sin_family[2];
+    uint8_t unused_at_6[2];
+    uint8_t group_address_sin_addr_s_addr[4];
+    uint8_t unused_at_12[120];
+    uint8_t source_address_sin_family[2];
+    uint8_t unused_at_134[2];
+    uint8_t source_address_sin_addr_s_addr[4];
+    uint8_t unused_at_140[120];
+};
+_Static_assert(sizeof(struct ipv4_group_source_as_ipv4_group_source_req_i386) == 260, "it has the kernel's size");
+
+static void load_ipv4_group_source_as_ipv4_group_source_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv4_group_source *shadow = to;
+    const struct ipv4_group_source_as_ipv4_group_source_req_i386 *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin_addr_s_addr, sizeof shadow->group);
+    ISO_PUT(shadow->source_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->source_address_sin_family)));
+    iso_copy_bytes(shadow->source, native->source_address_sin_addr_s_addr, sizeof shadow->source);
+}
+
+static void store_ipv4_group_source_as_ipv4_group_source_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct ipv4_group_source_as_ipv4_group_source_req_i386 *native = to;
+    const struct iso_shadow_ipv4_group_source *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin_addr_s_addr, shadow->group, sizeof shadow->group);
+    ISO_STORE(call, native->source_address_sin_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->source_family)));
+    iso_copy_bytes(native->source_address_sin_addr_s_addr, shadow->source, sizeof shadow->source);
+}
+
+const struct iso_layout iso_ipv4_group_source_as_ipv4_group_source_req_i386 = {
+    .type = ISO_TYPE_IPV4_GROUP_SOURCE,
+    .size = sizeof(struct ipv4_group_source_as_ipv4_group_source_req_i386),
+    .load = load_ipv4_group_source_as_ipv4_group_source_req_i386,
+    .store = store_ipv4_group_source_as_ipv4_group_source_req_i386,
+};
+
+// struct ipv6_mreq on x86_64, i386, aarch64, arm, riscv64, s390x
+struct ipv6_membership_as_ipv6_mreq {
+    uint8_t ipv6mr_multiaddr_in6_u_u6_addr8[16];
+    uint8_t ipv6mr_ifindex[4];
+};
+_Static_assert(sizeof(struct ipv6_membership_as_ipv6_mreq) == 20, "it has the kernel's size");
+
+static void load_ipv6_membership_as_ipv6_mreq(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_membership *shadow = to;
+    const struct ipv6_membership_as_ipv6_mreq *native = from;
+    iso_copy_bytes(shadow->ipv6mr_multiaddr, native->ipv6mr_multiaddr_in6_u_u6_addr8, sizeof shadow->ipv6mr_multiaddr);
+    ISO_PUT(shadow->ipv6mr_ifindex, ISO_LOAD_SIGNED(call, native->ipv6mr_ifindex));
+}
+
+static void store_ipv6_membership_as_ipv6_mreq(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_membership_as_ipv6_mreq *native = to;
+    const struct iso_shadow_ipv6_membership *shadow = from;
+    iso_copy_bytes(native->ipv6mr_multiaddr_in6_u_u6_addr8, shadow->ipv6mr_multiaddr, sizeof shadow->ipv6mr_multiaddr);
+    ISO_STORE_SIGNED(call, native->ipv6mr_ifindex, ISO_GET_SIGNED(shadow->ipv6mr_ifindex));
+}
+
+const struct iso_layout iso_ipv6_membership_as_ipv6_mreq = {
+    .type = ISO_TYPE_IPV6_MEMBERSHIP,
+    .size = sizeof(struct ipv6_membership_as_ipv6_mreq),
+    .load = load_ipv6_membership_as_ipv6_mreq,
+    .store = store_ipv6_membership_as_ipv6_mreq,
+};
+
+// struct ipv6_group_req on x86_64, aarch64, riscv64, s390x
+struct ipv6_group_as_ipv6_group_req {
+    uint8_t interface[4];
+    uint8_t unused_at_4[4];
+    uint8_t group_address_sin6_family[2];
+    uint8_t unused_at_10[6];
+    uint8_t group_address_sin6_addr_in6_u_u6_addr8[16];
+    uint8_t unused_at_32[104];
+};
+_Static_assert(sizeof(struct ipv6_group_as_ipv6_group_req) == 136, "it has the kernel's size");
+
+static void load_ipv6_group_as_ipv6_group_req(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_group *shadow = to;
+    const struct ipv6_group_as_ipv6_group_req *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin6_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin6_addr_in6_u_u6_addr8, sizeof shadow->group);
+}
+
+static void store_ipv6_group_as_ipv6_group_req(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_group_as_ipv6_group_req *native = to;
+    const struct iso_shadow_ipv6_group *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin6_addr_in6_u_u6_addr8, shadow->group, sizeof shadow->group);
+}
+
+const struct iso_layout iso_ipv6_group_as_ipv6_group_req = {
+    .type = ISO_TYPE_IPV6_GROUP,
+    .size = sizeof(struct ipv6_group_as_ipv6_group_req),
+    .load = load_ipv6_group_as_ipv6_group_req,
+    .store = store_ipv6_group_as_ipv6_group_req,
+};
+
+// struct ipv6_group_req on i386, arm
+struct ipv6_group_as_ipv6_group_req_i386 {
+    uint8_t interface[4];
+    uint8_t group_address_sin6_family[2];
+    uint8_t unused_at_6[6];
+    uint8_t group_address_sin6_addr_in6_u_u6_addr8[16];
+    uint8_t unused_at_28[104];
+};
+_Static_assert(sizeof(struct ipv6_group_as_ipv6_group_req_i386) == 132, "it has the kernel's size");
+
+static void load_ipv6_group_as_ipv6_group_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_group *shadow = to;
+    const struct ipv6_group_as_ipv6_group_req_i386 *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin6_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin6_addr_in6_u_u6_addr8, sizeof shadow->group);
+}
+
+static void store_ipv6_group_as_ipv6_group_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_group_as_ipv6_group_req_i386 *native = to;
+    const struct iso_shadow_ipv6_group *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin6_addr_in6_u_u6_addr8, shadow->group, sizeof shadow->group);
+}
+
+const struct iso_layout iso_ipv6_group_as_ipv6_group_req_i386 = {
+    .type = ISO_TYPE_IPV6_GROUP,
+    .size = sizeof(struct ipv6_group_as_ipv6_group_req_i386),
+    .load = load_ipv6_group_as_ipv6_group_req_i386,
+    .store = store_ipv6_group_as_ipv6_group_req_i386,
+};
+
+// struct ipv6_group_source_req on x86_64, aarch64, riscv64, s390x
+struct ipv6_group_source_as_ipv6_group_source_req {
+    uint8_t interface[4];
+    uint8_t unused_at_4[4];
+    uint8_t group_address_sin6_family[2];
+    uint8_t unused_at_10[6];
+    uint8_t group_address_sin6_addr_in6_u_u6_addr8[16];
+    uint8_t unused_at_32[104];
+    uint8_t source_address_sin6_family[2];
+    uint8_t unused_at_138[6];
+    uint8_t source_address_sin6_addr_in6_u_u6_addr8[16];
+    uint8_t unused_at_160[104];
+};
+_Static_assert(sizeof(struct ipv6_group_source_as_ipv6_group_source_req) == 264, "it has the kernel's size");
+
+static void load_ipv6_group_source_as_ipv6_group_source_req(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_group_source *shadow = to;
+    const struct ipv6_group_source_as_ipv6_group_source_req *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin6_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin6_addr_in6_u_u6_addr8, sizeof shadow->group);
+    ISO_PUT(shadow->source_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->source_address_sin6_family)));
+    iso_copy_bytes(shadow->source, native->source_address_sin6_addr_in6_u_u6_addr8, sizeof shadow->source);
+}
+
+static void store_ipv6_group_source_as_ipv6_group_source_req(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_group_source_as_ipv6_group_source_req *native = to;
+    const struct iso_shadow_ipv6_group_source *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin6_addr_in6_u_u6_addr8, shadow->group, sizeof shadow->group);
+    ISO_STORE(call, native->source_address_sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->source_family)));
+    iso_copy_bytes(native->source_address_sin6_addr_in6_u_u6_addr8, shadow->source, sizeof shadow->source);
+}
+
+const struct iso_layout iso_ipv6_group_source_as_ipv6_group_source_req = {
+    .type = ISO_TYPE_IPV6_GROUP_SOURCE,
+    .size = sizeof(struct ipv6_group_source_as_ipv6_group_source_req),
+    .load = load_ipv6_group_source_as_ipv6_group_source_req,
+    .store = store_ipv6_group_source_as_ipv6_group_source_req,
+};
+
+// struct ipv6_group_source_req on i386, arm
+struct ipv6_group_source_as_ipv6_group_source_req_i386 {
+    uint8_t interface[4];
+    uint8_t group_address_sin6_family[2];
+    uint8_t unused_at_6[6];
+    uint8_t group_address_sin6_addr_in6_u_u6_addr8[16];
+    uint8_t unused_at_28[104];
+    uint8_t source_address_sin6_family[2];
+    uint8_t unused_at_134[6];
+    uint8_t source_address_sin6_addr_in6_u_u6_addr8[16];
+    uint8_t unused_at_156[104];
+};
+_Static_assert(sizeof(struct ipv6_group_source_as_ipv6_group_source_req_i386) == 260, "it has the kernel's size");
+
+static void load_ipv6_group_source_as_ipv6_group_source_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ipv6_group_source *shadow = to;
+    const struct ipv6_group_source_as_ipv6_group_source_req_i386 *native = from;
+    ISO_PUT(shadow->interface, ISO_LOAD(call, native->interface));
+    ISO_PUT(shadow->group_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->group_address_sin6_family)));
+    iso_copy_bytes(shadow->group, native->group_address_sin6_addr_in6_u_u6_addr8, sizeof shadow->group);
+    ISO_PUT(shadow->source_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->source_address_sin6_family)));
+    iso_copy_bytes(shadow->source, native->source_address_sin6_addr_in6_u_u6_addr8, sizeof shadow->source);
+}
+
+static void store_ipv6_group_source_as_ipv6_group_source_req_i386(struct iso_call *call, void *to, const void *from) {
+    struct ipv6_group_source_as_ipv6_group_source_req_i386 *native = to;
+    const struct iso_shadow_ipv6_group_source *shadow = from;
+    ISO_STORE(call, native->interface, ISO_GET(shadow->interface));
+    ISO_STORE(call, native->group_address_sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->group_family)));
+    iso_copy_bytes(native->group_address_sin6_addr_in6_u_u6_addr8, shadow->group, sizeof shadow->group);
+    ISO_STORE(call, native->source_address_sin6_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->source_family)));
+    iso_copy_bytes(native->source_address_sin6_addr_in6_u_u6_addr8, shadow->source, sizeof shadow->source);
+}
+
+const struct iso_layout iso_ipv6_group_source_as_ipv6_group_source_req_i386 = {
+    .type = ISO_TYPE_IPV6_GROUP_SOURCE,
+    .size = sizeof(struct ipv6_group_source_as_ipv6_group_source_req_i386),
+    .load = load_ipv6_group_source_as_ipv6_group_source_req_i386,
+    .store = store_ipv6_group_source_as_ipv6_group_source_req_i386,
+};
+
+// struct packet_mreq on x86_64, i386, aarch64, arm, riscv64, s390x
+struct packet_membership_as_packet_mreq {
+    uint8_t mr_ifindex[4];
+    uint8_t mr_type[2];
+    uint8_t mr_alen[2];
+    uint8_t mr_address[8];
+};
+_Static_assert(sizeof(struct packet_membership_as_packet_mreq) == 16, "it has the kernel's size");
+
+static void load_packet_membership_as_packet_mreq(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_packet_membership *shadow = to;
+    const struct packet_membership_as_packet_mreq *native = from;
+    ISO_PUT(shadow->mr_ifindex, ISO_LOAD_SIGNED(call, native->mr_ifindex));
+    ISO_PUT(shadow->mr_type, ISO_LOAD(call, native->mr_type));
+    ISO_PUT(shadow->mr_alen, ISO_LOAD(call, native->mr_alen));
+    if (call->phase != ISO_COMPARING || (!(ISO_GET(shadow->mr_alen) == 0) /* not: 0 */)) iso_copy_bytes(shadow->mr_address, native->mr_address, sizeof shadow->mr_address);
+}
+
+static void store_packet_membership_as_packet_mreq(struct iso_call *call, void *to, const void *from) {
+    struct packet_membership_as_packet_mreq *native = to;
+    const struct iso_shadow_packet_membership *shadow = from;
+    ISO_STORE_SIGNED(call, native->mr_ifindex, ISO_GET_SIGNED(shadow->mr_ifindex));
+    ISO_STORE(call, native->mr_type, ISO_GET(shadow->mr_type));
+    ISO_STORE(call, native->mr_alen, ISO_GET(shadow->mr_alen));
+    iso_copy_bytes(native->mr_address, shadow->mr_address, sizeof shadow->mr_address);
+}
+
+const struct iso_layout iso_packet_membership_as_packet_mreq = {
+    .type = ISO_TYPE_PACKET_MEMBERSHIP,
+    .size = sizeof(struct packet_membership_as_packet_mreq),
+    .load = load_packet_membership_as_packet_mreq,
+    .store = store_packet_membership_as_packet_mreq,
+    .is_extensible = true,
+};
+
 // struct rt_sigaction on x86_64, aarch64, s390x
 struct signal_action_as_rt_sigaction {
     uint8_t sa_handler_address[8];
@@ -2330,6 +4465,153 @@ const struct iso_layout iso_x64_as_64 = {
     .size = sizeof(struct x64_as_64),
     .load = load_x64_as_64,
     .store = store_x64_as_64,
+};
+
+// struct sockaddr_ll on x86_64, i386, aarch64, arm, riscv64, s390x
+struct packet_binding_as_sockaddr_ll {
+    uint8_t sll_family[2];
+    uint8_t sll_protocol[2];
+    uint8_t sll_ifindex[4];
+    uint8_t unused_at_8[12];
+};
+_Static_assert(sizeof(struct packet_binding_as_sockaddr_ll) == 20, "it has the kernel's size");
+
+static void load_packet_binding_as_sockaddr_ll(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_packet_binding *shadow = to;
+    const struct packet_binding_as_sockaddr_ll *native = from;
+    ISO_PUT(shadow->sll_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sll_family)));
+    iso_copy_bytes(shadow->sll_protocol, native->sll_protocol, sizeof shadow->sll_protocol);
+    ISO_PUT(shadow->sll_ifindex, ISO_LOAD_SIGNED(call, native->sll_ifindex));
+}
+
+static void store_packet_binding_as_sockaddr_ll(struct iso_call *call, void *to, const void *from) {
+    struct packet_binding_as_sockaddr_ll *native = to;
+    const struct iso_shadow_packet_binding *shadow = from;
+    ISO_STORE(call, native->sll_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sll_family)));
+    iso_copy_bytes(native->sll_protocol, shadow->sll_protocol, sizeof shadow->sll_protocol);
+    ISO_STORE_SIGNED(call, native->sll_ifindex, ISO_GET_SIGNED(shadow->sll_ifindex));
+}
+
+const struct iso_layout iso_packet_binding_as_sockaddr_ll = {
+    .type = ISO_TYPE_PACKET_BINDING,
+    .size = sizeof(struct packet_binding_as_sockaddr_ll),
+    .load = load_packet_binding_as_sockaddr_ll,
+    .store = store_packet_binding_as_sockaddr_ll,
+};
+
+// struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct bind_address_as_sockaddr {
+    uint8_t sa_family[2];
+};
+_Static_assert(sizeof(struct bind_address_as_sockaddr) == 2, "it has the kernel's size");
+
+static void load_bind_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_bind_address *shadow = to;
+    const struct bind_address_as_sockaddr *native = from;
+    ISO_PUT(shadow->sa_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sa_family)));
+}
+
+static void store_bind_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct bind_address_as_sockaddr *native = to;
+    const struct iso_shadow_bind_address *shadow = from;
+    ISO_STORE(call, native->sa_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sa_family)));
+}
+
+static uint64_t key_bind_address_as_sockaddr(const void *from) {
+    const struct iso_shadow_bind_address *shadow = from;
+    return (uint32_t)ISO_GET(shadow->sa_family);
+}
+
+static const struct iso_choice choices_bind_address_as_sockaddr[] = {
+    {0, &iso_unlabelled_address_as_sockaddr}, // AF_UNSPEC
+    {1, &iso_unix_address_as_sockaddr_un}, // AF_UNIX
+    {2, &iso_ipv4_address_as_sockaddr_in}, // AF_INET
+    {10, &iso_ipv6_address_as_sockaddr_in6}, // AF_INET6
+    {16, &iso_netlink_address_as_sockaddr_nl}, // AF_NETLINK
+    {17, &iso_packet_binding_as_sockaddr_ll}, // AF_PACKET
+    {40, &iso_vsock_address_as_sockaddr_vm}, // AF_VSOCK
+};
+
+const struct iso_layout iso_bind_address_as_sockaddr = {
+    .type = ISO_TYPE_BIND_ADDRESS,
+    .size = sizeof(struct bind_address_as_sockaddr),
+    .load = load_bind_address_as_sockaddr,
+    .store = store_bind_address_as_sockaddr,
+    .variants.key = key_bind_address_as_sockaddr,
+    .variants.count = ISO_COUNT(choices_bind_address_as_sockaddr),
+    .variants.choices = choices_bind_address_as_sockaddr,
+    .variants.error = ISO_EAFNOSUPPORT,
+    .variants.spec = "specs/socket-addresses.yaml",
+};
+
+// struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct no_address_as_sockaddr {
+    uint8_t sa_family[2];
+};
+_Static_assert(sizeof(struct no_address_as_sockaddr) == 2, "it has the kernel's size");
+
+static void load_no_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_no_address *shadow = to;
+    const struct no_address_as_sockaddr *native = from;
+    ISO_PUT(shadow->sa_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sa_family)));
+}
+
+static void store_no_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct no_address_as_sockaddr *native = to;
+    const struct iso_shadow_no_address *shadow = from;
+    ISO_STORE(call, native->sa_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sa_family)));
+}
+
+const struct iso_layout iso_no_address_as_sockaddr = {
+    .type = ISO_TYPE_NO_ADDRESS,
+    .size = sizeof(struct no_address_as_sockaddr),
+    .load = load_no_address_as_sockaddr,
+    .store = store_no_address_as_sockaddr,
+};
+
+// struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct connect_address_as_sockaddr {
+    uint8_t sa_family[2];
+};
+_Static_assert(sizeof(struct connect_address_as_sockaddr) == 2, "it has the kernel's size");
+
+static void load_connect_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_connect_address *shadow = to;
+    const struct connect_address_as_sockaddr *native = from;
+    ISO_PUT(shadow->sa_family, iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, ISO_LOAD(call, native->sa_family)));
+}
+
+static void store_connect_address_as_sockaddr(struct iso_call *call, void *to, const void *from) {
+    struct connect_address_as_sockaddr *native = to;
+    const struct iso_shadow_connect_address *shadow = from;
+    ISO_STORE(call, native->sa_family, iso_to_native(call, ISO_SET_ADDRESS_FAMILY, ISO_GET(shadow->sa_family)));
+}
+
+static uint64_t key_connect_address_as_sockaddr(const void *from) {
+    const struct iso_shadow_connect_address *shadow = from;
+    return (uint32_t)ISO_GET(shadow->sa_family);
+}
+
+static const struct iso_choice choices_connect_address_as_sockaddr[] = {
+    {0, &iso_no_address_as_sockaddr}, // AF_UNSPEC
+    {1, &iso_unix_address_as_sockaddr_un}, // AF_UNIX
+    {2, &iso_ipv4_address_as_sockaddr_in}, // AF_INET
+    {10, &iso_ipv6_address_as_sockaddr_in6}, // AF_INET6
+    {16, &iso_netlink_address_as_sockaddr_nl}, // AF_NETLINK
+    {17, &iso_packet_address_as_sockaddr_ll}, // AF_PACKET
+    {40, &iso_vsock_address_as_sockaddr_vm}, // AF_VSOCK
+};
+
+const struct iso_layout iso_connect_address_as_sockaddr = {
+    .type = ISO_TYPE_CONNECT_ADDRESS,
+    .size = sizeof(struct connect_address_as_sockaddr),
+    .load = load_connect_address_as_sockaddr,
+    .store = store_connect_address_as_sockaddr,
+    .variants.key = key_connect_address_as_sockaddr,
+    .variants.count = ISO_COUNT(choices_connect_address_as_sockaddr),
+    .variants.choices = choices_connect_address_as_sockaddr,
+    .variants.error = ISO_EAFNOSUPPORT,
+    .variants.spec = "specs/socket-addresses.yaml",
 };
 
 // struct sysinfo on x86_64, aarch64, riscv64, s390x

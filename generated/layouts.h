@@ -17,22 +17,66 @@ extern const struct iso_layout iso_file_lock_as_flock; // x86_64, aarch64, riscv
 extern const struct iso_layout iso_file_lock_as_flock_i386; // i386, arm
 extern const struct iso_layout iso_file_lock_as_flock64; // i386
 extern const struct iso_layout iso_file_lock_as_flock64_arm; // arm
+extern const struct iso_layout iso_open_file_lock_as_flock64; // x86_64, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_open_file_lock_as_flock64_i386; // i386
+extern const struct iso_layout iso_file_owner_as_f_owner_ex; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_lock_type_as_16; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_delegation_as_delegation; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_u64_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_timespec_as_kernel_old_timespec; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_timespec_as_kernel_old_timespec_i386; // i386, arm
 extern const struct iso_layout iso_timespec_as_kernel_timespec; // i386, arm
+extern const struct iso_layout iso_errno_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_linger_as_linger; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_socket_time_as_kernel_sock_timeval; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_socket_time_as_kernel_old_timeval; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_socket_time_as_kernel_old_timeval_i386; // i386, arm
+extern const struct iso_layout iso_peer_credentials_as_ucred; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_icmpv6_filter_as_icmp6_filter; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_tcp_info_as_tcp_info; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_offset_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_offset_as_32; // i386, arm
 extern const struct iso_layout iso_terminal_settings_as_termios; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_terminal_settings_with_speeds_as_termios2; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_window_size_as_winsize; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_unix_address_as_sockaddr_un; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_u8_as_8; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_u32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_i64_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_inode_flags_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_inode_attributes_as_fsxattr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_file_system_uuid_as_fsuuid2; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_extent_map_flags_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_file_extent_as_fiemap_extent; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_clone_range_as_file_clone_range; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ulong_as_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_ulong_as_32; // i386, arm
+extern const struct iso_layout iso_timespec_as_kernel_timespec_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_interface_address_as_ifreq; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_interface_address_as_ifreq_i386; // i386, arm
+extern const struct iso_layout iso_interface_by_index_as_ifreq; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_interface_by_index_as_ifreq_i386; // i386, arm
+extern const struct iso_layout iso_x16_as_16; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_ipv4_address_as_sockaddr_in; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_u16_as_16; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_interface_flags_as_ifreq; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_interface_flags_as_ifreq_i386; // i386, arm
+extern const struct iso_layout iso_interface_number_as_ifreq; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_interface_number_as_ifreq_i386; // i386, arm
+extern const struct iso_layout iso_unlabelled_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_unix_address_as_sockaddr_un; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv6_address_as_sockaddr_in6; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_netlink_address_as_sockaddr_nl; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_packet_address_as_sockaddr_ll; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_vsock_address_as_sockaddr_vm; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_socket_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_peer_credentials_as_ucred; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_timespec_as_kernel_old_timeval; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_ipv4_packet_info_as_in_pktinfo; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv4_error_as_ipv4_error; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv6_packet_info_as_in6_pktinfo; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv6_error_as_ipv6_error; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_control_message_as_cmsghdr; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_timespec_as_kernel_old_timeval_i386; // i386, arm
 extern const struct iso_layout iso_control_message_as_cmsghdr_i386; // i386, arm
-extern const struct iso_layout iso_u32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_message_flags_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_status_as_statx; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_status_as_stat; // x86_64
@@ -50,19 +94,37 @@ extern const struct iso_layout iso_file_system_status_as_statfs_i386; // i386, a
 extern const struct iso_layout iso_file_system_status_as_statfs_s390x; // s390x
 extern const struct iso_layout iso_file_system_status_as_statfs64; // i386, arm
 extern const struct iso_layout iso_file_system_status_as_statfs64_s390x; // s390x
+extern const struct iso_layout iso_cache_range_as_cachestat_range; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_cache_counts_as_cachestat; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_poll_entry_as_pollfd; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_wait_mask_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_timespec_x86_64; // x86_64, s390x, aarch64, riscv64
 extern const struct iso_layout iso_epoll_event_as_epoll_event; // x86_64, i386
 extern const struct iso_layout iso_epoll_event_as_epoll_event_aarch64; // aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_uid_as_16; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_resource_limit_as_rlimit; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_socket_filter_instruction_as_sock_filter; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv4_membership_as_ip_mreqn; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv4_source_membership_as_ip_mreq_source; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv4_group_as_ipv4_group_req; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_ipv4_group_as_ipv4_group_req_i386; // i386, arm
+extern const struct iso_layout iso_ipv4_group_source_as_ipv4_group_source_req; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_ipv4_group_source_as_ipv4_group_source_req_i386; // i386, arm
+extern const struct iso_layout iso_ipv6_membership_as_ipv6_mreq; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_ipv6_group_as_ipv6_group_req; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_ipv6_group_as_ipv6_group_req_i386; // i386, arm
+extern const struct iso_layout iso_ipv6_group_source_as_ipv6_group_source_req; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_ipv6_group_source_as_ipv6_group_source_req_i386; // i386, arm
+extern const struct iso_layout iso_packet_membership_as_packet_mreq; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_signal_action_as_rt_sigaction; // x86_64, aarch64, s390x
 extern const struct iso_layout iso_signal_action_as_rt_sigaction_i386; // i386, arm
 extern const struct iso_layout iso_signal_action_as_rt_sigaction_riscv64; // riscv64
 extern const struct iso_layout iso_x64_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_packet_binding_as_sockaddr_ll; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_bind_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_no_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_connect_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_system_load_as_sysinfo; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_system_load_as_sysinfo_i386; // i386, arm
 extern const struct iso_layout iso_system_name_as_new_utsname; // x86_64, i386, aarch64, arm, riscv64, s390x

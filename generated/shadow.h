@@ -5,11 +5,51 @@
 
 #include "isocall.h"
 
+struct iso_shadow_bind_address {
+    uint8_t sa_family[8]; // address-family
+};
+_Static_assert(sizeof(struct iso_shadow_bind_address) == 8, "it has no padding");
+
+struct iso_shadow_cache_counts {
+    uint8_t nr_cache[8]; // u64
+    uint8_t nr_dirty[8]; // u64
+    uint8_t nr_writeback[8]; // u64
+    uint8_t nr_evicted[8]; // u64
+    uint8_t nr_recently_evicted[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_cache_counts) == 40, "it has no padding");
+
+struct iso_shadow_cache_range {
+    uint8_t off[8]; // u64
+    uint8_t len[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_cache_range) == 16, "it has no padding");
+
+struct iso_shadow_clone_range {
+    uint8_t src_fd[4]; // fd
+    uint8_t src_offset[8]; // u64
+    uint8_t src_length[8]; // u64
+    uint8_t dest_offset[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_clone_range) == 28, "it has no padding");
+
+struct iso_shadow_connect_address {
+    uint8_t sa_family[8]; // address-family
+};
+_Static_assert(sizeof(struct iso_shadow_connect_address) == 8, "it has no padding");
+
 struct iso_shadow_control_message {
     uint8_t cmsg_level[4]; // i32
     uint8_t cmsg_type[4]; // i32
 };
 _Static_assert(sizeof(struct iso_shadow_control_message) == 8, "it has no padding");
+
+struct iso_shadow_delegation {
+    uint8_t d_flags[4]; // x32
+    uint8_t d_type[8]; // lock-type
+    uint8_t __pad[2]; // u16
+};
+_Static_assert(sizeof(struct iso_shadow_delegation) == 14, "it has no padding");
 
 struct iso_shadow_directory_entry {
     uint8_t d_ino[8]; // u64
@@ -24,6 +64,24 @@ struct iso_shadow_epoll_event {
 };
 _Static_assert(sizeof(struct iso_shadow_epoll_event) == 16, "it has no padding");
 
+struct iso_shadow_errno {
+    uint8_t value[8]; // errno
+};
+_Static_assert(sizeof(struct iso_shadow_errno) == 8, "it has no padding");
+
+struct iso_shadow_extent_map_flags {
+    uint8_t value[8]; // extent-map-flags
+};
+_Static_assert(sizeof(struct iso_shadow_extent_map_flags) == 8, "it has no padding");
+
+struct iso_shadow_file_extent {
+    uint8_t fe_logical[8]; // u64
+    uint8_t fe_physical[8]; // u64
+    uint8_t fe_length[8]; // u64
+    uint8_t fe_flags[4]; // x32
+};
+_Static_assert(sizeof(struct iso_shadow_file_extent) == 28, "it has no padding");
+
 struct iso_shadow_file_lock {
     uint8_t l_type[8]; // lock-type
     uint8_t l_whence[8]; // whence
@@ -32,6 +90,12 @@ struct iso_shadow_file_lock {
     uint8_t l_pid[4]; // pid
 };
 _Static_assert(sizeof(struct iso_shadow_file_lock) == 36, "it has no padding");
+
+struct iso_shadow_file_owner {
+    uint8_t type[8]; // owner-type
+    uint8_t pid[4]; // pid
+};
+_Static_assert(sizeof(struct iso_shadow_file_owner) == 12, "it has no padding");
 
 struct iso_shadow_file_status {
     uint8_t stx_mask[8]; // status-fields
@@ -82,10 +146,72 @@ struct iso_shadow_file_system_status {
 };
 _Static_assert(sizeof(struct iso_shadow_file_system_status) == 88, "it has no padding");
 
+struct iso_shadow_file_system_uuid {
+    uint8_t len[1]; // u8
+    uint8_t uuid[16]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_file_system_uuid) == 17, "it has no padding");
+
 struct iso_shadow_i32 {
     uint8_t value[4]; // i32
 };
 _Static_assert(sizeof(struct iso_shadow_i32) == 4, "it has no padding");
+
+struct iso_shadow_i64 {
+    uint8_t value[8]; // i64
+};
+_Static_assert(sizeof(struct iso_shadow_i64) == 8, "it has no padding");
+
+struct iso_shadow_icmpv6_filter {
+    uint8_t data_0[4]; // x32
+    uint8_t data_1[4]; // x32
+    uint8_t data_2[4]; // x32
+    uint8_t data_3[4]; // x32
+    uint8_t data_4[4]; // x32
+    uint8_t data_5[4]; // x32
+    uint8_t data_6[4]; // x32
+    uint8_t data_7[4]; // x32
+};
+_Static_assert(sizeof(struct iso_shadow_icmpv6_filter) == 32, "it has no padding");
+
+struct iso_shadow_inode_attributes {
+    uint8_t fsx_xflags[4]; // x32
+    uint8_t fsx_extsize[4]; // u32
+    uint8_t fsx_nextents[4]; // u32
+    uint8_t fsx_projid[4]; // u32
+    uint8_t fsx_cowextsize[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_inode_attributes) == 20, "it has no padding");
+
+struct iso_shadow_inode_flags {
+    uint8_t value[8]; // inode-flags
+};
+_Static_assert(sizeof(struct iso_shadow_inode_flags) == 8, "it has no padding");
+
+struct iso_shadow_interface_address {
+    uint8_t ifr_name[16]; // text
+    uint8_t family[8]; // address-family
+    uint8_t address[4]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_interface_address) == 28, "it has no padding");
+
+struct iso_shadow_interface_by_index {
+    uint8_t ifr_name[16]; // text
+    uint8_t ifr_ifindex[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_interface_by_index) == 20, "it has no padding");
+
+struct iso_shadow_interface_flags {
+    uint8_t ifr_name[16]; // text
+    uint8_t ifr_flags[2]; // x16
+};
+_Static_assert(sizeof(struct iso_shadow_interface_flags) == 18, "it has no padding");
+
+struct iso_shadow_interface_number {
+    uint8_t ifr_name[16]; // text
+    uint8_t value[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_interface_number) == 20, "it has no padding");
 
 struct iso_shadow_ipv4_address {
     uint8_t sin_family[8]; // address-family
@@ -94,20 +220,180 @@ struct iso_shadow_ipv4_address {
 };
 _Static_assert(sizeof(struct iso_shadow_ipv4_address) == 14, "it has no padding");
 
+struct iso_shadow_ipv4_error {
+    uint8_t error_ee_errno[8]; // errno
+    uint8_t error_ee_origin[1]; // u8
+    uint8_t error_ee_type[1]; // u8
+    uint8_t error_ee_code[1]; // u8
+    uint8_t error_ee_info[4]; // u32
+    uint8_t error_ee_data[4]; // u32
+    uint8_t offender_sin_family[8]; // address-family
+    uint8_t offender_sin_port[2]; // bytes
+    uint8_t offender_sin_addr_s_addr[4]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_ipv4_error) == 33, "it has no padding");
+
+struct iso_shadow_ipv4_group {
+    uint8_t interface[4]; // u32
+    uint8_t group_family[8]; // address-family
+    uint8_t group[4]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_ipv4_group) == 16, "it has no padding");
+
+struct iso_shadow_ipv4_group_source {
+    uint8_t interface[4]; // u32
+    uint8_t group_family[8]; // address-family
+    uint8_t group[4]; // bytes
+    uint8_t source_family[8]; // address-family
+    uint8_t source[4]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_ipv4_group_source) == 28, "it has no padding");
+
+struct iso_shadow_ipv4_membership {
+    uint8_t imr_multiaddr_s_addr[4]; // bytes
+    uint8_t imr_address_s_addr[4]; // bytes
+    uint8_t imr_ifindex[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_ipv4_membership) == 12, "it has no padding");
+
+struct iso_shadow_ipv4_packet_info {
+    uint8_t ipi_ifindex[4]; // i32
+    uint8_t ipi_spec_dst_s_addr[4]; // bytes
+    uint8_t ipi_addr_s_addr[4]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_ipv4_packet_info) == 12, "it has no padding");
+
+struct iso_shadow_ipv4_source_membership {
+    uint8_t imr_multiaddr[4]; // bytes
+    uint8_t imr_interface[4]; // bytes
+    uint8_t imr_sourceaddr[4]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_ipv4_source_membership) == 12, "it has no padding");
+
+struct iso_shadow_ipv6_address {
+    uint8_t sin6_family[8]; // address-family
+    uint8_t sin6_port[2]; // bytes
+    uint8_t sin6_flowinfo[4]; // bytes
+    uint8_t sin6_addr[16]; // bytes
+    uint8_t sin6_scope_id[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_ipv6_address) == 34, "it has no padding");
+
+struct iso_shadow_ipv6_error {
+    uint8_t error_ee_errno[8]; // errno
+    uint8_t error_ee_origin[1]; // u8
+    uint8_t error_ee_type[1]; // u8
+    uint8_t error_ee_code[1]; // u8
+    uint8_t error_ee_info[4]; // u32
+    uint8_t error_ee_data[4]; // u32
+    uint8_t offender_sin6_family[8]; // address-family
+    uint8_t offender_sin6_port[2]; // bytes
+    uint8_t offender_sin6_flowinfo[4]; // bytes
+    uint8_t offender_sin6_addr[16]; // bytes
+    uint8_t offender_sin6_scope_id[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_ipv6_error) == 53, "it has no padding");
+
+struct iso_shadow_ipv6_group {
+    uint8_t interface[4]; // u32
+    uint8_t group_family[8]; // address-family
+    uint8_t group[16]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_ipv6_group) == 28, "it has no padding");
+
+struct iso_shadow_ipv6_group_source {
+    uint8_t interface[4]; // u32
+    uint8_t group_family[8]; // address-family
+    uint8_t group[16]; // bytes
+    uint8_t source_family[8]; // address-family
+    uint8_t source[16]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_ipv6_group_source) == 52, "it has no padding");
+
+struct iso_shadow_ipv6_membership {
+    uint8_t ipv6mr_multiaddr[16]; // bytes
+    uint8_t ipv6mr_ifindex[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_ipv6_membership) == 20, "it has no padding");
+
+struct iso_shadow_ipv6_packet_info {
+    uint8_t ipi6_addr[16]; // bytes
+    uint8_t ipi6_ifindex[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_ipv6_packet_info) == 20, "it has no padding");
+
+struct iso_shadow_linger {
+    uint8_t l_onoff[4]; // i32
+    uint8_t l_linger[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_linger) == 8, "it has no padding");
+
+struct iso_shadow_lock_type {
+    uint8_t value[8]; // lock-type
+};
+_Static_assert(sizeof(struct iso_shadow_lock_type) == 8, "it has no padding");
+
 struct iso_shadow_message_flags {
     uint8_t value[8]; // message-flags
 };
 _Static_assert(sizeof(struct iso_shadow_message_flags) == 8, "it has no padding");
+
+struct iso_shadow_netlink_address {
+    uint8_t nl_family[8]; // address-family
+    uint8_t nl_pid[4]; // u32
+    uint8_t nl_groups[4]; // x32
+};
+_Static_assert(sizeof(struct iso_shadow_netlink_address) == 16, "it has no padding");
 
 struct iso_shadow_new_fd {
     uint8_t value[4]; // new-fd
 };
 _Static_assert(sizeof(struct iso_shadow_new_fd) == 4, "it has no padding");
 
+struct iso_shadow_no_address {
+    uint8_t sa_family[8]; // address-family
+};
+_Static_assert(sizeof(struct iso_shadow_no_address) == 8, "it has no padding");
+
 struct iso_shadow_offset {
     uint8_t value[8]; // offset
 };
 _Static_assert(sizeof(struct iso_shadow_offset) == 8, "it has no padding");
+
+struct iso_shadow_open_file_lock {
+    uint8_t l_type[8]; // lock-type
+    uint8_t l_whence[8]; // whence
+    uint8_t l_start[8]; // offset
+    uint8_t l_len[8]; // offset
+    uint8_t l_pid[4]; // pid
+};
+_Static_assert(sizeof(struct iso_shadow_open_file_lock) == 36, "it has no padding");
+
+struct iso_shadow_packet_address {
+    uint8_t sll_family[8]; // address-family
+    uint8_t sll_protocol[2]; // bytes
+    uint8_t sll_ifindex[4]; // i32
+    uint8_t sll_hatype[2]; // u16
+    uint8_t sll_pkttype[1]; // u8
+    uint8_t sll_halen[1]; // u8
+    uint8_t sll_addr[8]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_packet_address) == 26, "it has no padding");
+
+struct iso_shadow_packet_binding {
+    uint8_t sll_family[8]; // address-family
+    uint8_t sll_protocol[2]; // bytes
+    uint8_t sll_ifindex[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_packet_binding) == 14, "it has no padding");
+
+struct iso_shadow_packet_membership {
+    uint8_t mr_ifindex[4]; // i32
+    uint8_t mr_type[2]; // u16
+    uint8_t mr_alen[2]; // u16
+    uint8_t mr_address[8]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_packet_membership) == 16, "it has no padding");
 
 struct iso_shadow_peer_credentials {
     uint8_t pid[4]; // pid
@@ -173,6 +459,20 @@ struct iso_shadow_socket_address {
 };
 _Static_assert(sizeof(struct iso_shadow_socket_address) == 8, "it has no padding");
 
+struct iso_shadow_socket_filter_instruction {
+    uint8_t code[2]; // x16
+    uint8_t jt[1]; // u8
+    uint8_t jf[1]; // u8
+    uint8_t k[4]; // x32
+};
+_Static_assert(sizeof(struct iso_shadow_socket_filter_instruction) == 8, "it has no padding");
+
+struct iso_shadow_socket_time {
+    uint8_t tv_sec[8]; // i64
+    uint8_t tv_usec[8]; // i64
+};
+_Static_assert(sizeof(struct iso_shadow_socket_time) == 16, "it has no padding");
+
 struct iso_shadow_system_load {
     uint8_t uptime[8]; // i64
     uint8_t loads_0[8]; // u64
@@ -200,6 +500,78 @@ struct iso_shadow_system_name {
 };
 _Static_assert(sizeof(struct iso_shadow_system_name) == 390, "it has no padding");
 
+struct iso_shadow_tcp_info {
+    uint8_t tcpi_state[1]; // u8
+    uint8_t tcpi_ca_state[1]; // u8
+    uint8_t tcpi_retransmits[1]; // u8
+    uint8_t tcpi_probes[1]; // u8
+    uint8_t tcpi_backoff[1]; // u8
+    uint8_t tcpi_options[1]; // u8
+    uint8_t window_scales[1]; // x8
+    uint8_t rate_flags[1]; // x8
+    uint8_t tcpi_rto[4]; // u32
+    uint8_t tcpi_ato[4]; // u32
+    uint8_t tcpi_snd_mss[4]; // u32
+    uint8_t tcpi_rcv_mss[4]; // u32
+    uint8_t tcpi_unacked[4]; // u32
+    uint8_t tcpi_sacked[4]; // u32
+    uint8_t tcpi_lost[4]; // u32
+    uint8_t tcpi_retrans[4]; // u32
+    uint8_t tcpi_fackets[4]; // u32
+    uint8_t tcpi_last_data_sent[4]; // u32
+    uint8_t tcpi_last_ack_sent[4]; // u32
+    uint8_t tcpi_last_data_recv[4]; // u32
+    uint8_t tcpi_last_ack_recv[4]; // u32
+    uint8_t tcpi_pmtu[4]; // u32
+    uint8_t tcpi_rcv_ssthresh[4]; // u32
+    uint8_t tcpi_rtt[4]; // u32
+    uint8_t tcpi_rttvar[4]; // u32
+    uint8_t tcpi_snd_ssthresh[4]; // u32
+    uint8_t tcpi_snd_cwnd[4]; // u32
+    uint8_t tcpi_advmss[4]; // u32
+    uint8_t tcpi_reordering[4]; // u32
+    uint8_t tcpi_rcv_rtt[4]; // u32
+    uint8_t tcpi_rcv_space[4]; // u32
+    uint8_t tcpi_total_retrans[4]; // u32
+    uint8_t tcpi_pacing_rate[8]; // u64
+    uint8_t tcpi_max_pacing_rate[8]; // u64
+    uint8_t tcpi_bytes_acked[8]; // u64
+    uint8_t tcpi_bytes_received[8]; // u64
+    uint8_t tcpi_segs_out[4]; // u32
+    uint8_t tcpi_segs_in[4]; // u32
+    uint8_t tcpi_notsent_bytes[4]; // u32
+    uint8_t tcpi_min_rtt[4]; // u32
+    uint8_t tcpi_data_segs_in[4]; // u32
+    uint8_t tcpi_data_segs_out[4]; // u32
+    uint8_t tcpi_delivery_rate[8]; // u64
+    uint8_t tcpi_busy_time[8]; // u64
+    uint8_t tcpi_rwnd_limited[8]; // u64
+    uint8_t tcpi_sndbuf_limited[8]; // u64
+    uint8_t tcpi_delivered[4]; // u32
+    uint8_t tcpi_delivered_ce[4]; // u32
+    uint8_t tcpi_bytes_sent[8]; // u64
+    uint8_t tcpi_bytes_retrans[8]; // u64
+    uint8_t tcpi_dsack_dups[4]; // u32
+    uint8_t tcpi_reord_seen[4]; // u32
+    uint8_t tcpi_rcv_ooopack[4]; // u32
+    uint8_t tcpi_snd_wnd[4]; // u32
+    uint8_t tcpi_rcv_wnd[4]; // u32
+    uint8_t tcpi_rehash[4]; // u32
+    uint8_t tcpi_total_rto[2]; // u16
+    uint8_t tcpi_total_rto_recoveries[2]; // u16
+    uint8_t tcpi_total_rto_time[4]; // u32
+    uint8_t tcpi_received_ce[4]; // u32
+    uint8_t tcpi_delivered_e1_bytes[4]; // u32
+    uint8_t tcpi_delivered_e0_bytes[4]; // u32
+    uint8_t tcpi_delivered_ce_bytes[4]; // u32
+    uint8_t tcpi_received_e1_bytes[4]; // u32
+    uint8_t tcpi_received_e0_bytes[4]; // u32
+    uint8_t tcpi_received_ce_bytes[4]; // u32
+    uint8_t ecn_flags[1]; // x8
+    uint8_t tcpi_options2[3]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_tcp_info) == 280, "it has no padding");
+
 struct iso_shadow_terminal_settings {
     uint8_t c_iflag[4]; // x32
     uint8_t c_oflag[4]; // x32
@@ -209,6 +581,18 @@ struct iso_shadow_terminal_settings {
     uint8_t c_cc[19]; // bytes
 };
 _Static_assert(sizeof(struct iso_shadow_terminal_settings) == 36, "it has no padding");
+
+struct iso_shadow_terminal_settings_with_speeds {
+    uint8_t c_iflag[4]; // x32
+    uint8_t c_oflag[4]; // x32
+    uint8_t c_cflag[4]; // x32
+    uint8_t c_lflag[4]; // x32
+    uint8_t c_line[1]; // u8
+    uint8_t c_cc[19]; // bytes
+    uint8_t c_ispeed[4]; // u32
+    uint8_t c_ospeed[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_terminal_settings_with_speeds) == 44, "it has no padding");
 
 struct iso_shadow_time_zone {
     uint8_t tz_minuteswest[4]; // i32
@@ -222,21 +606,54 @@ struct iso_shadow_timespec {
 };
 _Static_assert(sizeof(struct iso_shadow_timespec) == 16, "it has no padding");
 
+struct iso_shadow_u16 {
+    uint8_t value[2]; // u16
+};
+_Static_assert(sizeof(struct iso_shadow_u16) == 2, "it has no padding");
+
 struct iso_shadow_u32 {
     uint8_t value[4]; // u32
 };
 _Static_assert(sizeof(struct iso_shadow_u32) == 4, "it has no padding");
+
+struct iso_shadow_u64 {
+    uint8_t value[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_u64) == 8, "it has no padding");
+
+struct iso_shadow_u8 {
+    uint8_t value[1]; // u8
+};
+_Static_assert(sizeof(struct iso_shadow_u8) == 1, "it has no padding");
 
 struct iso_shadow_uid {
     uint8_t value[4]; // uid
 };
 _Static_assert(sizeof(struct iso_shadow_uid) == 4, "it has no padding");
 
+struct iso_shadow_ulong {
+    uint8_t value[8]; // ulong
+};
+_Static_assert(sizeof(struct iso_shadow_ulong) == 8, "it has no padding");
+
 struct iso_shadow_unix_address {
     uint8_t sun_family[8]; // address-family
     uint8_t sun_path[108]; // socket-path
 };
 _Static_assert(sizeof(struct iso_shadow_unix_address) == 116, "it has no padding");
+
+struct iso_shadow_unlabelled_address {
+    uint8_t sa_family[8]; // address-family
+};
+_Static_assert(sizeof(struct iso_shadow_unlabelled_address) == 8, "it has no padding");
+
+struct iso_shadow_vsock_address {
+    uint8_t svm_family[8]; // address-family
+    uint8_t svm_port[4]; // u32
+    uint8_t svm_cid[4]; // u32
+    uint8_t svm_flags[1]; // x8
+};
+_Static_assert(sizeof(struct iso_shadow_vsock_address) == 17, "it has no padding");
 
 struct iso_shadow_wait_mask {
     uint8_t value[8]; // wait-mask
@@ -250,6 +667,11 @@ struct iso_shadow_window_size {
     uint8_t ws_ypixel[2]; // u16
 };
 _Static_assert(sizeof(struct iso_shadow_window_size) == 8, "it has no padding");
+
+struct iso_shadow_x16 {
+    uint8_t value[2]; // x16
+};
+_Static_assert(sizeof(struct iso_shadow_x16) == 2, "it has no padding");
 
 struct iso_shadow_x32 {
     uint8_t value[4]; // x32

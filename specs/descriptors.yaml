@@ -1,37 +1,28 @@
-# Opening, copying, configuring and closing descriptors.
+# Opening, creating, copying and closing descriptors.
 version: 1
 
-headers: [linux/fcntl.h]
-
-enums:
-  lock-type:
-    type: i16
-    names: [F_RDLCK, F_WRLCK, F_UNLCK]
+headers: [linux/close_range.h, linux/eventfd.h, linux/fcntl.h, linux/memfd.h, linux/openat2.h,
+          supplement/descriptors.h]
 
 flags:
   open-flags:
     names: [O_CREAT, O_EXCL, O_NOCTTY, O_TRUNC, O_APPEND, O_NONBLOCK, O_DSYNC, O_SYNC, FASYNC,
-            O_DIRECT, O_DIRECTORY, O_NOFOLLOW, O_NOATIME, O_CLOEXEC, O_PATH, O_TMPFILE]
+            O_DIRECT, O_DIRECTORY, O_NOFOLLOW, O_NOATIME, O_CLOEXEC, O_PATH, O_TMPFILE,
+            O_EMPTYPATH]
     fields: {O_ACCMODE: [O_RDONLY, O_WRONLY, O_RDWR]}
     ignored: {O_LARGEFILE: 32-bit libcs set it on every open; 64-bit kernels imply it.}
   new-descriptor-flags:
     names: [O_CLOEXEC, O_NONBLOCK, O_DIRECT]
-  descriptor-flags:
-    names: [FD_CLOEXEC]
-  lock-operation:
-    names: [LOCK_SH, LOCK_EX, LOCK_NB, LOCK_UN]
-
-structs:
-  file-lock:
-    native: flock
-    fields:
-      l_type: lock-type
-      l_whence: whence
-      l_start: offset
-      l_len: offset
-      l_pid: {type: pid, ignored: "The kernel fills it in, and callers leave it uninitialised."}
-    forms:
-      flock64: {}
+  resolve-flags:
+    type: u64
+    names: [RESOLVE_NO_XDEV, RESOLVE_NO_MAGICLINKS, RESOLVE_NO_SYMLINKS, RESOLVE_BENEATH,
+            RESOLVE_IN_ROOT, RESOLVE_CACHED]
+  close-range-flags:
+    names: [CLOSE_RANGE_UNSHARE, CLOSE_RANGE_CLOEXEC]
+  eventfd-flags:
+    names: [EFD_SEMAPHORE, EFD_CLOEXEC, EFD_NONBLOCK]
+  memfd-flags:
+    names: [MFD_CLOEXEC, MFD_ALLOW_SEALING, MFD_HUGETLB, MFD_NOEXEC_SEAL, MFD_EXEC]
 
 calls:
   openat:
@@ -46,7 +37,8 @@ calls:
     tier: moderate
     run: leader
     cases:
-      - when: {flags: {any: [O_CREAT, O_TRUNC, O_TMPFILE]}}
+      - &creates
+        when: {flags: {any: [O_CREAT, O_TRUNC, O_TMPFILE]}}
         effects: [opens, changes-files]
         tier: high
         why: It changes the file system before any later check could stop it.
@@ -60,6 +52,34 @@ calls:
       open: {args: [path, flags, mode], implies: {dirfd: AT_FDCWD}}
       creat: {args: [path, mode], implies: {dirfd: AT_FDCWD, flags: [O_CREAT, O_WRONLY, O_TRUNC]}}
 
+  openat2:
+    doc: Open a file, with strict flags and with limits on how its path is resolved.
+    args:
+      dirfd: fd
+      path: path
+      how:
+        unpack: open_how_halves
+        size: size
+        fields:
+          flags: open-flags
+          high_flags: x32
+          mode: x64
+          resolve: resolve-flags
+      size: size
+    returns: new-fd
+    effects: [opens]
+    tier: moderate
+    run: leader
+    cases:
+      - *creates
+      - when:
+          flags: {only: [O_CLOEXEC, O_NONBLOCK, O_NOCTTY, O_DIRECTORY]}
+          resolve: {is: 0}
+          path: {is: private}
+        tier: none
+        run: local
+        why: Each variant opens its own copy of a private file, read-only.
+
   close:
     doc: Close a descriptor.
     args:
@@ -69,11 +89,21 @@ calls:
     tier: moderate
     run: leader
     cases:
-      - &private-descriptor
-        when: {fd: {is: private}}
+      - when: {fd: {is: private}}
         tier: none
         run: local
         why: A private descriptor belongs to one variant.
+
+  close_range:
+    doc: Close a range of descriptors, now or on exec.
+    args:
+      first: fd-bound
+      last: fd-bound
+      flags: close-range-flags
+    returns: status
+    effects: [changes-descriptors]
+    tier: moderate
+    run: all # the range may hold private descriptors too
 
   dup:
     doc: Copy a descriptor to the lowest free number.
@@ -109,76 +139,33 @@ calls:
     forms:
       pipe: {args: [ends], implies: {flags: 0}}
 
-  fcntl:
-    doc: Inspect or change an open descriptor.
+  eventfd2:
+    doc: Create a counter that can be waited for.
     args:
-      fd: fd
-      command: command
-    returns: status
-    effects: [changes-descriptors]
+      initial: u32
+      flags: eventfd-flags
+    returns: new-fd
+    effects: [opens]
     tier: moderate
     run: leader
-    unknown: EINVAL
     forms:
-      fcntl64: {}
-    commands:
-      F_DUPFD:
-        doc: Copy it to the lowest free number at or above a minimum.
-        args: {minimum: i32}
-        returns: new-fd
-      F_DUPFD_CLOEXEC:
-        doc: Copy it as F_DUPFD does, and close the copy on exec.
-        args: {minimum: i32}
-        returns: new-fd
-      F_GETFD:
-        doc: Read its own flags.
-        returns: descriptor-flags
-        effects: [inspects]
-        cases: [*private-descriptor]
-      F_SETFD:
-        doc: Set its own flags.
-        args: {flags: descriptor-flags}
-        cases: [*private-descriptor]
-      F_GETFL:
-        doc: Read the open file's flags.
-        returns: open-flags
-        effects: [inspects]
-        cases: [*private-descriptor]
-      F_SETFL:
-        doc: Set the open file's flags.
-        args: {flags: open-flags}
-      F_GETPIPE_SZ:
-        doc: Read a pipe's capacity.
-        returns: i32
-        effects: [inspects]
-      F_SETPIPE_SZ:
-        doc: Set a pipe's capacity.
-        args: {size: u32}
-        returns: i32
-      F_GETLK:
-        doc: Find the record lock that would block a given one.
-        args: {lock: {inout: file-lock}}
-        effects: [inspects]
-        forms: {F_GETLK64: {as: {lock: flock64}}}
-      F_SETLK:
-        doc: Take or release a record lock.
-        args: {lock: {in: file-lock}}
-        effects: [changes-files]
-        tier: high
-        forms: {F_SETLK64: {as: {lock: flock64}}}
-      F_SETLKW:
-        doc: Take a record lock, waiting for it if necessary.
-        args: {lock: {in: file-lock}}
-        effects: [changes-files]
-        tier: high
-        forms: {F_SETLKW64: {as: {lock: flock64}}}
+      eventfd: {implies: {flags: 0}}
 
-  flock:
-    doc: Take or release a lock on a whole file.
+  memfd_create:
+    doc: Create a file that lives in memory and has no path.
     args:
-      fd: fd
-      operation: lock-operation
-    returns: status
-    effects: [changes-files]
-    tier: high
+      name: string
+      flags: memfd-flags
+    returns: new-fd
+    effects: [opens]
+    tier: moderate
+    run: leader
+
+  memfd_secret:
+    doc: Create a file in memory that the kernel itself does not map.
+    args:
+      flags: new-descriptor-flags
+    returns: new-fd
+    effects: [opens]
+    tier: moderate
     run: leader

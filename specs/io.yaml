@@ -1,19 +1,18 @@
 # Moving data through open descriptors.
 version: 1
 
-headers: [linux/fadvise.h, linux/fs.h, linux/uio.h]
+headers: [linux/fs.h, linux/uio.h, supplement/descriptors.h]
 
 enums:
   whence:
     names: [SEEK_SET, SEEK_CUR, SEEK_END, SEEK_DATA, SEEK_HOLE]
-  file-advice:
-    names: [POSIX_FADV_NORMAL, POSIX_FADV_RANDOM, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED,
-            POSIX_FADV_DONTNEED, POSIX_FADV_NOREUSE]
 
 flags:
   transfer-flags:
     names: [RWF_HIPRI, RWF_DSYNC, RWF_SYNC, RWF_NOWAIT, RWF_APPEND, RWF_NOAPPEND, RWF_ATOMIC,
             RWF_DONTCACHE, RWF_NOSIGNAL]
+  splice-flags:
+    names: [SPLICE_F_MOVE, SPLICE_F_NONBLOCK, SPLICE_F_MORE, SPLICE_F_GIFT]
 
 calls:
   read:
@@ -148,37 +147,42 @@ calls:
       sendfile: {as: {offset: long}}
       sendfile64: {}
 
-  fadvise64:
-    doc: Tell the kernel how a file will be read.
+  splice:
+    doc: Move data into or out of a pipe inside the kernel.
     args:
-      fd: fd
-      offset: offset
-      length: offset
-      advice: file-advice
-    returns: status
-    effects: [reads]
-    tier: moderate
-    run: leader
-    cases: [*private-descriptor]
-    forms:
-      fadvise64: {as: {length: size}}
-      fadvise64_64: {}
-      arm_fadvise64_64: {args: [fd, advice, offset, length]}
-
-  fsync:
-    doc: Flush a file's data and metadata to storage.
-    args:
-      fd: fd
-    returns: status
-    effects: [changes-files]
+      source: fd
+      source_offset: {inout: offset}
+      target: fd
+      target_offset: {inout: offset}
+      count: {capacity: result}
+      flags: splice-flags
+    returns: size
+    effects: [reads, sends]
     tier: high
     run: leader
 
-  fdatasync:
-    doc: Flush a file's data to storage.
+  tee:
+    doc: Copy data from one pipe to another without consuming it.
     args:
-      fd: fd
-    returns: status
-    effects: [changes-files]
+      source: fd
+      target: fd
+      count: {capacity: result}
+      flags: splice-flags
+    returns: size
+    effects: [reads, sends]
     tier: high
     run: leader
+
+  vmsplice:
+    doc: Lend pages of memory to a pipe.
+    args:
+      fd: fd
+      iov: {in: iovec, length: count}
+      count: ulong
+      flags: splice-flags
+    returns: size
+    effects: [sends]
+    tier: high
+    run: refuse
+    errno: ENOSYS
+    why: The pipe's reader would see the pages later, when they need not hold what was compared.

@@ -1,7 +1,8 @@
 # Sending and receiving on sockets, with addresses and control messages.
 version: 1
 
-headers: [asm/socket.h, linux/net.h, supplement/sockets.h]
+headers: [asm/socket.h, linux/in.h, linux/in6.h, linux/ipv6.h, linux/net.h,
+          linux/netlink.h, linux/tcp.h, linux/udp.h, supplement/sockets.h]
 
 flags:
   message-flags:
@@ -13,6 +14,41 @@ structs:
   peer-credentials:
     native: ucred
     fields: {pid: pid, uid: uid, gid: uid}
+  ipv4-packet-info:
+    native: in_pktinfo
+    fields:
+      ipi_ifindex: i32
+      ipi_spec_dst.s_addr: bytes
+      ipi_addr.s_addr: {type: bytes, ignored: Only the kernel fills it in.}
+  ipv6-packet-info:
+    native: in6_pktinfo
+    fields:
+      ipi6_addr: {type: bytes, from: ipi6_addr.in6_u.u6_addr8}
+      ipi6_ifindex: i32
+  ipv4-error:
+    native: ipv4_error
+    fields:
+      <<: &extended-error
+        error.ee_errno: errno
+        error.ee_origin: u8
+        error.ee_type: u8
+        error.ee_code: u8
+        error.ee_info: u32
+        error.ee_data: u32
+      offender.sin_family: address-family
+      offender.sin_port: bytes
+      offender.sin_addr.s_addr: bytes
+    unused: {"*_pad": The kernel clears it.}
+  ipv6-error:
+    native: ipv6_error
+    fields:
+      <<: *extended-error
+      offender.sin6_family: address-family
+      offender.sin6_port: bytes
+      offender.sin6_flowinfo: bytes
+      offender.sin6_addr: {type: bytes, from: offender.sin6_addr.in6_u.u6_addr8}
+      offender.sin6_scope_id: u32
+    unused: {"*_pad": The kernel clears it.}
   control-message:
     native: cmsghdr
     fields: {cmsg_level: i32, cmsg_type: i32}
@@ -22,6 +58,29 @@ structs:
         SOL_SOCKET.SCM_RIGHTS: new-fd
         SOL_SOCKET.SCM_CREDENTIALS: peer-credentials
         SOL_SOCKET.SO_TIMESTAMP_OLD: {type: timespec, as: __kernel_old_timeval}
+        SOL_SOCKET.SO_TIMESTAMP_NEW: socket-time
+        SOL_SOCKET.SO_TIMESTAMPNS_OLD: {type: timespec, as: __kernel_old_timespec}
+        SOL_SOCKET.SO_TIMESTAMPNS_NEW: timespec
+        SOL_SOCKET.SCM_SECURITY: bytes
+        SOL_SOCKET.SCM_PIDFD: new-fd
+        SOL_SOCKET.SO_MARK: u32
+        SOL_SOCKET.SO_PRIORITY: u32
+        SOL_SOCKET.SO_RXQ_OVFL: u32
+        SOL_IP.IP_PKTINFO: ipv4-packet-info
+        SOL_IP.IP_TTL: i32
+        SOL_IP.IP_TOS: bytes # a byte or an int
+        SOL_IP.IP_RECVERR: ipv4-error
+        SOL_IP.IP_ORIGDSTADDR: ipv4-address
+        SOL_IPV6.IPV6_PKTINFO: ipv6-packet-info
+        SOL_IPV6.IPV6_HOPLIMIT: i32
+        SOL_IPV6.IPV6_TCLASS: i32
+        SOL_IPV6.IPV6_DONTFRAG: i32
+        SOL_IPV6.IPV6_RECVERR: ipv6-error
+        SOL_IPV6.IPV6_ORIGDSTADDR: ipv6-address
+        SOL_TCP.TCP_CM_INQ: i32
+        SOL_UDP.UDP_SEGMENT: u16
+        SOL_UDP.UDP_GRO: i32
+        SOL_NETLINK.NETLINK_PKTINFO: u32
     unknown: EINVAL
 
 calls:
@@ -32,7 +91,7 @@ calls:
       buf: {in: bytes, length: count}
       count: size
       flags: message-flags
-      address: {in: socket-address, size: address_size}
+      address: {in: socket-address, size: address_size, most: _K_SS_MAXSIZE}
       address_size: {type: u32, when: {address: {not: 0}}}
     returns: size
     effects: [sends]

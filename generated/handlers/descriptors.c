@@ -60,6 +60,57 @@ const struct iso_form iso_form_creat = { // x86_64, i386, arm, s390x
     .inputs = openat_inputs,
 };
 
+/* openat2: Open a file, with strict flags and with limits on how its path is resolved. */
+
+static void openat2_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_HOW, ARG_FLAGS, ARG_HIGH_FLAGS, ARG_MODE, ARG_RESOLVE, ARG_SIZE };
+    call->natives[ARG_SIZE] = call->words[3];
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    uint64_t how_address = call->natives[ARG_HOW] = call->words[2];
+    uint8_t how_struct[24];
+    if (!iso_unpack_sized(call, how_struct, sizeof how_struct, how_address, call->natives[ARG_SIZE]))
+        return;
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, iso_load(call, how_struct + 0, 4)) & ~(uint64_t)(ISO_O_LARGEFILE);
+    call->values[ARG_HIGH_FLAGS] = iso_load(call, how_struct + 4, 4);
+    call->values[ARG_MODE] = iso_load(call, how_struct + 8, 8);
+    call->values[ARG_RESOLVE] = iso_to_canonical(call, ISO_SET_RESOLVE_FLAGS, iso_load(call, how_struct + 16, 8));
+}
+
+static void openat2_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_HOW, ARG_FLAGS, ARG_HIGH_FLAGS, ARG_MODE, ARG_RESOLVE, ARG_SIZE };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+}
+
+static void openat2_decode_s390x(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_HOW, ARG_FLAGS, ARG_HIGH_FLAGS, ARG_MODE, ARG_RESOLVE, ARG_SIZE };
+    call->natives[ARG_SIZE] = call->words[3];
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    uint64_t how_address = call->natives[ARG_HOW] = call->words[2];
+    uint8_t how_struct[24];
+    if (!iso_unpack_sized(call, how_struct, sizeof how_struct, how_address, call->natives[ARG_SIZE]))
+        return;
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, iso_load(call, how_struct + 4, 4)) & ~(uint64_t)(ISO_O_LARGEFILE);
+    call->values[ARG_HIGH_FLAGS] = iso_load(call, how_struct + 0, 4);
+    call->values[ARG_MODE] = iso_load(call, how_struct + 8, 8);
+    call->values[ARG_RESOLVE] = iso_to_canonical(call, ISO_SET_RESOLVE_FLAGS, iso_load(call, how_struct + 16, 8));
+}
+
+const struct iso_form iso_form_openat2 = { // x86_64, i386, aarch64, arm, riscv64
+    .operation = ISO_OP_OPENAT2,
+    .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 3},
+    .decode = openat2_decode,
+    .inputs = openat2_inputs,
+};
+
+const struct iso_form iso_form_openat2_s390x = { // s390x
+    .operation = ISO_OP_OPENAT2,
+    .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 3},
+    .decode = openat2_decode_s390x,
+    .inputs = openat2_inputs,
+};
+
 /* close: Close a descriptor. */
 
 static void close_decode(struct iso_call *call) {
@@ -71,6 +122,21 @@ const struct iso_form iso_form_close = { // x86_64, i386, aarch64, arm, riscv64,
     .operation = ISO_OP_CLOSE,
     .word_of = {0},
     .decode = close_decode,
+};
+
+/* close_range: Close a range of descriptors, now or on exec. */
+
+static void close_range_decode(struct iso_call *call) {
+    enum { ARG_FIRST, ARG_LAST, ARG_FLAGS };
+    call->values[ARG_FIRST] = (uint32_t)call->words[0];
+    call->values[ARG_LAST] = (uint32_t)call->words[1];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_CLOSE_RANGE_FLAGS, (uint32_t)call->words[2]);
+}
+
+const struct iso_form iso_form_close_range = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_CLOSE_RANGE,
+    .word_of = {0, 1, 2},
+    .decode = close_range_decode,
 };
 
 /* dup: Copy a descriptor to the lowest free number. */
@@ -142,374 +208,61 @@ const struct iso_form iso_form_pipe = { // x86_64, i386, arm, s390x
     .outputs = pipe2_outputs,
 };
 
-/* fcntl.F_DUPFD: Copy it to the lowest free number at or above a minimum. */
+/* eventfd2: Create a counter that can be waited for. */
 
-static void fcntl_f_dupfd_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_MINIMUM };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_MINIMUM] = (int32_t)call->words[2];
+static void eventfd2_decode(struct iso_call *call) {
+    enum { ARG_INITIAL, ARG_FLAGS };
+    call->values[ARG_INITIAL] = (uint32_t)call->words[0];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_EVENTFD_FLAGS, (uint32_t)call->words[1]);
 }
 
-const struct iso_form iso_form_fcntl_f_dupfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_DUPFD,
-    .word_of = {0, 2},
-    .decode = fcntl_f_dupfd_decode,
-};
-
-/* fcntl.F_DUPFD_CLOEXEC: Copy it as F_DUPFD does, and close the copy on exec. */
-
-const struct iso_form iso_form_fcntl_f_dupfd_cloexec = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_DUPFD_CLOEXEC,
-    .word_of = {0, 2},
-    .decode = fcntl_f_dupfd_decode,
-};
-
-/* fcntl.F_GETFD: Read its own flags. */
-
-static void fcntl_f_getfd_result(struct iso_call *call) {
-    if (call->phase == ISO_COLLECTING)
-        call->result = iso_to_canonical(call, ISO_SET_DESCRIPTOR_FLAGS, call->result);
-    else
-        call->native_result = iso_to_native(call, ISO_SET_DESCRIPTOR_FLAGS, call->result);
+static void eventfd_decode(struct iso_call *call) {
+    enum { ARG_INITIAL, ARG_FLAGS };
+    call->values[ARG_INITIAL] = (uint32_t)call->words[0];
+    call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_fcntl_f_getfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_GETFD,
-    .word_of = {0},
-    .decode = close_decode,
-    .result = fcntl_f_getfd_result,
-};
-
-/* fcntl.F_SETFD: Set its own flags. */
-
-static void fcntl_f_setfd_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_DESCRIPTOR_FLAGS, (uint32_t)call->words[2]);
-}
-
-const struct iso_form iso_form_fcntl_f_setfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_SETFD,
-    .word_of = {0, 2},
-    .decode = fcntl_f_setfd_decode,
-};
-
-/* fcntl.F_GETFL: Read the open file's flags. */
-
-static void fcntl_f_getfl_result(struct iso_call *call) {
-    if (call->phase == ISO_COLLECTING)
-        call->result = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, call->result);
-    else
-        call->native_result = iso_to_native(call, ISO_SET_OPEN_FLAGS, call->result);
-}
-
-const struct iso_form iso_form_fcntl_f_getfl = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_GETFL,
-    .word_of = {0},
-    .decode = close_decode,
-    .result = fcntl_f_getfl_result,
-};
-
-/* fcntl.F_SETFL: Set the open file's flags. */
-
-static void fcntl_f_setfl_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, (uint32_t)call->words[2]) & ~(uint64_t)(ISO_O_LARGEFILE);
-}
-
-const struct iso_form iso_form_fcntl_f_setfl = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_SETFL,
-    .word_of = {0, 2},
-    .decode = fcntl_f_setfl_decode,
-};
-
-/* fcntl.F_GETPIPE_SZ: Read a pipe's capacity. */
-
-const struct iso_form iso_form_fcntl_f_getpipe_sz = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_GETPIPE_SZ,
-    .word_of = {0},
-    .decode = close_decode,
-};
-
-/* fcntl.F_SETPIPE_SZ: Set a pipe's capacity. */
-
-static void fcntl_f_setpipe_sz_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_SIZE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_SIZE] = (uint32_t)call->words[2];
-}
-
-const struct iso_form iso_form_fcntl_f_setpipe_sz = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_SETPIPE_SZ,
-    .word_of = {0, 2},
-    .decode = fcntl_f_setpipe_sz_decode,
-};
-
-/* fcntl.F_GETLK: Find the record lock that would block a given one. */
-
-static void fcntl_f_getlk_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_LOCK, call->words[2]);
-}
-
-static void fcntl_f_getlk_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock, 1);
-}
-
-static void fcntl_f_getlk_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock, 1);
-}
-
-static void fcntl_f_getlk_inputs_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock_i386, 1);
-}
-
-static void fcntl_f_getlk_outputs_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock_i386, 1);
-}
-
-static void fcntl_f_getlk64_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64, 1);
-}
-
-static void fcntl_f_getlk64_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock64, 1);
-}
-
-static void fcntl_f_getlk64_inputs_arm(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_in_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
-}
-
-static void fcntl_f_getlk64_outputs_arm(struct iso_call *call) {
-    enum { ARG_FD, ARG_LOCK };
-    iso_update_structs(call, ARG_LOCK, &iso_file_lock_as_flock64_arm, 1);
-}
-
-const struct iso_form iso_form_fcntl_f_getlk = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_GETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk_inputs,
-    .outputs = fcntl_f_getlk_outputs,
-};
-
-const struct iso_form iso_form_fcntl_f_getlk_i386 = { // i386, arm
-    .operation = ISO_OP_FCNTL_F_GETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk_inputs_i386,
-    .outputs = fcntl_f_getlk_outputs_i386,
-};
-
-const struct iso_form iso_form_fcntl_f_getlk64 = { // i386
-    .operation = ISO_OP_FCNTL_F_GETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk64_inputs,
-    .outputs = fcntl_f_getlk64_outputs,
-};
-
-const struct iso_form iso_form_fcntl_f_getlk64_arm = { // arm
-    .operation = ISO_OP_FCNTL_F_GETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk64_inputs_arm,
-    .outputs = fcntl_f_getlk64_outputs_arm,
-};
-
-/* fcntl.F_SETLK: Take or release a record lock. */
-
-const struct iso_form iso_form_fcntl_f_setlk = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_SETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk_inputs,
-};
-
-const struct iso_form iso_form_fcntl_f_setlk_i386 = { // i386, arm
-    .operation = ISO_OP_FCNTL_F_SETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk_inputs_i386,
-};
-
-const struct iso_form iso_form_fcntl_f_setlk64 = { // i386
-    .operation = ISO_OP_FCNTL_F_SETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk64_inputs,
-};
-
-const struct iso_form iso_form_fcntl_f_setlk64_arm = { // arm
-    .operation = ISO_OP_FCNTL_F_SETLK,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk64_inputs_arm,
-};
-
-/* fcntl.F_SETLKW: Take a record lock, waiting for it if necessary. */
-
-const struct iso_form iso_form_fcntl_f_setlkw = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_FCNTL_F_SETLKW,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk_inputs,
-};
-
-const struct iso_form iso_form_fcntl_f_setlkw_i386 = { // i386, arm
-    .operation = ISO_OP_FCNTL_F_SETLKW,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk_inputs_i386,
-};
-
-const struct iso_form iso_form_fcntl_f_setlkw64 = { // i386
-    .operation = ISO_OP_FCNTL_F_SETLKW,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk64_inputs,
-};
-
-const struct iso_form iso_form_fcntl_f_setlkw64_arm = { // arm
-    .operation = ISO_OP_FCNTL_F_SETLKW,
-    .word_of = {0, 2},
-    .decode = fcntl_f_getlk_decode,
-    .inputs = fcntl_f_getlk64_inputs_arm,
-};
-
-/* flock: Take or release a lock on a whole file. */
-
-static void flock_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_OPERATION };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_OPERATION] = iso_to_canonical(call, ISO_SET_LOCK_OPERATION, (uint32_t)call->words[1]);
-}
-
-const struct iso_form iso_form_flock = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FLOCK,
+const struct iso_form iso_form_eventfd2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_EVENTFD2,
     .word_of = {0, 1},
-    .decode = flock_decode,
+    .decode = eventfd2_decode,
 };
 
-// On x86_64, aarch64, riscv64, s390x.
-static const struct iso_form *fcntl_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 0: // F_DUPFD
-        return &iso_form_fcntl_f_dupfd;
-    case 0x406: // F_DUPFD_CLOEXEC
-        return &iso_form_fcntl_f_dupfd_cloexec;
-    case 1: // F_GETFD
-        return &iso_form_fcntl_f_getfd;
-    case 2: // F_SETFD
-        return &iso_form_fcntl_f_setfd;
-    case 3: // F_GETFL
-        return &iso_form_fcntl_f_getfl;
-    case 4: // F_SETFL
-        return &iso_form_fcntl_f_setfl;
-    case 0x408: // F_GETPIPE_SZ
-        return &iso_form_fcntl_f_getpipe_sz;
-    case 0x407: // F_SETPIPE_SZ
-        return &iso_form_fcntl_f_setpipe_sz;
-    case 5: // F_GETLK
-        return &iso_form_fcntl_f_getlk;
-    case 6: // F_SETLK
-        return &iso_form_fcntl_f_setlk;
-    case 7: // F_SETLKW
-        return &iso_form_fcntl_f_setlkw;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/descriptors.yaml"});
-    }
+const struct iso_form iso_form_eventfd = { // x86_64, i386, arm, s390x
+    .operation = ISO_OP_EVENTFD2,
+    .word_of = {0, ISO_NO_WORD},
+    .decode = eventfd_decode,
+};
+
+/* memfd_create: Create a file that lives in memory and has no path. */
+
+static void memfd_create_decode(struct iso_call *call) {
+    enum { ARG_NAME, ARG_FLAGS };
+    iso_pointer(call, ARG_NAME, call->words[0]);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_MEMFD_FLAGS, (uint32_t)call->words[1]);
 }
 
-const struct iso_form iso_form_fcntl = {.select = fcntl_select};
-
-// On i386.
-static const struct iso_form *fcntl_i386_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 0: // F_DUPFD
-        return &iso_form_fcntl_f_dupfd;
-    case 0x406: // F_DUPFD_CLOEXEC
-        return &iso_form_fcntl_f_dupfd_cloexec;
-    case 1: // F_GETFD
-        return &iso_form_fcntl_f_getfd;
-    case 2: // F_SETFD
-        return &iso_form_fcntl_f_setfd;
-    case 3: // F_GETFL
-        return &iso_form_fcntl_f_getfl;
-    case 4: // F_SETFL
-        return &iso_form_fcntl_f_setfl;
-    case 0x408: // F_GETPIPE_SZ
-        return &iso_form_fcntl_f_getpipe_sz;
-    case 0x407: // F_SETPIPE_SZ
-        return &iso_form_fcntl_f_setpipe_sz;
-    case 5: // F_GETLK
-        return &iso_form_fcntl_f_getlk_i386;
-    case 12: // F_GETLK64
-        return &iso_form_fcntl_f_getlk64;
-    case 6: // F_SETLK
-        return &iso_form_fcntl_f_setlk_i386;
-    case 13: // F_SETLK64
-        return &iso_form_fcntl_f_setlk64;
-    case 7: // F_SETLKW
-        return &iso_form_fcntl_f_setlkw_i386;
-    case 14: // F_SETLKW64
-        return &iso_form_fcntl_f_setlkw64;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/descriptors.yaml"});
-    }
+static void memfd_create_inputs(struct iso_call *call) {
+    enum { ARG_NAME, ARG_FLAGS };
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
-const struct iso_form iso_form_fcntl_i386 = {.select = fcntl_i386_select};
+const struct iso_form iso_form_memfd_create = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MEMFD_CREATE,
+    .word_of = {0, 1},
+    .decode = memfd_create_decode,
+    .inputs = memfd_create_inputs,
+};
 
-// On arm.
-static const struct iso_form *fcntl_arm_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 0: // F_DUPFD
-        return &iso_form_fcntl_f_dupfd;
-    case 0x406: // F_DUPFD_CLOEXEC
-        return &iso_form_fcntl_f_dupfd_cloexec;
-    case 1: // F_GETFD
-        return &iso_form_fcntl_f_getfd;
-    case 2: // F_SETFD
-        return &iso_form_fcntl_f_setfd;
-    case 3: // F_GETFL
-        return &iso_form_fcntl_f_getfl;
-    case 4: // F_SETFL
-        return &iso_form_fcntl_f_setfl;
-    case 0x408: // F_GETPIPE_SZ
-        return &iso_form_fcntl_f_getpipe_sz;
-    case 0x407: // F_SETPIPE_SZ
-        return &iso_form_fcntl_f_setpipe_sz;
-    case 5: // F_GETLK
-        return &iso_form_fcntl_f_getlk_i386;
-    case 12: // F_GETLK64
-        return &iso_form_fcntl_f_getlk64_arm;
-    case 6: // F_SETLK
-        return &iso_form_fcntl_f_setlk_i386;
-    case 13: // F_SETLK64
-        return &iso_form_fcntl_f_setlk64_arm;
-    case 7: // F_SETLKW
-        return &iso_form_fcntl_f_setlkw_i386;
-    case 14: // F_SETLKW64
-        return &iso_form_fcntl_f_setlkw64_arm;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/descriptors.yaml"});
-    }
+/* memfd_secret: Create a file in memory that the kernel itself does not map. */
+
+static void memfd_secret_decode(struct iso_call *call) {
+    enum { ARG_FLAGS };
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_NEW_DESCRIPTOR_FLAGS, (uint32_t)call->words[0]);
 }
 
-const struct iso_form iso_form_fcntl_arm = {.select = fcntl_arm_select};
+const struct iso_form iso_form_memfd_secret = { // x86_64, i386, aarch64, riscv64, s390x
+    .operation = ISO_OP_MEMFD_SECRET,
+    .word_of = {0},
+    .decode = memfd_secret_decode,
+};

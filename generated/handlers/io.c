@@ -411,84 +411,66 @@ const struct iso_form iso_form_sendfile_i386 = { // i386, arm
     .outputs = sendfile_outputs_i386,
 };
 
-/* fadvise64: Tell the kernel how a file will be read. */
+/* splice: Move data into or out of a pipe inside the kernel. */
 
-static void fadvise64_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_OFFSET, ARG_LENGTH, ARG_ADVICE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_OFFSET] = call->words[1];
-    call->values[ARG_LENGTH] = call->words[2];
-    call->values[ARG_ADVICE] = iso_to_canonical(call, ISO_SET_FILE_ADVICE, (uint32_t)call->words[3]);
+static void splice_decode(struct iso_call *call) {
+    enum { ARG_SOURCE, ARG_SOURCE_OFFSET, ARG_TARGET, ARG_TARGET_OFFSET, ARG_COUNT, ARG_FLAGS };
+    call->values[ARG_SOURCE] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_SOURCE_OFFSET, call->words[1]);
+    call->values[ARG_TARGET] = (int32_t)call->words[2];
+    iso_pointer(call, ARG_TARGET_OFFSET, call->words[3]);
+    iso_capacity(call, ARG_COUNT, call->words[4]);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_SPLICE_FLAGS, (uint32_t)call->words[5]);
 }
 
-static void fadvise64_decode_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_OFFSET, ARG_LENGTH, ARG_ADVICE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_OFFSET] = iso_join(call->words[1], call->words[2]);
-    call->values[ARG_LENGTH] = call->words[3];
-    call->values[ARG_ADVICE] = iso_to_canonical(call, ISO_SET_FILE_ADVICE, (uint32_t)call->words[4]);
+const struct iso_form iso_form_splice = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SPLICE,
+    .word_of = {0, 1, 2, 3, 4, 5},
+    .decode = splice_decode,
+    .inputs = copy_file_range_inputs,
+    .outputs = copy_file_range_outputs,
+};
+
+/* tee: Copy data from one pipe to another without consuming it. */
+
+static void tee_decode(struct iso_call *call) {
+    enum { ARG_SOURCE, ARG_TARGET, ARG_COUNT, ARG_FLAGS };
+    call->values[ARG_SOURCE] = (int32_t)call->words[0];
+    call->values[ARG_TARGET] = (int32_t)call->words[1];
+    iso_capacity(call, ARG_COUNT, call->words[2]);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_SPLICE_FLAGS, (uint32_t)call->words[3]);
 }
 
-static void fadvise64_64_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_OFFSET, ARG_LENGTH, ARG_ADVICE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_OFFSET] = iso_join(call->words[1], call->words[2]);
-    call->values[ARG_LENGTH] = iso_join(call->words[3], call->words[4]);
-    call->values[ARG_ADVICE] = iso_to_canonical(call, ISO_SET_FILE_ADVICE, (uint32_t)call->words[5]);
+static void tee_outputs(struct iso_call *call) {
+    enum { ARG_SOURCE, ARG_TARGET, ARG_COUNT, ARG_FLAGS };
+    iso_result_within(call, ARG_COUNT);
 }
 
-static void arm_fadvise64_64_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_OFFSET, ARG_LENGTH, ARG_ADVICE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    call->values[ARG_OFFSET] = iso_join(call->words[2], call->words[3]);
-    call->values[ARG_LENGTH] = iso_join(call->words[4], call->words[5]);
-    call->values[ARG_ADVICE] = iso_to_canonical(call, ISO_SET_FILE_ADVICE, (uint32_t)call->words[1]);
-}
-
-const struct iso_form iso_form_fadvise64 = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_FADVISE64,
+const struct iso_form iso_form_tee = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_TEE,
     .word_of = {0, 1, 2, 3},
-    .decode = fadvise64_decode,
+    .decode = tee_decode,
+    .outputs = tee_outputs,
 };
 
-const struct iso_form iso_form_fadvise64_i386 = { // i386
-    .operation = ISO_OP_FADVISE64,
-    .word_of = {0, 1, 3, 4},
-    .high_word_of = {0, 2, 0, 0},
-    .decode = fadvise64_decode_i386,
-};
+/* vmsplice: Lend pages of memory to a pipe. */
 
-const struct iso_form iso_form_fadvise64_64 = { // i386
-    .operation = ISO_OP_FADVISE64,
-    .word_of = {0, 1, 3, 5},
-    .high_word_of = {0, 2, 4, 0},
-    .decode = fadvise64_64_decode,
-};
-
-const struct iso_form iso_form_arm_fadvise64_64 = { // arm
-    .operation = ISO_OP_FADVISE64,
-    .word_of = {0, 2, 4, 1},
-    .high_word_of = {0, 3, 5, 0},
-    .decode = arm_fadvise64_64_decode,
-};
-
-/* fsync: Flush a file's data and metadata to storage. */
-
-static void fsync_decode(struct iso_call *call) {
-    enum { ARG_FD };
+static void vmsplice_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_FLAGS };
     call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_IOV, call->words[1]);
+    call->values[ARG_COUNT] = call->words[2];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_SPLICE_FLAGS, (uint32_t)call->words[3]);
 }
 
-const struct iso_form iso_form_fsync = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FSYNC,
-    .word_of = {0},
-    .decode = fsync_decode,
-};
+static void vmsplice_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_IOV, ARG_COUNT, ARG_FLAGS };
+    iso_in_iovec(call, ARG_IOV, call->values[ARG_COUNT]);
+}
 
-/* fdatasync: Flush a file's data to storage. */
-
-const struct iso_form iso_form_fdatasync = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FDATASYNC,
-    .word_of = {0},
-    .decode = fsync_decode,
+const struct iso_form iso_form_vmsplice = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_VMSPLICE,
+    .word_of = {0, 1, 2, 3},
+    .decode = vmsplice_decode,
+    .inputs = vmsplice_inputs,
 };

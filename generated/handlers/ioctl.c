@@ -2,6 +2,85 @@
 #include "../forms.h"
 #include "../layouts.h"
 
+/* ioctl.FIOCLEX: Close it on exec. */
+
+static void ioctl_fioclex_decode(struct iso_call *call) {
+    enum { ARG_FD };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+}
+
+const struct iso_form iso_form_ioctl_fioclex = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIOCLEX,
+    .word_of = {0},
+    .decode = ioctl_fioclex_decode,
+};
+
+/* ioctl.FIONCLEX: Keep it open on exec. */
+
+const struct iso_form iso_form_ioctl_fionclex = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIONCLEX,
+    .word_of = {0},
+    .decode = ioctl_fioclex_decode,
+};
+
+/* ioctl.FIONBIO: Turn O_NONBLOCK on or off. */
+
+static void ioctl_fionbio_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_ENABLE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_ENABLE, call->words[2]);
+}
+
+static void ioctl_fionbio_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ENABLE };
+    iso_in_structs(call, ARG_ENABLE, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_fionbio = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIONBIO,
+    .word_of = {0, 2},
+    .decode = ioctl_fionbio_decode,
+    .inputs = ioctl_fionbio_inputs,
+};
+
+/* ioctl.FIOASYNC: Turn O_ASYNC on or off. */
+
+const struct iso_form iso_form_ioctl_fioasync = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIOASYNC,
+    .word_of = {0, 2},
+    .decode = ioctl_fionbio_decode,
+    .inputs = ioctl_fionbio_inputs,
+};
+
+/* ioctl.FIONREAD: Count the bytes that are ready to be read. */
+
+static void ioctl_fionread_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_COUNT };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_COUNT, call->words[2]);
+}
+
+static void ioctl_fionread_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_COUNT };
+    iso_out_structs(call, ARG_COUNT, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_fionread = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIONREAD,
+    .word_of = {0, 2},
+    .decode = ioctl_fionread_decode,
+    .outputs = ioctl_fionread_outputs,
+};
+
+/* ioctl.TIOCOUTQ: Count the bytes that have yet to be sent; also known as SIOCOUTQ. */
+
+const struct iso_form iso_form_ioctl_tiocoutq = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCOUTQ,
+    .word_of = {0, 2},
+    .decode = ioctl_fionread_decode,
+    .outputs = ioctl_fionread_outputs,
+};
+
 /* ioctl.TCGETS: Read a terminal's settings. */
 
 static void ioctl_tcgets_decode(struct iso_call *call) {
@@ -22,7 +101,21 @@ const struct iso_form iso_form_ioctl_tcgets = { // x86_64, i386, aarch64, arm, r
     .outputs = ioctl_tcgets_outputs,
 };
 
-/* ioctl.TCSETS: Change a terminal's settings. */
+/* ioctl.TCGETS2: Read a terminal's settings and speeds. */
+
+static void ioctl_tcgets2_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_SETTINGS };
+    iso_out_structs(call, ARG_SETTINGS, &iso_terminal_settings_with_speeds_as_termios2, 1);
+}
+
+const struct iso_form iso_form_ioctl_tcgets2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCGETS2,
+    .word_of = {0, 2},
+    .decode = ioctl_tcgets_decode,
+    .outputs = ioctl_tcgets2_outputs,
+};
+
+/* ioctl.TCSETS: Change a terminal's settings now, once its output has drained (W), or discarding input (F). */
 
 static void ioctl_tcsets_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_SETTINGS };
@@ -36,7 +129,7 @@ const struct iso_form iso_form_ioctl_tcsets = { // x86_64, i386, aarch64, arm, r
     .inputs = ioctl_tcsets_inputs,
 };
 
-/* ioctl.TCSETSW: Change a terminal's settings once its output has drained. */
+/* ioctl.TCSETSW: Change a terminal's settings now, once its output has drained (W), or discarding input (F). */
 
 const struct iso_form iso_form_ioctl_tcsetsw = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSW,
@@ -45,13 +138,45 @@ const struct iso_form iso_form_ioctl_tcsetsw = { // x86_64, i386, aarch64, arm, 
     .inputs = ioctl_tcsets_inputs,
 };
 
-/* ioctl.TCSETSF: Change a terminal's settings once its output has drained, and discard its input. */
+/* ioctl.TCSETSF: Change a terminal's settings now, once its output has drained (W), or discarding input (F). */
 
 const struct iso_form iso_form_ioctl_tcsetsf = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSF,
     .word_of = {0, 2},
     .decode = ioctl_tcgets_decode,
     .inputs = ioctl_tcsets_inputs,
+};
+
+/* ioctl.TCSETS2: Change a terminal's settings and speeds, in the same three ways. */
+
+static void ioctl_tcsets2_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_SETTINGS };
+    iso_in_structs(call, ARG_SETTINGS, &iso_terminal_settings_with_speeds_as_termios2, 1);
+}
+
+const struct iso_form iso_form_ioctl_tcsets2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCSETS2,
+    .word_of = {0, 2},
+    .decode = ioctl_tcgets_decode,
+    .inputs = ioctl_tcsets2_inputs,
+};
+
+/* ioctl.TCSETSW2: Change a terminal's settings and speeds, in the same three ways. */
+
+const struct iso_form iso_form_ioctl_tcsetsw2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCSETSW2,
+    .word_of = {0, 2},
+    .decode = ioctl_tcgets_decode,
+    .inputs = ioctl_tcsets2_inputs,
+};
+
+/* ioctl.TCSETSF2: Change a terminal's settings and speeds, in the same three ways. */
+
+const struct iso_form iso_form_ioctl_tcsetsf2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCSETSF2,
+    .word_of = {0, 2},
+    .decode = ioctl_tcgets_decode,
+    .inputs = ioctl_tcsets2_inputs,
 };
 
 /* ioctl.TIOCGWINSZ: Read a terminal's size. */
@@ -88,6 +213,220 @@ const struct iso_form iso_form_ioctl_tiocswinsz = { // x86_64, i386, aarch64, ar
     .inputs = ioctl_tiocswinsz_inputs,
 };
 
+/* ioctl.TCSBRK: Wait until a terminal's output has drained, and then send a break if asked. */
+
+static void ioctl_tcsbrk_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_DRAIN_ONLY };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_DRAIN_ONLY] = call->words[2];
+}
+
+const struct iso_form iso_form_ioctl_tcsbrk = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCSBRK,
+    .word_of = {0, 2},
+    .decode = ioctl_tcsbrk_decode,
+};
+
+/* ioctl.TCSBRKP: Send a break of a given length. */
+
+static void ioctl_tcsbrkp_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_DECISECONDS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_DECISECONDS] = call->words[2];
+}
+
+const struct iso_form iso_form_ioctl_tcsbrkp = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCSBRKP,
+    .word_of = {0, 2},
+    .decode = ioctl_tcsbrkp_decode,
+};
+
+/* ioctl.TIOCSBRK: Start sending a break. */
+
+const struct iso_form iso_form_ioctl_tiocsbrk = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCSBRK,
+    .word_of = {0},
+    .decode = ioctl_fioclex_decode,
+};
+
+/* ioctl.TIOCCBRK: Stop sending a break. */
+
+const struct iso_form iso_form_ioctl_tioccbrk = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCCBRK,
+    .word_of = {0},
+    .decode = ioctl_fioclex_decode,
+};
+
+/* ioctl.TCXONC: Suspend or resume a terminal's input or output. */
+
+static void ioctl_tcxonc_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_ACTION };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_ACTION] = call->words[2];
+}
+
+const struct iso_form iso_form_ioctl_tcxonc = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCXONC,
+    .word_of = {0, 2},
+    .decode = ioctl_tcxonc_decode,
+};
+
+/* ioctl.TCFLSH: Discard a terminal's pending input or output. */
+
+static void ioctl_tcflsh_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_QUEUE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_QUEUE] = call->words[2];
+}
+
+const struct iso_form iso_form_ioctl_tcflsh = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TCFLSH,
+    .word_of = {0, 2},
+    .decode = ioctl_tcflsh_decode,
+};
+
+/* ioctl.TIOCEXCL: Forbid further opens of a terminal. */
+
+const struct iso_form iso_form_ioctl_tiocexcl = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCEXCL,
+    .word_of = {0},
+    .decode = ioctl_fioclex_decode,
+};
+
+/* ioctl.TIOCNXCL: Allow further opens of a terminal. */
+
+const struct iso_form iso_form_ioctl_tiocnxcl = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCNXCL,
+    .word_of = {0},
+    .decode = ioctl_fioclex_decode,
+};
+
+/* ioctl.TIOCGEXCL: Ask whether further opens of a terminal are forbidden. */
+
+static void ioctl_tiocgexcl_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_ENABLED };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_ENABLED, call->words[2]);
+}
+
+static void ioctl_tiocgexcl_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ENABLED };
+    iso_out_structs(call, ARG_ENABLED, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocgexcl = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGEXCL,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgexcl_decode,
+    .outputs = ioctl_tiocgexcl_outputs,
+};
+
+/* ioctl.TIOCGETD: Read a terminal's line discipline. */
+
+static void ioctl_tiocgetd_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_DISCIPLINE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_DISCIPLINE, call->words[2]);
+}
+
+static void ioctl_tiocgetd_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_DISCIPLINE };
+    iso_out_structs(call, ARG_DISCIPLINE, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocgetd = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGETD,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgetd_decode,
+    .outputs = ioctl_tiocgetd_outputs,
+};
+
+/* ioctl.TIOCSETD: Set a terminal's line discipline. */
+
+static void ioctl_tiocsetd_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_DISCIPLINE };
+    iso_in_structs(call, ARG_DISCIPLINE, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocsetd = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCSETD,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgetd_decode,
+    .inputs = ioctl_tiocsetd_inputs,
+};
+
+/* ioctl.TIOCGDEV: Read the number of the device behind a terminal. */
+
+static void ioctl_tiocgdev_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_DEVICE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_DEVICE, call->words[2]);
+}
+
+static void ioctl_tiocgdev_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_DEVICE };
+    iso_out_structs(call, ARG_DEVICE, &iso_x32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocgdev = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGDEV,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgdev_decode,
+    .outputs = ioctl_tiocgdev_outputs,
+};
+
+/* ioctl.TIOCMGET: Read a modem's lines. */
+
+static void ioctl_tiocmget_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_LINES };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_LINES, call->words[2]);
+}
+
+static void ioctl_tiocmget_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_LINES };
+    iso_out_structs(call, ARG_LINES, &iso_x32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocmget = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCMGET,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocmget_decode,
+    .outputs = ioctl_tiocmget_outputs,
+};
+
+/* ioctl.TIOCMSET: Set, raise (BIS) or lower (BIC) a modem's lines. */
+
+static void ioctl_tiocmset_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_LINES };
+    iso_in_structs(call, ARG_LINES, &iso_x32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocmset = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCMSET,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocmget_decode,
+    .inputs = ioctl_tiocmset_inputs,
+};
+
+/* ioctl.TIOCMBIS: Set, raise (BIS) or lower (BIC) a modem's lines. */
+
+const struct iso_form iso_form_ioctl_tiocmbis = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCMBIS,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocmget_decode,
+    .inputs = ioctl_tiocmset_inputs,
+};
+
+/* ioctl.TIOCMBIC: Set, raise (BIS) or lower (BIC) a modem's lines. */
+
+const struct iso_form iso_form_ioctl_tiocmbic = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCMBIC,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocmget_decode,
+    .inputs = ioctl_tiocmset_inputs,
+};
+
 /* ioctl.TIOCGPGRP: Read a terminal's foreground process group. */
 
 static void ioctl_tiocgpgrp_decode(struct iso_call *call) {
@@ -108,24 +447,359 @@ const struct iso_form iso_form_ioctl_tiocgpgrp = { // x86_64, i386, aarch64, arm
     .outputs = ioctl_tiocgpgrp_outputs,
 };
 
-/* ioctl.FIONREAD: Count the bytes that are ready to be read. */
+/* ioctl.TIOCSPGRP: Set a terminal's foreground process group. */
 
-static void ioctl_fionread_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_COUNT };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_COUNT, call->words[2]);
+static void ioctl_tiocspgrp_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_GROUP };
+    iso_in_structs(call, ARG_GROUP, &iso_pid_as_32, 1);
 }
 
-static void ioctl_fionread_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_COUNT };
-    iso_out_structs(call, ARG_COUNT, &iso_i32_as_32, 1);
-}
-
-const struct iso_form iso_form_ioctl_fionread = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_IOCTL_FIONREAD,
+const struct iso_form iso_form_ioctl_tiocspgrp = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCSPGRP,
     .word_of = {0, 2},
-    .decode = ioctl_fionread_decode,
-    .outputs = ioctl_fionread_outputs,
+    .decode = ioctl_tiocgpgrp_decode,
+    .inputs = ioctl_tiocspgrp_inputs,
+};
+
+/* ioctl.TIOCGSID: Read the session that a terminal controls. */
+
+static void ioctl_tiocgsid_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_SESSION };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_SESSION, call->words[2]);
+}
+
+static void ioctl_tiocgsid_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_SESSION };
+    iso_out_structs(call, ARG_SESSION, &iso_pid_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocgsid = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGSID,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgsid_decode,
+    .outputs = ioctl_tiocgsid_outputs,
+};
+
+/* ioctl.TIOCSCTTY: Make a terminal the session's controlling one. */
+
+static void ioctl_tiocsctty_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_STEAL };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_STEAL] = call->words[2];
+}
+
+const struct iso_form iso_form_ioctl_tiocsctty = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCSCTTY,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocsctty_decode,
+};
+
+/* ioctl.TIOCNOTTY: Give up the controlling terminal. */
+
+const struct iso_form iso_form_ioctl_tiocnotty = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCNOTTY,
+    .word_of = {0},
+    .decode = ioctl_fioclex_decode,
+};
+
+/* ioctl.TIOCSTI: Put a byte into a terminal's input. */
+
+static void ioctl_tiocsti_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_BYTE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_BYTE, call->words[2]);
+}
+
+static void ioctl_tiocsti_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_BYTE };
+    iso_in_structs(call, ARG_BYTE, &iso_u8_as_8, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocsti = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCSTI,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocsti_decode,
+    .inputs = ioctl_tiocsti_inputs,
+};
+
+/* ioctl.TIOCGPTN: Read a pseudoterminal's number. */
+
+static void ioctl_tiocgptn_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_NUMBER };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_NUMBER, call->words[2]);
+}
+
+static void ioctl_tiocgptn_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_NUMBER };
+    iso_out_structs(call, ARG_NUMBER, &iso_u32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocgptn = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGPTN,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgptn_decode,
+    .outputs = ioctl_tiocgptn_outputs,
+};
+
+/* ioctl.TIOCGPTLCK: Ask whether its other end is locked. */
+
+static void ioctl_tiocgptlck_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_LOCKED };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_LOCKED, call->words[2]);
+}
+
+static void ioctl_tiocgptlck_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_LOCKED };
+    iso_out_structs(call, ARG_LOCKED, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocgptlck = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGPTLCK,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgptlck_decode,
+    .outputs = ioctl_tiocgptlck_outputs,
+};
+
+/* ioctl.TIOCSPTLCK: Lock or unlock its other end. */
+
+static void ioctl_tiocsptlck_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_LOCKED };
+    iso_in_structs(call, ARG_LOCKED, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_tiocsptlck = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCSPTLCK,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgptlck_decode,
+    .inputs = ioctl_tiocsptlck_inputs,
+};
+
+/* ioctl.TIOCGPTPEER: Open its other end. */
+
+static void ioctl_tiocgptpeer_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_FLAGS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, (uint32_t)call->words[2]) & ~(uint64_t)(ISO_O_LARGEFILE);
+}
+
+const struct iso_form iso_form_ioctl_tiocgptpeer = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGPTPEER,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgptpeer_decode,
+};
+
+/* ioctl.TIOCGPKT: Ask whether it is in packet mode. */
+
+const struct iso_form iso_form_ioctl_tiocgpkt = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCGPKT,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgexcl_decode,
+    .outputs = ioctl_tiocgexcl_outputs,
+};
+
+/* ioctl.TIOCPKT: Turn packet mode on or off. */
+
+const struct iso_form iso_form_ioctl_tiocpkt = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCPKT,
+    .word_of = {0, 2},
+    .decode = ioctl_fionbio_decode,
+    .inputs = ioctl_fionbio_inputs,
+};
+
+/* ioctl.TIOCSIG: Signal the foreground process group of its other end. */
+
+static void ioctl_tiocsig_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_SIGNAL };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[2]);
+}
+
+const struct iso_form iso_form_ioctl_tiocsig = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_TIOCSIG,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocsig_decode,
+};
+
+/* ioctl.FIGETBSZ: Read the file system's block size. */
+
+static void ioctl_figetbsz_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_SIZE };
+    iso_out_structs(call, ARG_SIZE, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_figetbsz = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIGETBSZ,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_figetbsz_outputs,
+};
+
+/* ioctl.FIOQSIZE: Count the bytes that a file takes up. */
+
+static void ioctl_fioqsize_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_SIZE };
+    iso_out_structs(call, ARG_SIZE, &iso_i64_as_64, 1);
+}
+
+const struct iso_form iso_form_ioctl_fioqsize = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIOQSIZE,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_fioqsize_outputs,
+};
+
+/* ioctl.FS_IOC_GETFLAGS: Read an inode's flags, which are an int whatever the request's number says. */
+
+static void ioctl_fs_ioc_getflags_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_FLAGS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_FLAGS, call->words[2]);
+}
+
+static void ioctl_fs_ioc_getflags_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_FLAGS };
+    iso_out_structs(call, ARG_FLAGS, &iso_inode_flags_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_fs_ioc_getflags = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FS_IOC_GETFLAGS,
+    .word_of = {0, 2},
+    .decode = ioctl_fs_ioc_getflags_decode,
+    .outputs = ioctl_fs_ioc_getflags_outputs,
+};
+
+/* ioctl.FS_IOC_SETFLAGS: Set an inode's flags. */
+
+static void ioctl_fs_ioc_setflags_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_FLAGS };
+    iso_in_structs(call, ARG_FLAGS, &iso_inode_flags_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_fs_ioc_setflags = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FS_IOC_SETFLAGS,
+    .word_of = {0, 2},
+    .decode = ioctl_fs_ioc_getflags_decode,
+    .inputs = ioctl_fs_ioc_setflags_inputs,
+};
+
+/* ioctl.FS_IOC_GETVERSION: Read an inode's generation. */
+
+static void ioctl_fs_ioc_getversion_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_GENERATION };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_GENERATION, call->words[2]);
+}
+
+static void ioctl_fs_ioc_getversion_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_GENERATION };
+    iso_out_structs(call, ARG_GENERATION, &iso_u32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_fs_ioc_getversion = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FS_IOC_GETVERSION,
+    .word_of = {0, 2},
+    .decode = ioctl_fs_ioc_getversion_decode,
+    .outputs = ioctl_fs_ioc_getversion_outputs,
+};
+
+/* ioctl.FS_IOC_FSGETXATTR: Read an inode's extended flags and project. */
+
+static void ioctl_fs_ioc_fsgetxattr_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_ATTRIBUTES };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_ATTRIBUTES, call->words[2]);
+}
+
+static void ioctl_fs_ioc_fsgetxattr_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ATTRIBUTES };
+    iso_out_structs(call, ARG_ATTRIBUTES, &iso_inode_attributes_as_fsxattr, 1);
+}
+
+const struct iso_form iso_form_ioctl_fs_ioc_fsgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FS_IOC_FSGETXATTR,
+    .word_of = {0, 2},
+    .decode = ioctl_fs_ioc_fsgetxattr_decode,
+    .outputs = ioctl_fs_ioc_fsgetxattr_outputs,
+};
+
+/* ioctl.FS_IOC_FSSETXATTR: Set an inode's extended flags and project. */
+
+static void ioctl_fs_ioc_fssetxattr_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ATTRIBUTES };
+    iso_in_structs(call, ARG_ATTRIBUTES, &iso_inode_attributes_as_fsxattr, 1);
+}
+
+const struct iso_form iso_form_ioctl_fs_ioc_fssetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FS_IOC_FSSETXATTR,
+    .word_of = {0, 2},
+    .decode = ioctl_fs_ioc_fsgetxattr_decode,
+    .inputs = ioctl_fs_ioc_fssetxattr_inputs,
+};
+
+/* ioctl.FS_IOC_GETFSUUID: Read the file system's UUID. */
+
+static void ioctl_fs_ioc_getfsuuid_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_UUID };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_UUID, call->words[2]);
+}
+
+static void ioctl_fs_ioc_getfsuuid_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_UUID };
+    iso_out_structs(call, ARG_UUID, &iso_file_system_uuid_as_fsuuid2, 1);
+}
+
+const struct iso_form iso_form_ioctl_fs_ioc_getfsuuid = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FS_IOC_GETFSUUID,
+    .word_of = {0, 2},
+    .decode = ioctl_fs_ioc_getfsuuid_decode,
+    .outputs = ioctl_fs_ioc_getfsuuid_outputs,
+};
+
+/* ioctl.FS_IOC_FIEMAP: List where a file's data lies on its device. */
+
+static void ioctl_fs_ioc_fiemap_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_MAP, ARG_START, ARG_LENGTH, ARG_FLAGS, ARG_FOUND, ARG_COUNT, ARG_EXTENTS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    uint64_t map_address = call->natives[ARG_MAP] = call->words[2];
+    uint8_t map_struct[28];
+    if (!iso_unpack(call, map_struct, sizeof map_struct, map_address))
+        return;
+    call->values[ARG_START] = iso_load(call, map_struct + 0, 8);
+    call->values[ARG_LENGTH] = iso_load(call, map_struct + 8, 8);
+    iso_pointer(call, ARG_FLAGS, map_address + 16);
+    iso_pointer(call, ARG_FOUND, map_address + 20);
+    call->values[ARG_COUNT] = call->natives[ARG_COUNT] = iso_load(call, map_struct + 24, 4);
+    iso_pointer(call, ARG_EXTENTS, map_address + 32);
+}
+
+static void ioctl_fs_ioc_fiemap_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_MAP, ARG_START, ARG_LENGTH, ARG_FLAGS, ARG_FOUND, ARG_COUNT, ARG_EXTENTS };
+    iso_in_structs(call, ARG_FLAGS, &iso_extent_map_flags_as_32, 1);
+}
+
+static void ioctl_fs_ioc_fiemap_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_MAP, ARG_START, ARG_LENGTH, ARG_FLAGS, ARG_FOUND, ARG_COUNT, ARG_EXTENTS };
+    iso_out_structs(call, ARG_FOUND, &iso_u32_as_32, 1);
+    iso_update_structs(call, ARG_FLAGS, &iso_extent_map_flags_as_32, 1);
+    iso_out_structs(call, ARG_EXTENTS, &iso_file_extent_as_fiemap_extent, iso_min(iso_read_length(call, ARG_FOUND, 4), call->natives[ARG_COUNT]));
+}
+
+static void ioctl_fs_ioc_fiemap_failed(struct iso_call *call) {
+    enum { ARG_FD, ARG_MAP, ARG_START, ARG_LENGTH, ARG_FLAGS, ARG_FOUND, ARG_COUNT, ARG_EXTENTS };
+    iso_update_structs(call, ARG_FLAGS, &iso_extent_map_flags_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_fs_ioc_fiemap = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FS_IOC_FIEMAP,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_fs_ioc_fiemap_decode,
+    .inputs = ioctl_fs_ioc_fiemap_inputs,
+    .outputs = ioctl_fs_ioc_fiemap_outputs,
+    .failed = ioctl_fs_ioc_fiemap_failed,
 };
 
 /* ioctl.FICLONE: Make a file share another file's data. */
@@ -142,28 +816,851 @@ const struct iso_form iso_form_ioctl_ficlone = { // x86_64, i386, aarch64, arm, 
     .decode = ioctl_ficlone_decode,
 };
 
-// On x86_64, i386, aarch64, arm, riscv64, s390x.
+/* ioctl.FICLONERANGE: Make a file share part of another file's data. */
+
+static void ioctl_ficlonerange_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_RANGE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_RANGE, call->words[2]);
+}
+
+static void ioctl_ficlonerange_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_RANGE };
+    iso_in_structs(call, ARG_RANGE, &iso_clone_range_as_file_clone_range, 1);
+}
+
+const struct iso_form iso_form_ioctl_ficlonerange = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FICLONERANGE,
+    .word_of = {0, 2},
+    .decode = ioctl_ficlonerange_decode,
+    .inputs = ioctl_ficlonerange_inputs,
+};
+
+/* ioctl.BLKGETSIZE64: Read a device's size in bytes. */
+
+static void ioctl_blkgetsize64_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_SIZE };
+    iso_out_structs(call, ARG_SIZE, &iso_u64_as_64, 1);
+}
+
+const struct iso_form iso_form_ioctl_blkgetsize64 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKGETSIZE64,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_blkgetsize64_outputs,
+};
+
+/* ioctl.BLKGETSIZE: Read a device's size in units of 512 bytes. */
+
+static void ioctl_blkgetsize_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_SIZE };
+    iso_out_structs(call, ARG_SIZE, &iso_ulong_as_64, 1);
+}
+
+static void ioctl_blkgetsize_outputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_SIZE };
+    iso_out_structs(call, ARG_SIZE, &iso_ulong_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_blkgetsize = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKGETSIZE,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_blkgetsize_outputs,
+};
+
+const struct iso_form iso_form_ioctl_blkgetsize_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_BLKGETSIZE,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_blkgetsize_outputs_i386,
+};
+
+/* ioctl.BLKROGET: Ask whether a device is read-only. */
+
+const struct iso_form iso_form_ioctl_blkroget = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKROGET,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgexcl_decode,
+    .outputs = ioctl_tiocgexcl_outputs,
+};
+
+/* ioctl.BLKSSZGET: Read one of a device's block sizes, or its alignment. */
+
+const struct iso_form iso_form_ioctl_blksszget = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKSSZGET,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_figetbsz_outputs,
+};
+
+/* ioctl.BLKBSZGET: Read one of a device's block sizes, or its alignment. */
+
+const struct iso_form iso_form_ioctl_blkbszget = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKBSZGET,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_figetbsz_outputs,
+};
+
+/* ioctl.BLKPBSZGET: Read one of a device's block sizes, or its alignment. */
+
+const struct iso_form iso_form_ioctl_blkpbszget = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKPBSZGET,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_figetbsz_outputs,
+};
+
+/* ioctl.BLKIOMIN: Read one of a device's block sizes, or its alignment. */
+
+const struct iso_form iso_form_ioctl_blkiomin = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKIOMIN,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_figetbsz_outputs,
+};
+
+/* ioctl.BLKIOOPT: Read one of a device's block sizes, or its alignment. */
+
+const struct iso_form iso_form_ioctl_blkioopt = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKIOOPT,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_figetbsz_outputs,
+};
+
+/* ioctl.BLKALIGNOFF: Read one of a device's block sizes, or its alignment. */
+
+const struct iso_form iso_form_ioctl_blkalignoff = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_BLKALIGNOFF,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgwinsz_decode,
+    .outputs = ioctl_figetbsz_outputs,
+};
+
+/* ioctl.SIOCATMARK: Ask whether the next byte is urgent data. */
+
+static void ioctl_siocatmark_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_AT_MARK };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_AT_MARK, call->words[2]);
+}
+
+static void ioctl_siocatmark_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_AT_MARK };
+    iso_out_structs(call, ARG_AT_MARK, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocatmark = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCATMARK,
+    .word_of = {0, 2},
+    .decode = ioctl_siocatmark_decode,
+    .outputs = ioctl_siocatmark_outputs,
+};
+
+/* ioctl.SIOCOUTQNSD: Count the bytes that have not been sent even once. */
+
+const struct iso_form iso_form_ioctl_siocoutqnsd = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCOUTQNSD,
+    .word_of = {0, 2},
+    .decode = ioctl_fionread_decode,
+    .outputs = ioctl_fionread_outputs,
+};
+
+/* ioctl.SIOCGSTAMP_NEW: Read when the last packet arrived, in microseconds. */
+
+static void ioctl_siocgstamp_new_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_TIME, call->words[2]);
+}
+
+static void ioctl_siocgstamp_new_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_socket_time_as_kernel_sock_timeval, 1);
+}
+
+static void ioctl_siocgstamp_old_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_socket_time_as_kernel_old_timeval, 1);
+}
+
+static void ioctl_siocgstamp_old_outputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_socket_time_as_kernel_old_timeval_i386, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocgstamp_new = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGSTAMP_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstamp_new_outputs,
+};
+
+const struct iso_form iso_form_ioctl_siocgstamp_old = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGSTAMP_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstamp_old_outputs,
+};
+
+const struct iso_form iso_form_ioctl_siocgstamp_old_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCGSTAMP_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstamp_old_outputs_i386,
+};
+
+/* ioctl.SIOCGSTAMPNS_NEW: Read when the last packet arrived, in nanoseconds. */
+
+static void ioctl_siocgstampns_new_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec_x86_64, 1);
+}
+
+static void ioctl_siocgstampns_old_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_old_timespec, 1);
+}
+
+static void ioctl_siocgstampns_new_outputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec, 1);
+}
+
+static void ioctl_siocgstampns_old_outputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_old_timespec_i386, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocgstampns_new = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGSTAMPNS_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstampns_new_outputs,
+};
+
+const struct iso_form iso_form_ioctl_siocgstampns_old = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGSTAMPNS_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstampns_old_outputs,
+};
+
+const struct iso_form iso_form_ioctl_siocgstampns_new_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCGSTAMPNS_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstampns_new_outputs_i386,
+};
+
+const struct iso_form iso_form_ioctl_siocgstampns_old_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCGSTAMPNS_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstampns_old_outputs_i386,
+};
+
+/* ioctl.FIOGETOWN: Read who is signalled when a socket is ready. */
+
+static void ioctl_fiogetown_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_OWNER };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_OWNER, call->words[2]);
+}
+
+static void ioctl_fiogetown_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_OWNER };
+    iso_out_structs(call, ARG_OWNER, &iso_pid_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_fiogetown = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIOGETOWN,
+    .word_of = {0, 2},
+    .decode = ioctl_fiogetown_decode,
+    .outputs = ioctl_fiogetown_outputs,
+};
+
+/* ioctl.FIOSETOWN: Set who is signalled when a socket is ready. */
+
+static void ioctl_fiosetown_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_WHO, ARG_OWNER };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    uint64_t who_address = call->natives[ARG_WHO] = call->words[2];
+    uint8_t who_struct[4];
+    if (!iso_unpack(call, who_struct, sizeof who_struct, who_address))
+        return;
+    call->values[ARG_OWNER] = iso_extend_sign(iso_load(call, who_struct + 0, 4), 4);
+}
+
+const struct iso_form iso_form_ioctl_fiosetown = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_FIOSETOWN,
+    .word_of = {0, 2, ISO_NO_WORD},
+    .member = {.argument = 2, .block = 1, .size = 4, .offset = 0, .block_size = 4},
+    .decode = ioctl_fiosetown_decode,
+};
+
+/* ioctl.SIOCGIFCONF: List the IPv4 addresses of all interfaces. */
+
+static void ioctl_siocgifconf_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_LIST, ARG_ADDRESSES, ARG_SIZE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    uint64_t list_address = call->natives[ARG_LIST] = call->words[2];
+    uint8_t list_struct[16];
+    if (!iso_unpack(call, list_struct, sizeof list_struct, list_address))
+        return;
+    iso_pointer(call, ARG_ADDRESSES, iso_load(call, list_struct + 8, 8));
+    call->natives[ARG_SIZE] = list_address + 0;
+    call->rooms[ARG_SIZE] = iso_read_length(call, ARG_SIZE, 4);
+    call->values[ARG_SIZE] = call->rooms[ARG_SIZE] != 0;
+}
+
+static void ioctl_siocgifconf_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_LIST, ARG_ADDRESSES, ARG_SIZE };
+    iso_out_structs(call, ARG_ADDRESSES, &iso_interface_address_as_ifreq, iso_out_span(call, ARG_SIZE, 4, 40));
+}
+
+static void ioctl_siocgifconf_decode_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_LIST, ARG_ADDRESSES, ARG_SIZE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    uint64_t list_address = call->natives[ARG_LIST] = call->words[2];
+    uint8_t list_struct[8];
+    if (!iso_unpack(call, list_struct, sizeof list_struct, list_address))
+        return;
+    iso_pointer(call, ARG_ADDRESSES, iso_load(call, list_struct + 4, 4));
+    call->natives[ARG_SIZE] = list_address + 0;
+    call->rooms[ARG_SIZE] = iso_read_length(call, ARG_SIZE, 4);
+    call->values[ARG_SIZE] = call->rooms[ARG_SIZE] != 0;
+}
+
+static void ioctl_siocgifconf_outputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_LIST, ARG_ADDRESSES, ARG_SIZE };
+    iso_out_structs(call, ARG_ADDRESSES, &iso_interface_address_as_ifreq_i386, iso_out_span(call, ARG_SIZE, 4, 32));
+}
+
+const struct iso_form iso_form_ioctl_siocgifconf = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFCONF,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifconf_decode,
+    .outputs = ioctl_siocgifconf_outputs,
+};
+
+const struct iso_form iso_form_ioctl_siocgifconf_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCGIFCONF,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifconf_decode_i386,
+    .outputs = ioctl_siocgifconf_outputs_i386,
+};
+
+/* ioctl.SIOCGIFNAME: Find the name of the interface with an index. */
+
+static void ioctl_siocgifname_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_INTERFACE, call->words[2]);
+}
+
+static void ioctl_siocgifname_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_by_index_as_ifreq, 1);
+}
+
+static void ioctl_siocgifname_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_update_structs(call, ARG_INTERFACE, &iso_interface_by_index_as_ifreq, 1);
+}
+
+static void ioctl_siocgifname_inputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_by_index_as_ifreq_i386, 1);
+}
+
+static void ioctl_siocgifname_outputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_update_structs(call, ARG_INTERFACE, &iso_interface_by_index_as_ifreq_i386, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocgifname = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFNAME,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocgifname_inputs,
+    .outputs = ioctl_siocgifname_outputs,
+};
+
+const struct iso_form iso_form_ioctl_siocgifname_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCGIFNAME,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocgifname_inputs_i386,
+    .outputs = ioctl_siocgifname_outputs_i386,
+};
+
+/* ioctl.SIOCGIFINDEX: Read an interface's index, MTU, metric or queue length. */
+
+static void ioctl_siocgifindex_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_VALUE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    uint64_t interface_address = call->natives[ARG_INTERFACE] = call->words[2];
+    iso_pointer(call, ARG_NAME, interface_address + 0);
+    iso_pointer(call, ARG_VALUE, interface_address + 16);
+}
+
+static void ioctl_siocgifindex_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_VALUE };
+    iso_in_text(call, ARG_NAME, ISO_IFNAMSIZ);
+}
+
+static void ioctl_siocgifindex_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_VALUE };
+    iso_out_structs(call, ARG_VALUE, &iso_i32_as_32, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocgifindex = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFINDEX,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifindex_outputs,
+};
+
+/* ioctl.SIOCGIFMTU: Read an interface's index, MTU, metric or queue length. */
+
+const struct iso_form iso_form_ioctl_siocgifmtu = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFMTU,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifindex_outputs,
+};
+
+/* ioctl.SIOCGIFMETRIC: Read an interface's index, MTU, metric or queue length. */
+
+const struct iso_form iso_form_ioctl_siocgifmetric = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFMETRIC,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifindex_outputs,
+};
+
+/* ioctl.SIOCGIFTXQLEN: Read an interface's index, MTU, metric or queue length. */
+
+const struct iso_form iso_form_ioctl_siocgiftxqlen = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFTXQLEN,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifindex_outputs,
+};
+
+/* ioctl.SIOCGIFFLAGS: Read an interface's flags. */
+
+static void ioctl_siocgifflags_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_VALUE };
+    iso_out_structs(call, ARG_VALUE, &iso_x16_as_16, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocgifflags = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFFLAGS,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifflags_outputs,
+};
+
+/* ioctl.SIOCGIFADDR: Read an interface's IPv4 address, netmask, broadcast address or peer. */
+
+static void ioctl_siocgifaddr_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_VALUE };
+    iso_out_structs(call, ARG_VALUE, &iso_ipv4_address_as_sockaddr_in, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocgifaddr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFADDR,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifaddr_outputs,
+};
+
+/* ioctl.SIOCGIFNETMASK: Read an interface's IPv4 address, netmask, broadcast address or peer. */
+
+const struct iso_form iso_form_ioctl_siocgifnetmask = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFNETMASK,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifaddr_outputs,
+};
+
+/* ioctl.SIOCGIFBRDADDR: Read an interface's IPv4 address, netmask, broadcast address or peer. */
+
+const struct iso_form iso_form_ioctl_siocgifbrdaddr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFBRDADDR,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifaddr_outputs,
+};
+
+/* ioctl.SIOCGIFDSTADDR: Read an interface's IPv4 address, netmask, broadcast address or peer. */
+
+const struct iso_form iso_form_ioctl_siocgifdstaddr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFDSTADDR,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifindex_decode,
+    .inputs = ioctl_siocgifindex_inputs,
+    .outputs = ioctl_siocgifaddr_outputs,
+};
+
+/* ioctl.SIOCGIFHWADDR: Read an interface's hardware address, as far as an Ethernet address goes. */
+
+static void ioctl_siocgifhwaddr_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_TYPE, ARG_ADDRESS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    uint64_t interface_address = call->natives[ARG_INTERFACE] = call->words[2];
+    iso_pointer(call, ARG_NAME, interface_address + 0);
+    iso_pointer(call, ARG_TYPE, interface_address + 16);
+    iso_pointer(call, ARG_ADDRESS, interface_address + 18);
+}
+
+static void ioctl_siocgifhwaddr_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_TYPE, ARG_ADDRESS };
+    iso_in_text(call, ARG_NAME, ISO_IFNAMSIZ);
+}
+
+static void ioctl_siocgifhwaddr_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE, ARG_NAME, ARG_TYPE, ARG_ADDRESS };
+    iso_out_structs(call, ARG_TYPE, &iso_u16_as_16, 1);
+    iso_out_bytes(call, ARG_ADDRESS, 6);
+}
+
+const struct iso_form iso_form_ioctl_siocgifhwaddr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGIFHWADDR,
+    .word_of = {0, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = ioctl_siocgifhwaddr_decode,
+    .inputs = ioctl_siocgifhwaddr_inputs,
+    .outputs = ioctl_siocgifhwaddr_outputs,
+};
+
+/* ioctl.SIOCSIFFLAGS: Set an interface's flags. */
+
+static void ioctl_siocsifflags_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_flags_as_ifreq, 1);
+}
+
+static void ioctl_siocsifflags_inputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_flags_as_ifreq_i386, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocsifflags = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCSIFFLAGS,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifflags_inputs,
+};
+
+const struct iso_form iso_form_ioctl_siocsifflags_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCSIFFLAGS,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifflags_inputs_i386,
+};
+
+/* ioctl.SIOCSIFMTU: Set an interface's MTU. */
+
+static void ioctl_siocsifmtu_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_number_as_ifreq, 1);
+}
+
+static void ioctl_siocsifmtu_inputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_number_as_ifreq_i386, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocsifmtu = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCSIFMTU,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifmtu_inputs,
+};
+
+const struct iso_form iso_form_ioctl_siocsifmtu_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCSIFMTU,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifmtu_inputs_i386,
+};
+
+/* ioctl.SIOCSIFADDR: Set an interface's IPv4 address, netmask, broadcast address or peer. */
+
+static void ioctl_siocsifaddr_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_address_as_ifreq, 1);
+}
+
+static void ioctl_siocsifaddr_inputs_i386(struct iso_call *call) {
+    enum { ARG_FD, ARG_INTERFACE };
+    iso_in_structs(call, ARG_INTERFACE, &iso_interface_address_as_ifreq_i386, 1);
+}
+
+const struct iso_form iso_form_ioctl_siocsifaddr = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCSIFADDR,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs,
+};
+
+const struct iso_form iso_form_ioctl_siocsifaddr_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCSIFADDR,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs_i386,
+};
+
+/* ioctl.SIOCSIFNETMASK: Set an interface's IPv4 address, netmask, broadcast address or peer. */
+
+const struct iso_form iso_form_ioctl_siocsifnetmask = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCSIFNETMASK,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs,
+};
+
+const struct iso_form iso_form_ioctl_siocsifnetmask_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCSIFNETMASK,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs_i386,
+};
+
+/* ioctl.SIOCSIFBRDADDR: Set an interface's IPv4 address, netmask, broadcast address or peer. */
+
+const struct iso_form iso_form_ioctl_siocsifbrdaddr = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCSIFBRDADDR,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs,
+};
+
+const struct iso_form iso_form_ioctl_siocsifbrdaddr_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCSIFBRDADDR,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs_i386,
+};
+
+/* ioctl.SIOCSIFDSTADDR: Set an interface's IPv4 address, netmask, broadcast address or peer. */
+
+const struct iso_form iso_form_ioctl_siocsifdstaddr = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCSIFDSTADDR,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs,
+};
+
+const struct iso_form iso_form_ioctl_siocsifdstaddr_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_SIOCSIFDSTADDR,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgifname_decode,
+    .inputs = ioctl_siocsifaddr_inputs_i386,
+};
+
+// On x86_64, aarch64, riscv64.
 static const struct iso_form *ioctl_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[1];
     switch (selector) {
+    case 0x5451: // FIOCLEX
+        return &iso_form_ioctl_fioclex;
+    case 0x5450: // FIONCLEX
+        return &iso_form_ioctl_fionclex;
+    case 0x5421: // FIONBIO
+        return &iso_form_ioctl_fionbio;
+    case 0x5452: // FIOASYNC
+        return &iso_form_ioctl_fioasync;
+    case 0x541b: // FIONREAD
+        return &iso_form_ioctl_fionread;
+    case 0x5411: // TIOCOUTQ
+        return &iso_form_ioctl_tiocoutq;
     case 0x5401: // TCGETS
         return &iso_form_ioctl_tcgets;
+    case 0x802c542a: // TCGETS2
+        return &iso_form_ioctl_tcgets2;
     case 0x5402: // TCSETS
         return &iso_form_ioctl_tcsets;
     case 0x5403: // TCSETSW
         return &iso_form_ioctl_tcsetsw;
     case 0x5404: // TCSETSF
         return &iso_form_ioctl_tcsetsf;
+    case 0x402c542b: // TCSETS2
+        return &iso_form_ioctl_tcsets2;
+    case 0x402c542c: // TCSETSW2
+        return &iso_form_ioctl_tcsetsw2;
+    case 0x402c542d: // TCSETSF2
+        return &iso_form_ioctl_tcsetsf2;
     case 0x5413: // TIOCGWINSZ
         return &iso_form_ioctl_tiocgwinsz;
     case 0x5414: // TIOCSWINSZ
         return &iso_form_ioctl_tiocswinsz;
+    case 0x5409: // TCSBRK
+        return &iso_form_ioctl_tcsbrk;
+    case 0x5425: // TCSBRKP
+        return &iso_form_ioctl_tcsbrkp;
+    case 0x5427: // TIOCSBRK
+        return &iso_form_ioctl_tiocsbrk;
+    case 0x5428: // TIOCCBRK
+        return &iso_form_ioctl_tioccbrk;
+    case 0x540a: // TCXONC
+        return &iso_form_ioctl_tcxonc;
+    case 0x540b: // TCFLSH
+        return &iso_form_ioctl_tcflsh;
+    case 0x540c: // TIOCEXCL
+        return &iso_form_ioctl_tiocexcl;
+    case 0x540d: // TIOCNXCL
+        return &iso_form_ioctl_tiocnxcl;
+    case 0x80045440: // TIOCGEXCL
+        return &iso_form_ioctl_tiocgexcl;
+    case 0x5424: // TIOCGETD
+        return &iso_form_ioctl_tiocgetd;
+    case 0x5423: // TIOCSETD
+        return &iso_form_ioctl_tiocsetd;
+    case 0x80045432: // TIOCGDEV
+        return &iso_form_ioctl_tiocgdev;
+    case 0x5415: // TIOCMGET
+        return &iso_form_ioctl_tiocmget;
+    case 0x5418: // TIOCMSET
+        return &iso_form_ioctl_tiocmset;
+    case 0x5416: // TIOCMBIS
+        return &iso_form_ioctl_tiocmbis;
+    case 0x5417: // TIOCMBIC
+        return &iso_form_ioctl_tiocmbic;
     case 0x540f: // TIOCGPGRP
         return &iso_form_ioctl_tiocgpgrp;
-    case 0x541b: // FIONREAD
-        return &iso_form_ioctl_fionread;
+    case 0x5410: // TIOCSPGRP
+        return &iso_form_ioctl_tiocspgrp;
+    case 0x5429: // TIOCGSID
+        return &iso_form_ioctl_tiocgsid;
+    case 0x540e: // TIOCSCTTY
+        return &iso_form_ioctl_tiocsctty;
+    case 0x5422: // TIOCNOTTY
+        return &iso_form_ioctl_tiocnotty;
+    case 0x5412: // TIOCSTI
+        return &iso_form_ioctl_tiocsti;
+    case 0x80045430: // TIOCGPTN
+        return &iso_form_ioctl_tiocgptn;
+    case 0x80045439: // TIOCGPTLCK
+        return &iso_form_ioctl_tiocgptlck;
+    case 0x40045431: // TIOCSPTLCK
+        return &iso_form_ioctl_tiocsptlck;
+    case 0x5441: // TIOCGPTPEER
+        return &iso_form_ioctl_tiocgptpeer;
+    case 0x80045438: // TIOCGPKT
+        return &iso_form_ioctl_tiocgpkt;
+    case 0x5420: // TIOCPKT
+        return &iso_form_ioctl_tiocpkt;
+    case 0x40045436: // TIOCSIG
+        return &iso_form_ioctl_tiocsig;
+    case 2: // FIGETBSZ
+        return &iso_form_ioctl_figetbsz;
+    case 0x5460: // FIOQSIZE
+        return &iso_form_ioctl_fioqsize;
+    case 0x80086601: // FS_IOC_GETFLAGS
+        return &iso_form_ioctl_fs_ioc_getflags;
+    case 0x40086602: // FS_IOC_SETFLAGS
+        return &iso_form_ioctl_fs_ioc_setflags;
+    case 0x80087601: // FS_IOC_GETVERSION
+        return &iso_form_ioctl_fs_ioc_getversion;
+    case 0x801c581f: // FS_IOC_FSGETXATTR
+        return &iso_form_ioctl_fs_ioc_fsgetxattr;
+    case 0x401c5820: // FS_IOC_FSSETXATTR
+        return &iso_form_ioctl_fs_ioc_fssetxattr;
+    case 0x80111500: // FS_IOC_GETFSUUID
+        return &iso_form_ioctl_fs_ioc_getfsuuid;
+    case 0xc020660b: // FS_IOC_FIEMAP
+        return &iso_form_ioctl_fs_ioc_fiemap;
     case 0x40049409: // FICLONE
         return &iso_form_ioctl_ficlone;
+    case 0x4020940d: // FICLONERANGE
+        return &iso_form_ioctl_ficlonerange;
+    case 0x80081272: // BLKGETSIZE64
+        return &iso_form_ioctl_blkgetsize64;
+    case 0x1260: // BLKGETSIZE
+        return &iso_form_ioctl_blkgetsize;
+    case 0x125e: // BLKROGET
+        return &iso_form_ioctl_blkroget;
+    case 0x1268: // BLKSSZGET
+        return &iso_form_ioctl_blksszget;
+    case 0x80081270: // BLKBSZGET
+        return &iso_form_ioctl_blkbszget;
+    case 0x127b: // BLKPBSZGET
+        return &iso_form_ioctl_blkpbszget;
+    case 0x1278: // BLKIOMIN
+        return &iso_form_ioctl_blkiomin;
+    case 0x1279: // BLKIOOPT
+        return &iso_form_ioctl_blkioopt;
+    case 0x127a: // BLKALIGNOFF
+        return &iso_form_ioctl_blkalignoff;
+    case 0x8905: // SIOCATMARK
+        return &iso_form_ioctl_siocatmark;
+    case 0x894b: // SIOCOUTQNSD
+        return &iso_form_ioctl_siocoutqnsd;
+    case 0x80108906: // SIOCGSTAMP_NEW
+        return &iso_form_ioctl_siocgstamp_new;
+    case 0x8906: // SIOCGSTAMP_OLD
+        return &iso_form_ioctl_siocgstamp_old;
+    case 0x80108907: // SIOCGSTAMPNS_NEW
+        return &iso_form_ioctl_siocgstampns_new;
+    case 0x8907: // SIOCGSTAMPNS_OLD
+        return &iso_form_ioctl_siocgstampns_old;
+    case 0x8903: // FIOGETOWN
+        return &iso_form_ioctl_fiogetown;
+    case 0x8904: // SIOCGPGRP
+        return &iso_form_ioctl_fiogetown;
+    case 0x8901: // FIOSETOWN
+        return &iso_form_ioctl_fiosetown;
+    case 0x8902: // SIOCSPGRP
+        return &iso_form_ioctl_fiosetown;
+    case 0x8912: // SIOCGIFCONF
+        return &iso_form_ioctl_siocgifconf;
+    case 0x8910: // SIOCGIFNAME
+        return &iso_form_ioctl_siocgifname;
+    case 0x8933: // SIOCGIFINDEX
+        return &iso_form_ioctl_siocgifindex;
+    case 0x8921: // SIOCGIFMTU
+        return &iso_form_ioctl_siocgifmtu;
+    case 0x891d: // SIOCGIFMETRIC
+        return &iso_form_ioctl_siocgifmetric;
+    case 0x8942: // SIOCGIFTXQLEN
+        return &iso_form_ioctl_siocgiftxqlen;
+    case 0x8913: // SIOCGIFFLAGS
+        return &iso_form_ioctl_siocgifflags;
+    case 0x8915: // SIOCGIFADDR
+        return &iso_form_ioctl_siocgifaddr;
+    case 0x891b: // SIOCGIFNETMASK
+        return &iso_form_ioctl_siocgifnetmask;
+    case 0x8919: // SIOCGIFBRDADDR
+        return &iso_form_ioctl_siocgifbrdaddr;
+    case 0x8917: // SIOCGIFDSTADDR
+        return &iso_form_ioctl_siocgifdstaddr;
+    case 0x8927: // SIOCGIFHWADDR
+        return &iso_form_ioctl_siocgifhwaddr;
+    case 0x8914: // SIOCSIFFLAGS
+        return &iso_form_ioctl_siocsifflags;
+    case 0x8922: // SIOCSIFMTU
+        return &iso_form_ioctl_siocsifmtu;
+    case 0x8916: // SIOCSIFADDR
+        return &iso_form_ioctl_siocsifaddr;
+    case 0x891c: // SIOCSIFNETMASK
+        return &iso_form_ioctl_siocsifnetmask;
+    case 0x891a: // SIOCSIFBRDADDR
+        return &iso_form_ioctl_siocsifbrdaddr;
+    case 0x8918: // SIOCSIFDSTADDR
+        return &iso_form_ioctl_siocsifdstaddr;
     default:
         return iso_unknown_selector(call, ISO_ENOTTY,
             (struct iso_gap){selector, "command", "specs/ioctl.yaml"});
@@ -171,3 +1668,597 @@ static const struct iso_form *ioctl_select(struct iso_call *call) {
 }
 
 const struct iso_form iso_form_ioctl = {.select = ioctl_select};
+
+// On i386.
+static const struct iso_form *ioctl_i386_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 0x5451: // FIOCLEX
+        return &iso_form_ioctl_fioclex;
+    case 0x5450: // FIONCLEX
+        return &iso_form_ioctl_fionclex;
+    case 0x5421: // FIONBIO
+        return &iso_form_ioctl_fionbio;
+    case 0x5452: // FIOASYNC
+        return &iso_form_ioctl_fioasync;
+    case 0x541b: // FIONREAD
+        return &iso_form_ioctl_fionread;
+    case 0x5411: // TIOCOUTQ
+        return &iso_form_ioctl_tiocoutq;
+    case 0x5401: // TCGETS
+        return &iso_form_ioctl_tcgets;
+    case 0x802c542a: // TCGETS2
+        return &iso_form_ioctl_tcgets2;
+    case 0x5402: // TCSETS
+        return &iso_form_ioctl_tcsets;
+    case 0x5403: // TCSETSW
+        return &iso_form_ioctl_tcsetsw;
+    case 0x5404: // TCSETSF
+        return &iso_form_ioctl_tcsetsf;
+    case 0x402c542b: // TCSETS2
+        return &iso_form_ioctl_tcsets2;
+    case 0x402c542c: // TCSETSW2
+        return &iso_form_ioctl_tcsetsw2;
+    case 0x402c542d: // TCSETSF2
+        return &iso_form_ioctl_tcsetsf2;
+    case 0x5413: // TIOCGWINSZ
+        return &iso_form_ioctl_tiocgwinsz;
+    case 0x5414: // TIOCSWINSZ
+        return &iso_form_ioctl_tiocswinsz;
+    case 0x5409: // TCSBRK
+        return &iso_form_ioctl_tcsbrk;
+    case 0x5425: // TCSBRKP
+        return &iso_form_ioctl_tcsbrkp;
+    case 0x5427: // TIOCSBRK
+        return &iso_form_ioctl_tiocsbrk;
+    case 0x5428: // TIOCCBRK
+        return &iso_form_ioctl_tioccbrk;
+    case 0x540a: // TCXONC
+        return &iso_form_ioctl_tcxonc;
+    case 0x540b: // TCFLSH
+        return &iso_form_ioctl_tcflsh;
+    case 0x540c: // TIOCEXCL
+        return &iso_form_ioctl_tiocexcl;
+    case 0x540d: // TIOCNXCL
+        return &iso_form_ioctl_tiocnxcl;
+    case 0x80045440: // TIOCGEXCL
+        return &iso_form_ioctl_tiocgexcl;
+    case 0x5424: // TIOCGETD
+        return &iso_form_ioctl_tiocgetd;
+    case 0x5423: // TIOCSETD
+        return &iso_form_ioctl_tiocsetd;
+    case 0x80045432: // TIOCGDEV
+        return &iso_form_ioctl_tiocgdev;
+    case 0x5415: // TIOCMGET
+        return &iso_form_ioctl_tiocmget;
+    case 0x5418: // TIOCMSET
+        return &iso_form_ioctl_tiocmset;
+    case 0x5416: // TIOCMBIS
+        return &iso_form_ioctl_tiocmbis;
+    case 0x5417: // TIOCMBIC
+        return &iso_form_ioctl_tiocmbic;
+    case 0x540f: // TIOCGPGRP
+        return &iso_form_ioctl_tiocgpgrp;
+    case 0x5410: // TIOCSPGRP
+        return &iso_form_ioctl_tiocspgrp;
+    case 0x5429: // TIOCGSID
+        return &iso_form_ioctl_tiocgsid;
+    case 0x540e: // TIOCSCTTY
+        return &iso_form_ioctl_tiocsctty;
+    case 0x5422: // TIOCNOTTY
+        return &iso_form_ioctl_tiocnotty;
+    case 0x5412: // TIOCSTI
+        return &iso_form_ioctl_tiocsti;
+    case 0x80045430: // TIOCGPTN
+        return &iso_form_ioctl_tiocgptn;
+    case 0x80045439: // TIOCGPTLCK
+        return &iso_form_ioctl_tiocgptlck;
+    case 0x40045431: // TIOCSPTLCK
+        return &iso_form_ioctl_tiocsptlck;
+    case 0x5441: // TIOCGPTPEER
+        return &iso_form_ioctl_tiocgptpeer;
+    case 0x80045438: // TIOCGPKT
+        return &iso_form_ioctl_tiocgpkt;
+    case 0x5420: // TIOCPKT
+        return &iso_form_ioctl_tiocpkt;
+    case 0x40045436: // TIOCSIG
+        return &iso_form_ioctl_tiocsig;
+    case 2: // FIGETBSZ
+        return &iso_form_ioctl_figetbsz;
+    case 0x5460: // FIOQSIZE
+        return &iso_form_ioctl_fioqsize;
+    case 0x80046601: // FS_IOC_GETFLAGS
+        return &iso_form_ioctl_fs_ioc_getflags;
+    case 0x40046602: // FS_IOC_SETFLAGS
+        return &iso_form_ioctl_fs_ioc_setflags;
+    case 0x80047601: // FS_IOC_GETVERSION
+        return &iso_form_ioctl_fs_ioc_getversion;
+    case 0x801c581f: // FS_IOC_FSGETXATTR
+        return &iso_form_ioctl_fs_ioc_fsgetxattr;
+    case 0x401c5820: // FS_IOC_FSSETXATTR
+        return &iso_form_ioctl_fs_ioc_fssetxattr;
+    case 0x80111500: // FS_IOC_GETFSUUID
+        return &iso_form_ioctl_fs_ioc_getfsuuid;
+    case 0xc020660b: // FS_IOC_FIEMAP
+        return &iso_form_ioctl_fs_ioc_fiemap;
+    case 0x40049409: // FICLONE
+        return &iso_form_ioctl_ficlone;
+    case 0x4020940d: // FICLONERANGE
+        return &iso_form_ioctl_ficlonerange;
+    case 0x80041272: // BLKGETSIZE64
+        return &iso_form_ioctl_blkgetsize64;
+    case 0x1260: // BLKGETSIZE
+        return &iso_form_ioctl_blkgetsize_i386;
+    case 0x125e: // BLKROGET
+        return &iso_form_ioctl_blkroget;
+    case 0x1268: // BLKSSZGET
+        return &iso_form_ioctl_blksszget;
+    case 0x80041270: // BLKBSZGET
+        return &iso_form_ioctl_blkbszget;
+    case 0x127b: // BLKPBSZGET
+        return &iso_form_ioctl_blkpbszget;
+    case 0x1278: // BLKIOMIN
+        return &iso_form_ioctl_blkiomin;
+    case 0x1279: // BLKIOOPT
+        return &iso_form_ioctl_blkioopt;
+    case 0x127a: // BLKALIGNOFF
+        return &iso_form_ioctl_blkalignoff;
+    case 0x8905: // SIOCATMARK
+        return &iso_form_ioctl_siocatmark;
+    case 0x894b: // SIOCOUTQNSD
+        return &iso_form_ioctl_siocoutqnsd;
+    case 0x80108906: // SIOCGSTAMP_NEW
+        return &iso_form_ioctl_siocgstamp_new;
+    case 0x8906: // SIOCGSTAMP_OLD
+        return &iso_form_ioctl_siocgstamp_old_i386;
+    case 0x80108907: // SIOCGSTAMPNS_NEW
+        return &iso_form_ioctl_siocgstampns_new_i386;
+    case 0x8907: // SIOCGSTAMPNS_OLD
+        return &iso_form_ioctl_siocgstampns_old_i386;
+    case 0x8903: // FIOGETOWN
+        return &iso_form_ioctl_fiogetown;
+    case 0x8904: // SIOCGPGRP
+        return &iso_form_ioctl_fiogetown;
+    case 0x8901: // FIOSETOWN
+        return &iso_form_ioctl_fiosetown;
+    case 0x8902: // SIOCSPGRP
+        return &iso_form_ioctl_fiosetown;
+    case 0x8912: // SIOCGIFCONF
+        return &iso_form_ioctl_siocgifconf_i386;
+    case 0x8910: // SIOCGIFNAME
+        return &iso_form_ioctl_siocgifname_i386;
+    case 0x8933: // SIOCGIFINDEX
+        return &iso_form_ioctl_siocgifindex;
+    case 0x8921: // SIOCGIFMTU
+        return &iso_form_ioctl_siocgifmtu;
+    case 0x891d: // SIOCGIFMETRIC
+        return &iso_form_ioctl_siocgifmetric;
+    case 0x8942: // SIOCGIFTXQLEN
+        return &iso_form_ioctl_siocgiftxqlen;
+    case 0x8913: // SIOCGIFFLAGS
+        return &iso_form_ioctl_siocgifflags;
+    case 0x8915: // SIOCGIFADDR
+        return &iso_form_ioctl_siocgifaddr;
+    case 0x891b: // SIOCGIFNETMASK
+        return &iso_form_ioctl_siocgifnetmask;
+    case 0x8919: // SIOCGIFBRDADDR
+        return &iso_form_ioctl_siocgifbrdaddr;
+    case 0x8917: // SIOCGIFDSTADDR
+        return &iso_form_ioctl_siocgifdstaddr;
+    case 0x8927: // SIOCGIFHWADDR
+        return &iso_form_ioctl_siocgifhwaddr;
+    case 0x8914: // SIOCSIFFLAGS
+        return &iso_form_ioctl_siocsifflags_i386;
+    case 0x8922: // SIOCSIFMTU
+        return &iso_form_ioctl_siocsifmtu_i386;
+    case 0x8916: // SIOCSIFADDR
+        return &iso_form_ioctl_siocsifaddr_i386;
+    case 0x891c: // SIOCSIFNETMASK
+        return &iso_form_ioctl_siocsifnetmask_i386;
+    case 0x891a: // SIOCSIFBRDADDR
+        return &iso_form_ioctl_siocsifbrdaddr_i386;
+    case 0x8918: // SIOCSIFDSTADDR
+        return &iso_form_ioctl_siocsifdstaddr_i386;
+    default:
+        return iso_unknown_selector(call, ISO_ENOTTY,
+            (struct iso_gap){selector, "command", "specs/ioctl.yaml"});
+    }
+}
+
+const struct iso_form iso_form_ioctl_i386 = {.select = ioctl_i386_select};
+
+// On arm.
+static const struct iso_form *ioctl_arm_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 0x5451: // FIOCLEX
+        return &iso_form_ioctl_fioclex;
+    case 0x5450: // FIONCLEX
+        return &iso_form_ioctl_fionclex;
+    case 0x5421: // FIONBIO
+        return &iso_form_ioctl_fionbio;
+    case 0x5452: // FIOASYNC
+        return &iso_form_ioctl_fioasync;
+    case 0x541b: // FIONREAD
+        return &iso_form_ioctl_fionread;
+    case 0x5411: // TIOCOUTQ
+        return &iso_form_ioctl_tiocoutq;
+    case 0x5401: // TCGETS
+        return &iso_form_ioctl_tcgets;
+    case 0x802c542a: // TCGETS2
+        return &iso_form_ioctl_tcgets2;
+    case 0x5402: // TCSETS
+        return &iso_form_ioctl_tcsets;
+    case 0x5403: // TCSETSW
+        return &iso_form_ioctl_tcsetsw;
+    case 0x5404: // TCSETSF
+        return &iso_form_ioctl_tcsetsf;
+    case 0x402c542b: // TCSETS2
+        return &iso_form_ioctl_tcsets2;
+    case 0x402c542c: // TCSETSW2
+        return &iso_form_ioctl_tcsetsw2;
+    case 0x402c542d: // TCSETSF2
+        return &iso_form_ioctl_tcsetsf2;
+    case 0x5413: // TIOCGWINSZ
+        return &iso_form_ioctl_tiocgwinsz;
+    case 0x5414: // TIOCSWINSZ
+        return &iso_form_ioctl_tiocswinsz;
+    case 0x5409: // TCSBRK
+        return &iso_form_ioctl_tcsbrk;
+    case 0x5425: // TCSBRKP
+        return &iso_form_ioctl_tcsbrkp;
+    case 0x5427: // TIOCSBRK
+        return &iso_form_ioctl_tiocsbrk;
+    case 0x5428: // TIOCCBRK
+        return &iso_form_ioctl_tioccbrk;
+    case 0x540a: // TCXONC
+        return &iso_form_ioctl_tcxonc;
+    case 0x540b: // TCFLSH
+        return &iso_form_ioctl_tcflsh;
+    case 0x540c: // TIOCEXCL
+        return &iso_form_ioctl_tiocexcl;
+    case 0x540d: // TIOCNXCL
+        return &iso_form_ioctl_tiocnxcl;
+    case 0x80045440: // TIOCGEXCL
+        return &iso_form_ioctl_tiocgexcl;
+    case 0x5424: // TIOCGETD
+        return &iso_form_ioctl_tiocgetd;
+    case 0x5423: // TIOCSETD
+        return &iso_form_ioctl_tiocsetd;
+    case 0x80045432: // TIOCGDEV
+        return &iso_form_ioctl_tiocgdev;
+    case 0x5415: // TIOCMGET
+        return &iso_form_ioctl_tiocmget;
+    case 0x5418: // TIOCMSET
+        return &iso_form_ioctl_tiocmset;
+    case 0x5416: // TIOCMBIS
+        return &iso_form_ioctl_tiocmbis;
+    case 0x5417: // TIOCMBIC
+        return &iso_form_ioctl_tiocmbic;
+    case 0x540f: // TIOCGPGRP
+        return &iso_form_ioctl_tiocgpgrp;
+    case 0x5410: // TIOCSPGRP
+        return &iso_form_ioctl_tiocspgrp;
+    case 0x5429: // TIOCGSID
+        return &iso_form_ioctl_tiocgsid;
+    case 0x540e: // TIOCSCTTY
+        return &iso_form_ioctl_tiocsctty;
+    case 0x5422: // TIOCNOTTY
+        return &iso_form_ioctl_tiocnotty;
+    case 0x5412: // TIOCSTI
+        return &iso_form_ioctl_tiocsti;
+    case 0x80045430: // TIOCGPTN
+        return &iso_form_ioctl_tiocgptn;
+    case 0x80045439: // TIOCGPTLCK
+        return &iso_form_ioctl_tiocgptlck;
+    case 0x40045431: // TIOCSPTLCK
+        return &iso_form_ioctl_tiocsptlck;
+    case 0x5441: // TIOCGPTPEER
+        return &iso_form_ioctl_tiocgptpeer;
+    case 0x80045438: // TIOCGPKT
+        return &iso_form_ioctl_tiocgpkt;
+    case 0x5420: // TIOCPKT
+        return &iso_form_ioctl_tiocpkt;
+    case 0x40045436: // TIOCSIG
+        return &iso_form_ioctl_tiocsig;
+    case 2: // FIGETBSZ
+        return &iso_form_ioctl_figetbsz;
+    case 0x545e: // FIOQSIZE
+        return &iso_form_ioctl_fioqsize;
+    case 0x80046601: // FS_IOC_GETFLAGS
+        return &iso_form_ioctl_fs_ioc_getflags;
+    case 0x40046602: // FS_IOC_SETFLAGS
+        return &iso_form_ioctl_fs_ioc_setflags;
+    case 0x80047601: // FS_IOC_GETVERSION
+        return &iso_form_ioctl_fs_ioc_getversion;
+    case 0x801c581f: // FS_IOC_FSGETXATTR
+        return &iso_form_ioctl_fs_ioc_fsgetxattr;
+    case 0x401c5820: // FS_IOC_FSSETXATTR
+        return &iso_form_ioctl_fs_ioc_fssetxattr;
+    case 0x80111500: // FS_IOC_GETFSUUID
+        return &iso_form_ioctl_fs_ioc_getfsuuid;
+    case 0xc020660b: // FS_IOC_FIEMAP
+        return &iso_form_ioctl_fs_ioc_fiemap;
+    case 0x40049409: // FICLONE
+        return &iso_form_ioctl_ficlone;
+    case 0x4020940d: // FICLONERANGE
+        return &iso_form_ioctl_ficlonerange;
+    case 0x80041272: // BLKGETSIZE64
+        return &iso_form_ioctl_blkgetsize64;
+    case 0x1260: // BLKGETSIZE
+        return &iso_form_ioctl_blkgetsize_i386;
+    case 0x125e: // BLKROGET
+        return &iso_form_ioctl_blkroget;
+    case 0x1268: // BLKSSZGET
+        return &iso_form_ioctl_blksszget;
+    case 0x80041270: // BLKBSZGET
+        return &iso_form_ioctl_blkbszget;
+    case 0x127b: // BLKPBSZGET
+        return &iso_form_ioctl_blkpbszget;
+    case 0x1278: // BLKIOMIN
+        return &iso_form_ioctl_blkiomin;
+    case 0x1279: // BLKIOOPT
+        return &iso_form_ioctl_blkioopt;
+    case 0x127a: // BLKALIGNOFF
+        return &iso_form_ioctl_blkalignoff;
+    case 0x8905: // SIOCATMARK
+        return &iso_form_ioctl_siocatmark;
+    case 0x894b: // SIOCOUTQNSD
+        return &iso_form_ioctl_siocoutqnsd;
+    case 0x80108906: // SIOCGSTAMP_NEW
+        return &iso_form_ioctl_siocgstamp_new;
+    case 0x8906: // SIOCGSTAMP_OLD
+        return &iso_form_ioctl_siocgstamp_old_i386;
+    case 0x80108907: // SIOCGSTAMPNS_NEW
+        return &iso_form_ioctl_siocgstampns_new_i386;
+    case 0x8907: // SIOCGSTAMPNS_OLD
+        return &iso_form_ioctl_siocgstampns_old_i386;
+    case 0x8903: // FIOGETOWN
+        return &iso_form_ioctl_fiogetown;
+    case 0x8904: // SIOCGPGRP
+        return &iso_form_ioctl_fiogetown;
+    case 0x8901: // FIOSETOWN
+        return &iso_form_ioctl_fiosetown;
+    case 0x8902: // SIOCSPGRP
+        return &iso_form_ioctl_fiosetown;
+    case 0x8912: // SIOCGIFCONF
+        return &iso_form_ioctl_siocgifconf_i386;
+    case 0x8910: // SIOCGIFNAME
+        return &iso_form_ioctl_siocgifname_i386;
+    case 0x8933: // SIOCGIFINDEX
+        return &iso_form_ioctl_siocgifindex;
+    case 0x8921: // SIOCGIFMTU
+        return &iso_form_ioctl_siocgifmtu;
+    case 0x891d: // SIOCGIFMETRIC
+        return &iso_form_ioctl_siocgifmetric;
+    case 0x8942: // SIOCGIFTXQLEN
+        return &iso_form_ioctl_siocgiftxqlen;
+    case 0x8913: // SIOCGIFFLAGS
+        return &iso_form_ioctl_siocgifflags;
+    case 0x8915: // SIOCGIFADDR
+        return &iso_form_ioctl_siocgifaddr;
+    case 0x891b: // SIOCGIFNETMASK
+        return &iso_form_ioctl_siocgifnetmask;
+    case 0x8919: // SIOCGIFBRDADDR
+        return &iso_form_ioctl_siocgifbrdaddr;
+    case 0x8917: // SIOCGIFDSTADDR
+        return &iso_form_ioctl_siocgifdstaddr;
+    case 0x8927: // SIOCGIFHWADDR
+        return &iso_form_ioctl_siocgifhwaddr;
+    case 0x8914: // SIOCSIFFLAGS
+        return &iso_form_ioctl_siocsifflags_i386;
+    case 0x8922: // SIOCSIFMTU
+        return &iso_form_ioctl_siocsifmtu_i386;
+    case 0x8916: // SIOCSIFADDR
+        return &iso_form_ioctl_siocsifaddr_i386;
+    case 0x891c: // SIOCSIFNETMASK
+        return &iso_form_ioctl_siocsifnetmask_i386;
+    case 0x891a: // SIOCSIFBRDADDR
+        return &iso_form_ioctl_siocsifbrdaddr_i386;
+    case 0x8918: // SIOCSIFDSTADDR
+        return &iso_form_ioctl_siocsifdstaddr_i386;
+    default:
+        return iso_unknown_selector(call, ISO_ENOTTY,
+            (struct iso_gap){selector, "command", "specs/ioctl.yaml"});
+    }
+}
+
+const struct iso_form iso_form_ioctl_arm = {.select = ioctl_arm_select};
+
+// On s390x.
+static const struct iso_form *ioctl_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 0x5451: // FIOCLEX
+        return &iso_form_ioctl_fioclex;
+    case 0x5450: // FIONCLEX
+        return &iso_form_ioctl_fionclex;
+    case 0x5421: // FIONBIO
+        return &iso_form_ioctl_fionbio;
+    case 0x5452: // FIOASYNC
+        return &iso_form_ioctl_fioasync;
+    case 0x541b: // FIONREAD
+        return &iso_form_ioctl_fionread;
+    case 0x5411: // TIOCOUTQ
+        return &iso_form_ioctl_tiocoutq;
+    case 0x5401: // TCGETS
+        return &iso_form_ioctl_tcgets;
+    case 0x802c542a: // TCGETS2
+        return &iso_form_ioctl_tcgets2;
+    case 0x5402: // TCSETS
+        return &iso_form_ioctl_tcsets;
+    case 0x5403: // TCSETSW
+        return &iso_form_ioctl_tcsetsw;
+    case 0x5404: // TCSETSF
+        return &iso_form_ioctl_tcsetsf;
+    case 0x402c542b: // TCSETS2
+        return &iso_form_ioctl_tcsets2;
+    case 0x402c542c: // TCSETSW2
+        return &iso_form_ioctl_tcsetsw2;
+    case 0x402c542d: // TCSETSF2
+        return &iso_form_ioctl_tcsetsf2;
+    case 0x5413: // TIOCGWINSZ
+        return &iso_form_ioctl_tiocgwinsz;
+    case 0x5414: // TIOCSWINSZ
+        return &iso_form_ioctl_tiocswinsz;
+    case 0x5409: // TCSBRK
+        return &iso_form_ioctl_tcsbrk;
+    case 0x5425: // TCSBRKP
+        return &iso_form_ioctl_tcsbrkp;
+    case 0x5427: // TIOCSBRK
+        return &iso_form_ioctl_tiocsbrk;
+    case 0x5428: // TIOCCBRK
+        return &iso_form_ioctl_tioccbrk;
+    case 0x540a: // TCXONC
+        return &iso_form_ioctl_tcxonc;
+    case 0x540b: // TCFLSH
+        return &iso_form_ioctl_tcflsh;
+    case 0x540c: // TIOCEXCL
+        return &iso_form_ioctl_tiocexcl;
+    case 0x540d: // TIOCNXCL
+        return &iso_form_ioctl_tiocnxcl;
+    case 0x80045440: // TIOCGEXCL
+        return &iso_form_ioctl_tiocgexcl;
+    case 0x5424: // TIOCGETD
+        return &iso_form_ioctl_tiocgetd;
+    case 0x5423: // TIOCSETD
+        return &iso_form_ioctl_tiocsetd;
+    case 0x80045432: // TIOCGDEV
+        return &iso_form_ioctl_tiocgdev;
+    case 0x5415: // TIOCMGET
+        return &iso_form_ioctl_tiocmget;
+    case 0x5418: // TIOCMSET
+        return &iso_form_ioctl_tiocmset;
+    case 0x5416: // TIOCMBIS
+        return &iso_form_ioctl_tiocmbis;
+    case 0x5417: // TIOCMBIC
+        return &iso_form_ioctl_tiocmbic;
+    case 0x540f: // TIOCGPGRP
+        return &iso_form_ioctl_tiocgpgrp;
+    case 0x5410: // TIOCSPGRP
+        return &iso_form_ioctl_tiocspgrp;
+    case 0x5429: // TIOCGSID
+        return &iso_form_ioctl_tiocgsid;
+    case 0x540e: // TIOCSCTTY
+        return &iso_form_ioctl_tiocsctty;
+    case 0x5422: // TIOCNOTTY
+        return &iso_form_ioctl_tiocnotty;
+    case 0x5412: // TIOCSTI
+        return &iso_form_ioctl_tiocsti;
+    case 0x80045430: // TIOCGPTN
+        return &iso_form_ioctl_tiocgptn;
+    case 0x80045439: // TIOCGPTLCK
+        return &iso_form_ioctl_tiocgptlck;
+    case 0x40045431: // TIOCSPTLCK
+        return &iso_form_ioctl_tiocsptlck;
+    case 0x5441: // TIOCGPTPEER
+        return &iso_form_ioctl_tiocgptpeer;
+    case 0x80045438: // TIOCGPKT
+        return &iso_form_ioctl_tiocgpkt;
+    case 0x5420: // TIOCPKT
+        return &iso_form_ioctl_tiocpkt;
+    case 0x40045436: // TIOCSIG
+        return &iso_form_ioctl_tiocsig;
+    case 2: // FIGETBSZ
+        return &iso_form_ioctl_figetbsz;
+    case 0x545e: // FIOQSIZE
+        return &iso_form_ioctl_fioqsize;
+    case 0x80086601: // FS_IOC_GETFLAGS
+        return &iso_form_ioctl_fs_ioc_getflags;
+    case 0x40086602: // FS_IOC_SETFLAGS
+        return &iso_form_ioctl_fs_ioc_setflags;
+    case 0x80087601: // FS_IOC_GETVERSION
+        return &iso_form_ioctl_fs_ioc_getversion;
+    case 0x801c581f: // FS_IOC_FSGETXATTR
+        return &iso_form_ioctl_fs_ioc_fsgetxattr;
+    case 0x401c5820: // FS_IOC_FSSETXATTR
+        return &iso_form_ioctl_fs_ioc_fssetxattr;
+    case 0x80111500: // FS_IOC_GETFSUUID
+        return &iso_form_ioctl_fs_ioc_getfsuuid;
+    case 0xc020660b: // FS_IOC_FIEMAP
+        return &iso_form_ioctl_fs_ioc_fiemap;
+    case 0x40049409: // FICLONE
+        return &iso_form_ioctl_ficlone;
+    case 0x4020940d: // FICLONERANGE
+        return &iso_form_ioctl_ficlonerange;
+    case 0x80081272: // BLKGETSIZE64
+        return &iso_form_ioctl_blkgetsize64;
+    case 0x1260: // BLKGETSIZE
+        return &iso_form_ioctl_blkgetsize;
+    case 0x125e: // BLKROGET
+        return &iso_form_ioctl_blkroget;
+    case 0x1268: // BLKSSZGET
+        return &iso_form_ioctl_blksszget;
+    case 0x80081270: // BLKBSZGET
+        return &iso_form_ioctl_blkbszget;
+    case 0x127b: // BLKPBSZGET
+        return &iso_form_ioctl_blkpbszget;
+    case 0x1278: // BLKIOMIN
+        return &iso_form_ioctl_blkiomin;
+    case 0x1279: // BLKIOOPT
+        return &iso_form_ioctl_blkioopt;
+    case 0x127a: // BLKALIGNOFF
+        return &iso_form_ioctl_blkalignoff;
+    case 0x8905: // SIOCATMARK
+        return &iso_form_ioctl_siocatmark;
+    case 0x894b: // SIOCOUTQNSD
+        return &iso_form_ioctl_siocoutqnsd;
+    case 0x80108906: // SIOCGSTAMP_NEW
+        return &iso_form_ioctl_siocgstamp_new;
+    case 0x8906: // SIOCGSTAMP_OLD
+        return &iso_form_ioctl_siocgstamp_old;
+    case 0x80108907: // SIOCGSTAMPNS_NEW
+        return &iso_form_ioctl_siocgstampns_new;
+    case 0x8907: // SIOCGSTAMPNS_OLD
+        return &iso_form_ioctl_siocgstampns_old;
+    case 0x8903: // FIOGETOWN
+        return &iso_form_ioctl_fiogetown;
+    case 0x8904: // SIOCGPGRP
+        return &iso_form_ioctl_fiogetown;
+    case 0x8901: // FIOSETOWN
+        return &iso_form_ioctl_fiosetown;
+    case 0x8902: // SIOCSPGRP
+        return &iso_form_ioctl_fiosetown;
+    case 0x8912: // SIOCGIFCONF
+        return &iso_form_ioctl_siocgifconf;
+    case 0x8910: // SIOCGIFNAME
+        return &iso_form_ioctl_siocgifname;
+    case 0x8933: // SIOCGIFINDEX
+        return &iso_form_ioctl_siocgifindex;
+    case 0x8921: // SIOCGIFMTU
+        return &iso_form_ioctl_siocgifmtu;
+    case 0x891d: // SIOCGIFMETRIC
+        return &iso_form_ioctl_siocgifmetric;
+    case 0x8942: // SIOCGIFTXQLEN
+        return &iso_form_ioctl_siocgiftxqlen;
+    case 0x8913: // SIOCGIFFLAGS
+        return &iso_form_ioctl_siocgifflags;
+    case 0x8915: // SIOCGIFADDR
+        return &iso_form_ioctl_siocgifaddr;
+    case 0x891b: // SIOCGIFNETMASK
+        return &iso_form_ioctl_siocgifnetmask;
+    case 0x8919: // SIOCGIFBRDADDR
+        return &iso_form_ioctl_siocgifbrdaddr;
+    case 0x8917: // SIOCGIFDSTADDR
+        return &iso_form_ioctl_siocgifdstaddr;
+    case 0x8927: // SIOCGIFHWADDR
+        return &iso_form_ioctl_siocgifhwaddr;
+    case 0x8914: // SIOCSIFFLAGS
+        return &iso_form_ioctl_siocsifflags;
+    case 0x8922: // SIOCSIFMTU
+        return &iso_form_ioctl_siocsifmtu;
+    case 0x8916: // SIOCSIFADDR
+        return &iso_form_ioctl_siocsifaddr;
+    case 0x891c: // SIOCSIFNETMASK
+        return &iso_form_ioctl_siocsifnetmask;
+    case 0x891a: // SIOCSIFBRDADDR
+        return &iso_form_ioctl_siocsifbrdaddr;
+    case 0x8918: // SIOCSIFDSTADDR
+        return &iso_form_ioctl_siocsifdstaddr;
+    default:
+        return iso_unknown_selector(call, ISO_ENOTTY,
+            (struct iso_gap){selector, "command", "specs/ioctl.yaml"});
+    }
+}
+
+const struct iso_form iso_form_ioctl_s390x = {.select = ioctl_s390x_select};

@@ -19,7 +19,7 @@ static void sendto_decode(struct iso_call *call) {
 static void sendto_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_BUF, ARG_COUNT, ARG_FLAGS, ARG_ADDRESS, ARG_ADDRESS_SIZE };
     iso_in_bytes(call, ARG_BUF, call->values[ARG_COUNT]);
-    iso_in_sized(call, ARG_ADDRESS, &iso_socket_address_as_sockaddr, call->values[ARG_ADDRESS_SIZE]);
+    iso_in_sized(call, ARG_ADDRESS, &iso_socket_address_as_sockaddr, iso_up_to(call->values[ARG_ADDRESS_SIZE], ISO__K_SS_MAXSIZE));
 }
 
 static void send_decode(struct iso_call *call) {

@@ -17,26 +17,488 @@ const struct iso_form iso_form_socket = { // x86_64, i386, aarch64, arm, riscv64
     .decode = socket_decode,
 };
 
-/* connect: Connect a socket to an address. */
+/* socketpair: Create two sockets that are connected to each other. */
 
-static void connect_decode(struct iso_call *call) {
+static void socketpair_decode(struct iso_call *call) {
+    enum { ARG_FAMILY, ARG_TYPE, ARG_PROTOCOL, ARG_ENDS };
+    call->values[ARG_FAMILY] = iso_to_canonical(call, ISO_SET_ADDRESS_FAMILY, (uint32_t)call->words[0]);
+    call->values[ARG_TYPE] = iso_to_canonical(call, ISO_SET_SOCKET_TYPE, (uint32_t)call->words[1]);
+    call->values[ARG_PROTOCOL] = (int32_t)call->words[2];
+    iso_pointer(call, ARG_ENDS, call->words[3]);
+}
+
+static void socketpair_outputs(struct iso_call *call) {
+    enum { ARG_FAMILY, ARG_TYPE, ARG_PROTOCOL, ARG_ENDS };
+    iso_out_structs(call, ARG_ENDS, &iso_new_fd_as_32, 2);
+}
+
+const struct iso_form iso_form_socketpair = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SOCKETPAIR,
+    .word_of = {0, 1, 2, 3},
+    .decode = socketpair_decode,
+    .outputs = socketpair_outputs,
+};
+
+/* bind: Give a socket its own address. */
+
+static void bind_decode(struct iso_call *call) {
     enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE };
     call->values[ARG_FD] = (int32_t)call->words[0];
     iso_pointer(call, ARG_ADDRESS, call->words[1]);
     call->values[ARG_ADDRESS_SIZE] = (uint32_t)call->words[2];
 }
 
+static void bind_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE };
+    iso_in_sized(call, ARG_ADDRESS, &iso_bind_address_as_sockaddr, iso_up_to(call->values[ARG_ADDRESS_SIZE], ISO__K_SS_MAXSIZE));
+}
+
+const struct iso_form iso_form_bind = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_BIND,
+    .word_of = {0, 1, 2},
+    .decode = bind_decode,
+    .inputs = bind_inputs,
+};
+
+/* listen: Let others connect to a socket. */
+
+static void listen_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_BACKLOG };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_BACKLOG] = (int32_t)call->words[1];
+}
+
+const struct iso_form iso_form_listen = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_LISTEN,
+    .word_of = {0, 1},
+    .decode = listen_decode,
+};
+
+/* accept4: Take the next connection from a listening socket. */
+
+static void accept4_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE, ARG_FLAGS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_ADDRESS, call->words[1]);
+    if (!(call->values[ARG_ADDRESS] == 0) /* not: 0 */) {
+        call->natives[ARG_ADDRESS_SIZE] = call->words[2];
+        call->rooms[ARG_ADDRESS_SIZE] = iso_read_length(call, ARG_ADDRESS_SIZE, 4);
+        call->values[ARG_ADDRESS_SIZE] = call->rooms[ARG_ADDRESS_SIZE];
+    }
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ACCEPT_FLAGS, (uint32_t)call->words[3]);
+}
+
+static void accept4_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE, ARG_FLAGS };
+    iso_out_sized(call, ARG_ADDRESS, &iso_socket_address_as_sockaddr, iso_out_count(call, ARG_ADDRESS_SIZE, 4));
+}
+
+static void accept_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE, ARG_FLAGS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_ADDRESS, call->words[1]);
+    if (!(call->values[ARG_ADDRESS] == 0) /* not: 0 */) {
+        call->natives[ARG_ADDRESS_SIZE] = call->words[2];
+        call->rooms[ARG_ADDRESS_SIZE] = iso_read_length(call, ARG_ADDRESS_SIZE, 4);
+        call->values[ARG_ADDRESS_SIZE] = call->rooms[ARG_ADDRESS_SIZE];
+    }
+    call->values[ARG_FLAGS] = 0;
+}
+
+const struct iso_form iso_form_accept4 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_ACCEPT4,
+    .word_of = {0, 1, 2, 3},
+    .decode = accept4_decode,
+    .outputs = accept4_outputs,
+};
+
+const struct iso_form iso_form_accept = { // x86_64, aarch64, arm, riscv64, i386, s390x
+    .operation = ISO_OP_ACCEPT4,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = accept_decode,
+    .outputs = accept4_outputs,
+};
+
+/* connect: Connect a socket to an address. */
+
 static void connect_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE };
-    iso_in_sized(call, ARG_ADDRESS, &iso_socket_address_as_sockaddr, call->values[ARG_ADDRESS_SIZE]);
+    iso_in_sized(call, ARG_ADDRESS, &iso_connect_address_as_sockaddr, iso_up_to(call->values[ARG_ADDRESS_SIZE], ISO__K_SS_MAXSIZE));
 }
 
 const struct iso_form iso_form_connect = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_CONNECT,
     .word_of = {0, 1, 2},
-    .decode = connect_decode,
+    .decode = bind_decode,
     .inputs = connect_inputs,
 };
+
+/* getsockname: Read a socket's own address. */
+
+static void getsockname_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_ADDRESS, call->words[1]);
+    call->natives[ARG_ADDRESS_SIZE] = call->words[2];
+    call->rooms[ARG_ADDRESS_SIZE] = iso_read_length(call, ARG_ADDRESS_SIZE, 4);
+    call->values[ARG_ADDRESS_SIZE] = call->rooms[ARG_ADDRESS_SIZE];
+}
+
+static void getsockname_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_ADDRESS, ARG_ADDRESS_SIZE };
+    iso_out_sized(call, ARG_ADDRESS, &iso_socket_address_as_sockaddr, iso_out_count(call, ARG_ADDRESS_SIZE, 4));
+}
+
+const struct iso_form iso_form_getsockname = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_GETSOCKNAME,
+    .word_of = {0, 1, 2},
+    .decode = getsockname_decode,
+    .outputs = getsockname_outputs,
+};
+
+/* getpeername: Read the address that a socket is connected to. */
+
+const struct iso_form iso_form_getpeername = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_GETPEERNAME,
+    .word_of = {0, 1, 2},
+    .decode = getsockname_decode,
+    .outputs = getsockname_outputs,
+};
+
+/* shutdown: End one or both directions of a connection. */
+
+static void shutdown_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_HOW };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_HOW] = iso_to_canonical(call, ISO_SET_SHUTDOWN_DIRECTION, (int32_t)call->words[1]);
+}
+
+const struct iso_form iso_form_shutdown = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SHUTDOWN,
+    .word_of = {0, 1},
+    .decode = shutdown_decode,
+};
+
+// On i386.
+static const struct iso_form *socketcall_sys_getsockopt_sol_socket_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 2: // SO_REUSEADDR
+        return &iso_form_getsockopt_sol_socket_so_reuseaddr;
+    case 15: // SO_REUSEPORT
+        return &iso_form_getsockopt_sol_socket_so_reuseport;
+    case 9: // SO_KEEPALIVE
+        return &iso_form_getsockopt_sol_socket_so_keepalive;
+    case 6: // SO_BROADCAST
+        return &iso_form_getsockopt_sol_socket_so_broadcast;
+    case 1: // SO_DEBUG
+        return &iso_form_getsockopt_sol_socket_so_debug;
+    case 5: // SO_DONTROUTE
+        return &iso_form_getsockopt_sol_socket_so_dontroute;
+    case 10: // SO_OOBINLINE
+        return &iso_form_getsockopt_sol_socket_so_oobinline;
+    case 7: // SO_SNDBUF
+        return &iso_form_getsockopt_sol_socket_so_sndbuf;
+    case 8: // SO_RCVBUF
+        return &iso_form_getsockopt_sol_socket_so_rcvbuf;
+    case 19: // SO_SNDLOWAT
+        return &iso_form_getsockopt_sol_socket_so_sndlowat;
+    case 18: // SO_RCVLOWAT
+        return &iso_form_getsockopt_sol_socket_so_rcvlowat;
+    case 12: // SO_PRIORITY
+        return &iso_form_getsockopt_sol_socket_so_priority;
+    case 36: // SO_MARK
+        return &iso_form_getsockopt_sol_socket_so_mark;
+    case 16: // SO_PASSCRED
+        return &iso_form_getsockopt_sol_socket_so_passcred;
+    case 76: // SO_PASSPIDFD
+        return &iso_form_getsockopt_sol_socket_so_passpidfd;
+    case 34: // SO_PASSSEC
+        return &iso_form_getsockopt_sol_socket_so_passsec;
+    case 42: // SO_PEEK_OFF
+        return &iso_form_getsockopt_sol_socket_so_peek_off;
+    case 40: // SO_RXQ_OVFL
+        return &iso_form_getsockopt_sol_socket_so_rxq_ovfl;
+    case 49: // SO_INCOMING_CPU
+        return &iso_form_getsockopt_sol_socket_so_incoming_cpu;
+    case 62: // SO_BINDTOIFINDEX
+        return &iso_form_getsockopt_sol_socket_so_bindtoifindex;
+    case 44: // SO_LOCK_FILTER
+        return &iso_form_getsockopt_sol_socket_so_lock_filter;
+    case 29: // SO_TIMESTAMP_OLD
+        return &iso_form_getsockopt_sol_socket_so_timestamp_old;
+    case 63: // SO_TIMESTAMP_NEW
+        return &iso_form_getsockopt_sol_socket_so_timestamp_new;
+    case 35: // SO_TIMESTAMPNS_OLD
+        return &iso_form_getsockopt_sol_socket_so_timestampns_old;
+    case 64: // SO_TIMESTAMPNS_NEW
+        return &iso_form_getsockopt_sol_socket_so_timestampns_new;
+    case 3: // SO_TYPE
+        return &iso_form_getsockopt_sol_socket_so_type;
+    case 39: // SO_DOMAIN
+        return &iso_form_getsockopt_sol_socket_so_domain;
+    case 38: // SO_PROTOCOL
+        return &iso_form_getsockopt_sol_socket_so_protocol;
+    case 30: // SO_ACCEPTCONN
+        return &iso_form_getsockopt_sol_socket_so_acceptconn;
+    case 4: // SO_ERROR
+        return &iso_form_getsockopt_sol_socket_so_error;
+    case 57: // SO_COOKIE
+        return &iso_form_getsockopt_sol_socket_so_cookie;
+    case 13: // SO_LINGER
+        return &iso_form_getsockopt_sol_socket_so_linger;
+    case 66: // SO_RCVTIMEO_NEW
+        return &iso_form_getsockopt_sol_socket_so_rcvtimeo_new;
+    case 20: // SO_RCVTIMEO_OLD
+        return &iso_form_getsockopt_sol_socket_so_rcvtimeo_old_i386;
+    case 67: // SO_SNDTIMEO_NEW
+        return &iso_form_getsockopt_sol_socket_so_sndtimeo_new;
+    case 21: // SO_SNDTIMEO_OLD
+        return &iso_form_getsockopt_sol_socket_so_sndtimeo_old_i386;
+    case 25: // SO_BINDTODEVICE
+        return &iso_form_getsockopt_sol_socket_so_bindtodevice;
+    case 17: // SO_PEERCRED
+        return &iso_form_getsockopt_sol_socket_so_peercred;
+    case 59: // SO_PEERGROUPS
+        return &iso_form_getsockopt_sol_socket_so_peergroups;
+    case 31: // SO_PEERSEC
+        return &iso_form_getsockopt_sol_socket_so_peersec;
+    case 77: // SO_PEERPIDFD
+        return &iso_form_getsockopt_sol_socket_so_peerpidfd;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_SOCKET command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_socket = {.select = socketcall_sys_getsockopt_sol_socket_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getsockopt_sol_ip_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // IP_TOS
+        return &iso_form_getsockopt_sol_ip_ip_tos;
+    case 2: // IP_TTL
+        return &iso_form_getsockopt_sol_ip_ip_ttl;
+    case 3: // IP_HDRINCL
+        return &iso_form_getsockopt_sol_ip_ip_hdrincl;
+    case 8: // IP_PKTINFO
+        return &iso_form_getsockopt_sol_ip_ip_pktinfo;
+    case 10: // IP_MTU_DISCOVER
+        return &iso_form_getsockopt_sol_ip_ip_mtu_discover;
+    case 11: // IP_RECVERR
+        return &iso_form_getsockopt_sol_ip_ip_recverr;
+    case 12: // IP_RECVTTL
+        return &iso_form_getsockopt_sol_ip_ip_recvttl;
+    case 13: // IP_RECVTOS
+        return &iso_form_getsockopt_sol_ip_ip_recvtos;
+    case 20: // IP_RECVORIGDSTADDR
+        return &iso_form_getsockopt_sol_ip_ip_recvorigdstaddr;
+    case 15: // IP_FREEBIND
+        return &iso_form_getsockopt_sol_ip_ip_freebind;
+    case 19: // IP_TRANSPARENT
+        return &iso_form_getsockopt_sol_ip_ip_transparent;
+    case 24: // IP_BIND_ADDRESS_NO_PORT
+        return &iso_form_getsockopt_sol_ip_ip_bind_address_no_port;
+    case 33: // IP_MULTICAST_TTL
+        return &iso_form_getsockopt_sol_ip_ip_multicast_ttl;
+    case 34: // IP_MULTICAST_LOOP
+        return &iso_form_getsockopt_sol_ip_ip_multicast_loop;
+    case 49: // IP_MULTICAST_ALL
+        return &iso_form_getsockopt_sol_ip_ip_multicast_all;
+    case 14: // IP_MTU
+        return &iso_form_getsockopt_sol_ip_ip_mtu;
+    case 4: // IP_OPTIONS
+        return &iso_form_getsockopt_sol_ip_ip_options;
+    case 32: // IP_MULTICAST_IF
+        return &iso_form_getsockopt_sol_ip_ip_multicast_if;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_IP command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_ip = {.select = socketcall_sys_getsockopt_sol_ip_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getsockopt_sol_ipv6_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 26: // IPV6_V6ONLY
+        return &iso_form_getsockopt_sol_ipv6_ipv6_v6only;
+    case 67: // IPV6_TCLASS
+        return &iso_form_getsockopt_sol_ipv6_ipv6_tclass;
+    case 16: // IPV6_UNICAST_HOPS
+        return &iso_form_getsockopt_sol_ipv6_ipv6_unicast_hops;
+    case 7: // IPV6_CHECKSUM
+        return &iso_form_getsockopt_sol_ipv6_ipv6_checksum;
+    case 24: // IPV6_MTU
+        return &iso_form_getsockopt_sol_ipv6_ipv6_mtu;
+    case 23: // IPV6_MTU_DISCOVER
+        return &iso_form_getsockopt_sol_ipv6_ipv6_mtu_discover;
+    case 62: // IPV6_DONTFRAG
+        return &iso_form_getsockopt_sol_ipv6_ipv6_dontfrag;
+    case 25: // IPV6_RECVERR
+        return &iso_form_getsockopt_sol_ipv6_ipv6_recverr;
+    case 49: // IPV6_RECVPKTINFO
+        return &iso_form_getsockopt_sol_ipv6_ipv6_recvpktinfo;
+    case 51: // IPV6_RECVHOPLIMIT
+        return &iso_form_getsockopt_sol_ipv6_ipv6_recvhoplimit;
+    case 66: // IPV6_RECVTCLASS
+        return &iso_form_getsockopt_sol_ipv6_ipv6_recvtclass;
+    case 74: // IPV6_RECVORIGDSTADDR
+        return &iso_form_getsockopt_sol_ipv6_ipv6_recvorigdstaddr;
+    case 78: // IPV6_FREEBIND
+        return &iso_form_getsockopt_sol_ipv6_ipv6_freebind;
+    case 75: // IPV6_TRANSPARENT
+        return &iso_form_getsockopt_sol_ipv6_ipv6_transparent;
+    case 17: // IPV6_MULTICAST_IF
+        return &iso_form_getsockopt_sol_ipv6_ipv6_multicast_if;
+    case 18: // IPV6_MULTICAST_HOPS
+        return &iso_form_getsockopt_sol_ipv6_ipv6_multicast_hops;
+    case 19: // IPV6_MULTICAST_LOOP
+        return &iso_form_getsockopt_sol_ipv6_ipv6_multicast_loop;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_IPV6 command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_ipv6 = {.select = socketcall_sys_getsockopt_sol_ipv6_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getsockopt_sol_icmpv6_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // ICMPV6_FILTER
+        return &iso_form_getsockopt_sol_icmpv6_icmpv6_filter;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_ICMPV6 command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_icmpv6 = {.select = socketcall_sys_getsockopt_sol_icmpv6_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getsockopt_sol_tcp_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // TCP_NODELAY
+        return &iso_form_getsockopt_sol_tcp_tcp_nodelay;
+    case 3: // TCP_CORK
+        return &iso_form_getsockopt_sol_tcp_tcp_cork;
+    case 2: // TCP_MAXSEG
+        return &iso_form_getsockopt_sol_tcp_tcp_maxseg;
+    case 4: // TCP_KEEPIDLE
+        return &iso_form_getsockopt_sol_tcp_tcp_keepidle;
+    case 5: // TCP_KEEPINTVL
+        return &iso_form_getsockopt_sol_tcp_tcp_keepintvl;
+    case 6: // TCP_KEEPCNT
+        return &iso_form_getsockopt_sol_tcp_tcp_keepcnt;
+    case 7: // TCP_SYNCNT
+        return &iso_form_getsockopt_sol_tcp_tcp_syncnt;
+    case 8: // TCP_LINGER2
+        return &iso_form_getsockopt_sol_tcp_tcp_linger2;
+    case 9: // TCP_DEFER_ACCEPT
+        return &iso_form_getsockopt_sol_tcp_tcp_defer_accept;
+    case 10: // TCP_WINDOW_CLAMP
+        return &iso_form_getsockopt_sol_tcp_tcp_window_clamp;
+    case 12: // TCP_QUICKACK
+        return &iso_form_getsockopt_sol_tcp_tcp_quickack;
+    case 18: // TCP_USER_TIMEOUT
+        return &iso_form_getsockopt_sol_tcp_tcp_user_timeout;
+    case 23: // TCP_FASTOPEN
+        return &iso_form_getsockopt_sol_tcp_tcp_fastopen;
+    case 30: // TCP_FASTOPEN_CONNECT
+        return &iso_form_getsockopt_sol_tcp_tcp_fastopen_connect;
+    case 25: // TCP_NOTSENT_LOWAT
+        return &iso_form_getsockopt_sol_tcp_tcp_notsent_lowat;
+    case 36: // TCP_INQ
+        return &iso_form_getsockopt_sol_tcp_tcp_inq;
+    case 13: // TCP_CONGESTION
+        return &iso_form_getsockopt_sol_tcp_tcp_congestion;
+    case 11: // TCP_INFO
+        return &iso_form_getsockopt_sol_tcp_tcp_info;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_TCP command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_tcp = {.select = socketcall_sys_getsockopt_sol_tcp_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getsockopt_sol_udp_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // UDP_CORK
+        return &iso_form_getsockopt_sol_udp_udp_cork;
+    case 103: // UDP_SEGMENT
+        return &iso_form_getsockopt_sol_udp_udp_segment;
+    case 104: // UDP_GRO
+        return &iso_form_getsockopt_sol_udp_udp_gro;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_UDP command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_udp = {.select = socketcall_sys_getsockopt_sol_udp_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getsockopt_sol_netlink_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 3: // NETLINK_PKTINFO
+        return &iso_form_getsockopt_sol_netlink_netlink_pktinfo;
+    case 10: // NETLINK_CAP_ACK
+        return &iso_form_getsockopt_sol_netlink_netlink_cap_ack;
+    case 11: // NETLINK_EXT_ACK
+        return &iso_form_getsockopt_sol_netlink_netlink_ext_ack;
+    case 12: // NETLINK_GET_STRICT_CHK
+        return &iso_form_getsockopt_sol_netlink_netlink_get_strict_chk;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_NETLINK command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_netlink = {.select = socketcall_sys_getsockopt_sol_netlink_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_getsockopt_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 1: // SOL_SOCKET
+        return &iso_form_socketcall_sys_getsockopt_sol_socket;
+    case 0: // SOL_IP
+        return &iso_form_socketcall_sys_getsockopt_sol_ip;
+    case 41: // SOL_IPV6
+        return &iso_form_socketcall_sys_getsockopt_sol_ipv6;
+    case 58: // SOL_ICMPV6
+        return &iso_form_socketcall_sys_getsockopt_sol_icmpv6;
+    case 6: // SOL_TCP
+        return &iso_form_socketcall_sys_getsockopt_sol_tcp;
+    case 17: // SOL_UDP
+        return &iso_form_socketcall_sys_getsockopt_sol_udp;
+    case 0x10e: // SOL_NETLINK
+        return &iso_form_socketcall_sys_getsockopt_sol_netlink;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt = {.select = socketcall_sys_getsockopt_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_getsockopt_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 5, &iso_form_socketcall_sys_getsockopt);
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_in_memory = {.select = socketcall_sys_getsockopt_in_memory_select};
 
 // On i386, s390x.
 static const struct iso_form *socketcall_sys_sendto_in_memory_select(struct iso_call *call) {
@@ -94,6 +556,375 @@ static const struct iso_form *socketcall_sys_recvmmsg_in_memory_select(struct is
 
 const struct iso_form iso_form_socketcall_sys_recvmmsg_in_memory = {.select = socketcall_sys_recvmmsg_in_memory_select};
 
+// On i386.
+static const struct iso_form *socketcall_sys_setsockopt_sol_socket_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 2: // SO_REUSEADDR
+        return &iso_form_setsockopt_sol_socket_so_reuseaddr;
+    case 15: // SO_REUSEPORT
+        return &iso_form_setsockopt_sol_socket_so_reuseport;
+    case 9: // SO_KEEPALIVE
+        return &iso_form_setsockopt_sol_socket_so_keepalive;
+    case 6: // SO_BROADCAST
+        return &iso_form_setsockopt_sol_socket_so_broadcast;
+    case 1: // SO_DEBUG
+        return &iso_form_setsockopt_sol_socket_so_debug;
+    case 5: // SO_DONTROUTE
+        return &iso_form_setsockopt_sol_socket_so_dontroute;
+    case 10: // SO_OOBINLINE
+        return &iso_form_setsockopt_sol_socket_so_oobinline;
+    case 7: // SO_SNDBUF
+        return &iso_form_setsockopt_sol_socket_so_sndbuf;
+    case 8: // SO_RCVBUF
+        return &iso_form_setsockopt_sol_socket_so_rcvbuf;
+    case 19: // SO_SNDLOWAT
+        return &iso_form_setsockopt_sol_socket_so_sndlowat;
+    case 18: // SO_RCVLOWAT
+        return &iso_form_setsockopt_sol_socket_so_rcvlowat;
+    case 12: // SO_PRIORITY
+        return &iso_form_setsockopt_sol_socket_so_priority;
+    case 36: // SO_MARK
+        return &iso_form_setsockopt_sol_socket_so_mark;
+    case 16: // SO_PASSCRED
+        return &iso_form_setsockopt_sol_socket_so_passcred;
+    case 76: // SO_PASSPIDFD
+        return &iso_form_setsockopt_sol_socket_so_passpidfd;
+    case 34: // SO_PASSSEC
+        return &iso_form_setsockopt_sol_socket_so_passsec;
+    case 42: // SO_PEEK_OFF
+        return &iso_form_setsockopt_sol_socket_so_peek_off;
+    case 40: // SO_RXQ_OVFL
+        return &iso_form_setsockopt_sol_socket_so_rxq_ovfl;
+    case 49: // SO_INCOMING_CPU
+        return &iso_form_setsockopt_sol_socket_so_incoming_cpu;
+    case 62: // SO_BINDTOIFINDEX
+        return &iso_form_setsockopt_sol_socket_so_bindtoifindex;
+    case 44: // SO_LOCK_FILTER
+        return &iso_form_setsockopt_sol_socket_so_lock_filter;
+    case 29: // SO_TIMESTAMP_OLD
+        return &iso_form_setsockopt_sol_socket_so_timestamp_old;
+    case 63: // SO_TIMESTAMP_NEW
+        return &iso_form_setsockopt_sol_socket_so_timestamp_new;
+    case 35: // SO_TIMESTAMPNS_OLD
+        return &iso_form_setsockopt_sol_socket_so_timestampns_old;
+    case 64: // SO_TIMESTAMPNS_NEW
+        return &iso_form_setsockopt_sol_socket_so_timestampns_new;
+    case 32: // SO_SNDBUFFORCE
+        return &iso_form_setsockopt_sol_socket_so_sndbufforce;
+    case 33: // SO_RCVBUFFORCE
+        return &iso_form_setsockopt_sol_socket_so_rcvbufforce;
+    case 13: // SO_LINGER
+        return &iso_form_setsockopt_sol_socket_so_linger;
+    case 66: // SO_RCVTIMEO_NEW
+        return &iso_form_setsockopt_sol_socket_so_rcvtimeo_new;
+    case 20: // SO_RCVTIMEO_OLD
+        return &iso_form_setsockopt_sol_socket_so_rcvtimeo_old_i386;
+    case 67: // SO_SNDTIMEO_NEW
+        return &iso_form_setsockopt_sol_socket_so_sndtimeo_new;
+    case 21: // SO_SNDTIMEO_OLD
+        return &iso_form_setsockopt_sol_socket_so_sndtimeo_old_i386;
+    case 25: // SO_BINDTODEVICE
+        return &iso_form_setsockopt_sol_socket_so_bindtodevice;
+    case 26: // SO_ATTACH_FILTER
+        return &iso_form_setsockopt_sol_socket_so_attach_filter_i386;
+    case 51: // SO_ATTACH_REUSEPORT_CBPF
+        return &iso_form_setsockopt_sol_socket_so_attach_reuseport_cbpf_i386;
+    case 27: // SO_DETACH_FILTER
+        return &iso_form_setsockopt_sol_socket_so_detach_filter;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_SOCKET command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_socket = {.select = socketcall_sys_setsockopt_sol_socket_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_setsockopt_sol_ip_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // IP_TOS
+        return &iso_form_setsockopt_sol_ip_ip_tos;
+    case 2: // IP_TTL
+        return &iso_form_setsockopt_sol_ip_ip_ttl;
+    case 3: // IP_HDRINCL
+        return &iso_form_setsockopt_sol_ip_ip_hdrincl;
+    case 8: // IP_PKTINFO
+        return &iso_form_setsockopt_sol_ip_ip_pktinfo;
+    case 10: // IP_MTU_DISCOVER
+        return &iso_form_setsockopt_sol_ip_ip_mtu_discover;
+    case 11: // IP_RECVERR
+        return &iso_form_setsockopt_sol_ip_ip_recverr;
+    case 12: // IP_RECVTTL
+        return &iso_form_setsockopt_sol_ip_ip_recvttl;
+    case 13: // IP_RECVTOS
+        return &iso_form_setsockopt_sol_ip_ip_recvtos;
+    case 20: // IP_RECVORIGDSTADDR
+        return &iso_form_setsockopt_sol_ip_ip_recvorigdstaddr;
+    case 15: // IP_FREEBIND
+        return &iso_form_setsockopt_sol_ip_ip_freebind;
+    case 19: // IP_TRANSPARENT
+        return &iso_form_setsockopt_sol_ip_ip_transparent;
+    case 24: // IP_BIND_ADDRESS_NO_PORT
+        return &iso_form_setsockopt_sol_ip_ip_bind_address_no_port;
+    case 33: // IP_MULTICAST_TTL
+        return &iso_form_setsockopt_sol_ip_ip_multicast_ttl;
+    case 34: // IP_MULTICAST_LOOP
+        return &iso_form_setsockopt_sol_ip_ip_multicast_loop;
+    case 49: // IP_MULTICAST_ALL
+        return &iso_form_setsockopt_sol_ip_ip_multicast_all;
+    case 4: // IP_OPTIONS
+        return &iso_form_setsockopt_sol_ip_ip_options;
+    case 32: // IP_MULTICAST_IF
+        return &iso_form_setsockopt_sol_ip_ip_multicast_if;
+    case 35: // IP_ADD_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_add_membership;
+    case 36: // IP_DROP_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_drop_membership;
+    case 39: // IP_ADD_SOURCE_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_add_source_membership;
+    case 40: // IP_DROP_SOURCE_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_drop_source_membership;
+    case 38: // IP_BLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_ip_block_source;
+    case 37: // IP_UNBLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_ip_unblock_source;
+    case 42: // MCAST_JOIN_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_join_group_i386;
+    case 45: // MCAST_LEAVE_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_leave_group_i386;
+    case 46: // MCAST_JOIN_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_join_source_group_i386;
+    case 47: // MCAST_LEAVE_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_leave_source_group_i386;
+    case 43: // MCAST_BLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_mcast_block_source_i386;
+    case 44: // MCAST_UNBLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_mcast_unblock_source_i386;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_IP command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_ip = {.select = socketcall_sys_setsockopt_sol_ip_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_setsockopt_sol_ipv6_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 26: // IPV6_V6ONLY
+        return &iso_form_setsockopt_sol_ipv6_ipv6_v6only;
+    case 67: // IPV6_TCLASS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_tclass;
+    case 16: // IPV6_UNICAST_HOPS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_unicast_hops;
+    case 7: // IPV6_CHECKSUM
+        return &iso_form_setsockopt_sol_ipv6_ipv6_checksum;
+    case 24: // IPV6_MTU
+        return &iso_form_setsockopt_sol_ipv6_ipv6_mtu;
+    case 23: // IPV6_MTU_DISCOVER
+        return &iso_form_setsockopt_sol_ipv6_ipv6_mtu_discover;
+    case 62: // IPV6_DONTFRAG
+        return &iso_form_setsockopt_sol_ipv6_ipv6_dontfrag;
+    case 25: // IPV6_RECVERR
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recverr;
+    case 49: // IPV6_RECVPKTINFO
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvpktinfo;
+    case 51: // IPV6_RECVHOPLIMIT
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvhoplimit;
+    case 66: // IPV6_RECVTCLASS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvtclass;
+    case 74: // IPV6_RECVORIGDSTADDR
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvorigdstaddr;
+    case 78: // IPV6_FREEBIND
+        return &iso_form_setsockopt_sol_ipv6_ipv6_freebind;
+    case 75: // IPV6_TRANSPARENT
+        return &iso_form_setsockopt_sol_ipv6_ipv6_transparent;
+    case 17: // IPV6_MULTICAST_IF
+        return &iso_form_setsockopt_sol_ipv6_ipv6_multicast_if;
+    case 18: // IPV6_MULTICAST_HOPS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_multicast_hops;
+    case 19: // IPV6_MULTICAST_LOOP
+        return &iso_form_setsockopt_sol_ipv6_ipv6_multicast_loop;
+    case 20: // IPV6_ADD_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ipv6_ipv6_add_membership;
+    case 21: // IPV6_DROP_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ipv6_ipv6_drop_membership;
+    case 42: // MCAST_JOIN_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_join_group_i386;
+    case 45: // MCAST_LEAVE_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_leave_group_i386;
+    case 46: // MCAST_JOIN_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_join_source_group_i386;
+    case 47: // MCAST_LEAVE_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_leave_source_group_i386;
+    case 43: // MCAST_BLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ipv6_mcast_block_source_i386;
+    case 44: // MCAST_UNBLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ipv6_mcast_unblock_source_i386;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_IPV6 command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_ipv6 = {.select = socketcall_sys_setsockopt_sol_ipv6_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_icmpv6_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // ICMPV6_FILTER
+        return &iso_form_setsockopt_sol_icmpv6_icmpv6_filter;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_ICMPV6 command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_icmpv6 = {.select = socketcall_sys_setsockopt_sol_icmpv6_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_tcp_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // TCP_NODELAY
+        return &iso_form_setsockopt_sol_tcp_tcp_nodelay;
+    case 3: // TCP_CORK
+        return &iso_form_setsockopt_sol_tcp_tcp_cork;
+    case 2: // TCP_MAXSEG
+        return &iso_form_setsockopt_sol_tcp_tcp_maxseg;
+    case 4: // TCP_KEEPIDLE
+        return &iso_form_setsockopt_sol_tcp_tcp_keepidle;
+    case 5: // TCP_KEEPINTVL
+        return &iso_form_setsockopt_sol_tcp_tcp_keepintvl;
+    case 6: // TCP_KEEPCNT
+        return &iso_form_setsockopt_sol_tcp_tcp_keepcnt;
+    case 7: // TCP_SYNCNT
+        return &iso_form_setsockopt_sol_tcp_tcp_syncnt;
+    case 8: // TCP_LINGER2
+        return &iso_form_setsockopt_sol_tcp_tcp_linger2;
+    case 9: // TCP_DEFER_ACCEPT
+        return &iso_form_setsockopt_sol_tcp_tcp_defer_accept;
+    case 10: // TCP_WINDOW_CLAMP
+        return &iso_form_setsockopt_sol_tcp_tcp_window_clamp;
+    case 12: // TCP_QUICKACK
+        return &iso_form_setsockopt_sol_tcp_tcp_quickack;
+    case 18: // TCP_USER_TIMEOUT
+        return &iso_form_setsockopt_sol_tcp_tcp_user_timeout;
+    case 23: // TCP_FASTOPEN
+        return &iso_form_setsockopt_sol_tcp_tcp_fastopen;
+    case 30: // TCP_FASTOPEN_CONNECT
+        return &iso_form_setsockopt_sol_tcp_tcp_fastopen_connect;
+    case 25: // TCP_NOTSENT_LOWAT
+        return &iso_form_setsockopt_sol_tcp_tcp_notsent_lowat;
+    case 36: // TCP_INQ
+        return &iso_form_setsockopt_sol_tcp_tcp_inq;
+    case 13: // TCP_CONGESTION
+        return &iso_form_setsockopt_sol_tcp_tcp_congestion;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_TCP command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_tcp = {.select = socketcall_sys_setsockopt_sol_tcp_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_udp_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // UDP_CORK
+        return &iso_form_setsockopt_sol_udp_udp_cork;
+    case 103: // UDP_SEGMENT
+        return &iso_form_setsockopt_sol_udp_udp_segment;
+    case 104: // UDP_GRO
+        return &iso_form_setsockopt_sol_udp_udp_gro;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_UDP command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_udp = {.select = socketcall_sys_setsockopt_sol_udp_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_netlink_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 3: // NETLINK_PKTINFO
+        return &iso_form_setsockopt_sol_netlink_netlink_pktinfo;
+    case 10: // NETLINK_CAP_ACK
+        return &iso_form_setsockopt_sol_netlink_netlink_cap_ack;
+    case 11: // NETLINK_EXT_ACK
+        return &iso_form_setsockopt_sol_netlink_netlink_ext_ack;
+    case 12: // NETLINK_GET_STRICT_CHK
+        return &iso_form_setsockopt_sol_netlink_netlink_get_strict_chk;
+    case 1: // NETLINK_ADD_MEMBERSHIP
+        return &iso_form_setsockopt_sol_netlink_netlink_add_membership;
+    case 2: // NETLINK_DROP_MEMBERSHIP
+        return &iso_form_setsockopt_sol_netlink_netlink_drop_membership;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_NETLINK command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_netlink = {.select = socketcall_sys_setsockopt_sol_netlink_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_packet_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // PACKET_ADD_MEMBERSHIP
+        return &iso_form_setsockopt_sol_packet_packet_add_membership;
+    case 2: // PACKET_DROP_MEMBERSHIP
+        return &iso_form_setsockopt_sol_packet_packet_drop_membership;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_PACKET command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_packet = {.select = socketcall_sys_setsockopt_sol_packet_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_setsockopt_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 1: // SOL_SOCKET
+        return &iso_form_socketcall_sys_setsockopt_sol_socket;
+    case 0: // SOL_IP
+        return &iso_form_socketcall_sys_setsockopt_sol_ip;
+    case 41: // SOL_IPV6
+        return &iso_form_socketcall_sys_setsockopt_sol_ipv6;
+    case 58: // SOL_ICMPV6
+        return &iso_form_socketcall_sys_setsockopt_sol_icmpv6;
+    case 6: // SOL_TCP
+        return &iso_form_socketcall_sys_setsockopt_sol_tcp;
+    case 17: // SOL_UDP
+        return &iso_form_socketcall_sys_setsockopt_sol_udp;
+    case 0x10e: // SOL_NETLINK
+        return &iso_form_socketcall_sys_setsockopt_sol_netlink;
+    case 0x107: // SOL_PACKET
+        return &iso_form_socketcall_sys_setsockopt_sol_packet;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt = {.select = socketcall_sys_setsockopt_select};
+
+// On i386.
+static const struct iso_form *socketcall_sys_setsockopt_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 5, &iso_form_socketcall_sys_setsockopt);
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_in_memory = {.select = socketcall_sys_setsockopt_in_memory_select};
+
 // On i386, s390x.
 static const struct iso_form *socketcall_sys_socket_in_memory_select(struct iso_call *call) {
     return iso_fetch_words(call, call->words[1], 3, &iso_form_socket);
@@ -102,16 +933,74 @@ static const struct iso_form *socketcall_sys_socket_in_memory_select(struct iso_
 const struct iso_form iso_form_socketcall_sys_socket_in_memory = {.select = socketcall_sys_socket_in_memory_select};
 
 // On i386, s390x.
+static const struct iso_form *socketcall_sys_socketpair_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_socketpair);
+}
+
+const struct iso_form iso_form_socketcall_sys_socketpair_in_memory = {.select = socketcall_sys_socketpair_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_bind_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_bind);
+}
+
+const struct iso_form iso_form_socketcall_sys_bind_in_memory = {.select = socketcall_sys_bind_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_listen_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 2, &iso_form_listen);
+}
+
+const struct iso_form iso_form_socketcall_sys_listen_in_memory = {.select = socketcall_sys_listen_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_accept4_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_accept4);
+}
+
+const struct iso_form iso_form_socketcall_sys_accept4_in_memory = {.select = socketcall_sys_accept4_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_accept_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_accept);
+}
+
+const struct iso_form iso_form_socketcall_sys_accept_in_memory = {.select = socketcall_sys_accept_in_memory_select};
+
+// On i386, s390x.
 static const struct iso_form *socketcall_sys_connect_in_memory_select(struct iso_call *call) {
     return iso_fetch_words(call, call->words[1], 3, &iso_form_connect);
 }
 
 const struct iso_form iso_form_socketcall_sys_connect_in_memory = {.select = socketcall_sys_connect_in_memory_select};
 
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getsockname_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_getsockname);
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockname_in_memory = {.select = socketcall_sys_getsockname_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_getpeername_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_getpeername);
+}
+
+const struct iso_form iso_form_socketcall_sys_getpeername_in_memory = {.select = socketcall_sys_getpeername_in_memory_select};
+
+// On i386, s390x.
+static const struct iso_form *socketcall_sys_shutdown_in_memory_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 2, &iso_form_shutdown);
+}
+
+const struct iso_form iso_form_socketcall_sys_shutdown_in_memory = {.select = socketcall_sys_shutdown_in_memory_select};
+
 // On i386.
 static const struct iso_form *socketcall_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[0];
     switch (selector) {
+    case 15: // SYS_GETSOCKOPT
+        return &iso_form_socketcall_sys_getsockopt_in_memory;
     case 11: // SYS_SENDTO
         return &iso_form_socketcall_sys_sendto_in_memory;
     case 9: // SYS_SEND
@@ -128,10 +1017,28 @@ static const struct iso_form *socketcall_select(struct iso_call *call) {
         return &iso_form_socketcall_sys_recvmsg_in_memory;
     case 19: // SYS_RECVMMSG
         return &iso_form_socketcall_sys_recvmmsg_in_memory;
+    case 14: // SYS_SETSOCKOPT
+        return &iso_form_socketcall_sys_setsockopt_in_memory;
     case 1: // SYS_SOCKET
         return &iso_form_socketcall_sys_socket_in_memory;
+    case 8: // SYS_SOCKETPAIR
+        return &iso_form_socketcall_sys_socketpair_in_memory;
+    case 2: // SYS_BIND
+        return &iso_form_socketcall_sys_bind_in_memory;
+    case 4: // SYS_LISTEN
+        return &iso_form_socketcall_sys_listen_in_memory;
+    case 18: // SYS_ACCEPT4
+        return &iso_form_socketcall_sys_accept4_in_memory;
+    case 5: // SYS_ACCEPT
+        return &iso_form_socketcall_sys_accept_in_memory;
     case 3: // SYS_CONNECT
         return &iso_form_socketcall_sys_connect_in_memory;
+    case 6: // SYS_GETSOCKNAME
+        return &iso_form_socketcall_sys_getsockname_in_memory;
+    case 7: // SYS_GETPEERNAME
+        return &iso_form_socketcall_sys_getpeername_in_memory;
+    case 13: // SYS_SHUTDOWN
+        return &iso_form_socketcall_sys_shutdown_in_memory;
     default:
         return iso_unknown_selector(call, ISO_EINVAL,
             (struct iso_gap){selector, "command", "specs/sockets.yaml"});
@@ -139,6 +1046,133 @@ static const struct iso_form *socketcall_select(struct iso_call *call) {
 }
 
 const struct iso_form iso_form_socketcall = {.select = socketcall_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_getsockopt_sol_socket_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 2: // SO_REUSEADDR
+        return &iso_form_getsockopt_sol_socket_so_reuseaddr;
+    case 15: // SO_REUSEPORT
+        return &iso_form_getsockopt_sol_socket_so_reuseport;
+    case 9: // SO_KEEPALIVE
+        return &iso_form_getsockopt_sol_socket_so_keepalive;
+    case 6: // SO_BROADCAST
+        return &iso_form_getsockopt_sol_socket_so_broadcast;
+    case 1: // SO_DEBUG
+        return &iso_form_getsockopt_sol_socket_so_debug;
+    case 5: // SO_DONTROUTE
+        return &iso_form_getsockopt_sol_socket_so_dontroute;
+    case 10: // SO_OOBINLINE
+        return &iso_form_getsockopt_sol_socket_so_oobinline;
+    case 7: // SO_SNDBUF
+        return &iso_form_getsockopt_sol_socket_so_sndbuf;
+    case 8: // SO_RCVBUF
+        return &iso_form_getsockopt_sol_socket_so_rcvbuf;
+    case 19: // SO_SNDLOWAT
+        return &iso_form_getsockopt_sol_socket_so_sndlowat;
+    case 18: // SO_RCVLOWAT
+        return &iso_form_getsockopt_sol_socket_so_rcvlowat;
+    case 12: // SO_PRIORITY
+        return &iso_form_getsockopt_sol_socket_so_priority;
+    case 36: // SO_MARK
+        return &iso_form_getsockopt_sol_socket_so_mark;
+    case 16: // SO_PASSCRED
+        return &iso_form_getsockopt_sol_socket_so_passcred;
+    case 76: // SO_PASSPIDFD
+        return &iso_form_getsockopt_sol_socket_so_passpidfd;
+    case 34: // SO_PASSSEC
+        return &iso_form_getsockopt_sol_socket_so_passsec;
+    case 42: // SO_PEEK_OFF
+        return &iso_form_getsockopt_sol_socket_so_peek_off;
+    case 40: // SO_RXQ_OVFL
+        return &iso_form_getsockopt_sol_socket_so_rxq_ovfl;
+    case 49: // SO_INCOMING_CPU
+        return &iso_form_getsockopt_sol_socket_so_incoming_cpu;
+    case 62: // SO_BINDTOIFINDEX
+        return &iso_form_getsockopt_sol_socket_so_bindtoifindex;
+    case 44: // SO_LOCK_FILTER
+        return &iso_form_getsockopt_sol_socket_so_lock_filter;
+    case 29: // SO_TIMESTAMP_OLD
+        return &iso_form_getsockopt_sol_socket_so_timestamp_old;
+    case 63: // SO_TIMESTAMP_NEW
+        return &iso_form_getsockopt_sol_socket_so_timestamp_new;
+    case 35: // SO_TIMESTAMPNS_OLD
+        return &iso_form_getsockopt_sol_socket_so_timestampns_old;
+    case 64: // SO_TIMESTAMPNS_NEW
+        return &iso_form_getsockopt_sol_socket_so_timestampns_new;
+    case 3: // SO_TYPE
+        return &iso_form_getsockopt_sol_socket_so_type;
+    case 39: // SO_DOMAIN
+        return &iso_form_getsockopt_sol_socket_so_domain;
+    case 38: // SO_PROTOCOL
+        return &iso_form_getsockopt_sol_socket_so_protocol;
+    case 30: // SO_ACCEPTCONN
+        return &iso_form_getsockopt_sol_socket_so_acceptconn;
+    case 4: // SO_ERROR
+        return &iso_form_getsockopt_sol_socket_so_error;
+    case 57: // SO_COOKIE
+        return &iso_form_getsockopt_sol_socket_so_cookie;
+    case 13: // SO_LINGER
+        return &iso_form_getsockopt_sol_socket_so_linger;
+    case 66: // SO_RCVTIMEO_NEW
+        return &iso_form_getsockopt_sol_socket_so_rcvtimeo_new;
+    case 20: // SO_RCVTIMEO_OLD
+        return &iso_form_getsockopt_sol_socket_so_rcvtimeo_old;
+    case 67: // SO_SNDTIMEO_NEW
+        return &iso_form_getsockopt_sol_socket_so_sndtimeo_new;
+    case 21: // SO_SNDTIMEO_OLD
+        return &iso_form_getsockopt_sol_socket_so_sndtimeo_old;
+    case 25: // SO_BINDTODEVICE
+        return &iso_form_getsockopt_sol_socket_so_bindtodevice;
+    case 17: // SO_PEERCRED
+        return &iso_form_getsockopt_sol_socket_so_peercred;
+    case 59: // SO_PEERGROUPS
+        return &iso_form_getsockopt_sol_socket_so_peergroups;
+    case 31: // SO_PEERSEC
+        return &iso_form_getsockopt_sol_socket_so_peersec;
+    case 77: // SO_PEERPIDFD
+        return &iso_form_getsockopt_sol_socket_so_peerpidfd;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT SOL_SOCKET command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_sol_socket_s390x = {.select = socketcall_sys_getsockopt_sol_socket_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_getsockopt_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 1: // SOL_SOCKET
+        return &iso_form_socketcall_sys_getsockopt_sol_socket_s390x;
+    case 0: // SOL_IP
+        return &iso_form_socketcall_sys_getsockopt_sol_ip;
+    case 41: // SOL_IPV6
+        return &iso_form_socketcall_sys_getsockopt_sol_ipv6;
+    case 58: // SOL_ICMPV6
+        return &iso_form_socketcall_sys_getsockopt_sol_icmpv6;
+    case 6: // SOL_TCP
+        return &iso_form_socketcall_sys_getsockopt_sol_tcp;
+    case 17: // SOL_UDP
+        return &iso_form_socketcall_sys_getsockopt_sol_udp;
+    case 0x10e: // SOL_NETLINK
+        return &iso_form_socketcall_sys_getsockopt_sol_netlink;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_GETSOCKOPT command", "specs/getsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_s390x = {.select = socketcall_sys_getsockopt_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_getsockopt_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 5, &iso_form_socketcall_sys_getsockopt_s390x);
+}
+
+const struct iso_form iso_form_socketcall_sys_getsockopt_in_memory_s390x = {.select = socketcall_sys_getsockopt_in_memory_s390x_select};
 
 // On s390x.
 static const struct iso_form *socketcall_sys_sendmsg_in_memory_s390x_select(struct iso_call *call) {
@@ -169,9 +1203,262 @@ static const struct iso_form *socketcall_sys_recvmmsg_in_memory_s390x_select(str
 const struct iso_form iso_form_socketcall_sys_recvmmsg_in_memory_s390x = {.select = socketcall_sys_recvmmsg_in_memory_s390x_select};
 
 // On s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_socket_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 2: // SO_REUSEADDR
+        return &iso_form_setsockopt_sol_socket_so_reuseaddr;
+    case 15: // SO_REUSEPORT
+        return &iso_form_setsockopt_sol_socket_so_reuseport;
+    case 9: // SO_KEEPALIVE
+        return &iso_form_setsockopt_sol_socket_so_keepalive;
+    case 6: // SO_BROADCAST
+        return &iso_form_setsockopt_sol_socket_so_broadcast;
+    case 1: // SO_DEBUG
+        return &iso_form_setsockopt_sol_socket_so_debug;
+    case 5: // SO_DONTROUTE
+        return &iso_form_setsockopt_sol_socket_so_dontroute;
+    case 10: // SO_OOBINLINE
+        return &iso_form_setsockopt_sol_socket_so_oobinline;
+    case 7: // SO_SNDBUF
+        return &iso_form_setsockopt_sol_socket_so_sndbuf;
+    case 8: // SO_RCVBUF
+        return &iso_form_setsockopt_sol_socket_so_rcvbuf;
+    case 19: // SO_SNDLOWAT
+        return &iso_form_setsockopt_sol_socket_so_sndlowat;
+    case 18: // SO_RCVLOWAT
+        return &iso_form_setsockopt_sol_socket_so_rcvlowat;
+    case 12: // SO_PRIORITY
+        return &iso_form_setsockopt_sol_socket_so_priority;
+    case 36: // SO_MARK
+        return &iso_form_setsockopt_sol_socket_so_mark;
+    case 16: // SO_PASSCRED
+        return &iso_form_setsockopt_sol_socket_so_passcred;
+    case 76: // SO_PASSPIDFD
+        return &iso_form_setsockopt_sol_socket_so_passpidfd;
+    case 34: // SO_PASSSEC
+        return &iso_form_setsockopt_sol_socket_so_passsec;
+    case 42: // SO_PEEK_OFF
+        return &iso_form_setsockopt_sol_socket_so_peek_off;
+    case 40: // SO_RXQ_OVFL
+        return &iso_form_setsockopt_sol_socket_so_rxq_ovfl;
+    case 49: // SO_INCOMING_CPU
+        return &iso_form_setsockopt_sol_socket_so_incoming_cpu;
+    case 62: // SO_BINDTOIFINDEX
+        return &iso_form_setsockopt_sol_socket_so_bindtoifindex;
+    case 44: // SO_LOCK_FILTER
+        return &iso_form_setsockopt_sol_socket_so_lock_filter;
+    case 29: // SO_TIMESTAMP_OLD
+        return &iso_form_setsockopt_sol_socket_so_timestamp_old;
+    case 63: // SO_TIMESTAMP_NEW
+        return &iso_form_setsockopt_sol_socket_so_timestamp_new;
+    case 35: // SO_TIMESTAMPNS_OLD
+        return &iso_form_setsockopt_sol_socket_so_timestampns_old;
+    case 64: // SO_TIMESTAMPNS_NEW
+        return &iso_form_setsockopt_sol_socket_so_timestampns_new;
+    case 32: // SO_SNDBUFFORCE
+        return &iso_form_setsockopt_sol_socket_so_sndbufforce;
+    case 33: // SO_RCVBUFFORCE
+        return &iso_form_setsockopt_sol_socket_so_rcvbufforce;
+    case 13: // SO_LINGER
+        return &iso_form_setsockopt_sol_socket_so_linger;
+    case 66: // SO_RCVTIMEO_NEW
+        return &iso_form_setsockopt_sol_socket_so_rcvtimeo_new;
+    case 20: // SO_RCVTIMEO_OLD
+        return &iso_form_setsockopt_sol_socket_so_rcvtimeo_old;
+    case 67: // SO_SNDTIMEO_NEW
+        return &iso_form_setsockopt_sol_socket_so_sndtimeo_new;
+    case 21: // SO_SNDTIMEO_OLD
+        return &iso_form_setsockopt_sol_socket_so_sndtimeo_old;
+    case 25: // SO_BINDTODEVICE
+        return &iso_form_setsockopt_sol_socket_so_bindtodevice;
+    case 26: // SO_ATTACH_FILTER
+        return &iso_form_setsockopt_sol_socket_so_attach_filter;
+    case 51: // SO_ATTACH_REUSEPORT_CBPF
+        return &iso_form_setsockopt_sol_socket_so_attach_reuseport_cbpf;
+    case 27: // SO_DETACH_FILTER
+        return &iso_form_setsockopt_sol_socket_so_detach_filter;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_SOCKET command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_socket_s390x = {.select = socketcall_sys_setsockopt_sol_socket_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_ip_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 1: // IP_TOS
+        return &iso_form_setsockopt_sol_ip_ip_tos;
+    case 2: // IP_TTL
+        return &iso_form_setsockopt_sol_ip_ip_ttl;
+    case 3: // IP_HDRINCL
+        return &iso_form_setsockopt_sol_ip_ip_hdrincl;
+    case 8: // IP_PKTINFO
+        return &iso_form_setsockopt_sol_ip_ip_pktinfo;
+    case 10: // IP_MTU_DISCOVER
+        return &iso_form_setsockopt_sol_ip_ip_mtu_discover;
+    case 11: // IP_RECVERR
+        return &iso_form_setsockopt_sol_ip_ip_recverr;
+    case 12: // IP_RECVTTL
+        return &iso_form_setsockopt_sol_ip_ip_recvttl;
+    case 13: // IP_RECVTOS
+        return &iso_form_setsockopt_sol_ip_ip_recvtos;
+    case 20: // IP_RECVORIGDSTADDR
+        return &iso_form_setsockopt_sol_ip_ip_recvorigdstaddr;
+    case 15: // IP_FREEBIND
+        return &iso_form_setsockopt_sol_ip_ip_freebind;
+    case 19: // IP_TRANSPARENT
+        return &iso_form_setsockopt_sol_ip_ip_transparent;
+    case 24: // IP_BIND_ADDRESS_NO_PORT
+        return &iso_form_setsockopt_sol_ip_ip_bind_address_no_port;
+    case 33: // IP_MULTICAST_TTL
+        return &iso_form_setsockopt_sol_ip_ip_multicast_ttl;
+    case 34: // IP_MULTICAST_LOOP
+        return &iso_form_setsockopt_sol_ip_ip_multicast_loop;
+    case 49: // IP_MULTICAST_ALL
+        return &iso_form_setsockopt_sol_ip_ip_multicast_all;
+    case 4: // IP_OPTIONS
+        return &iso_form_setsockopt_sol_ip_ip_options;
+    case 32: // IP_MULTICAST_IF
+        return &iso_form_setsockopt_sol_ip_ip_multicast_if;
+    case 35: // IP_ADD_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_add_membership;
+    case 36: // IP_DROP_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_drop_membership;
+    case 39: // IP_ADD_SOURCE_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_add_source_membership;
+    case 40: // IP_DROP_SOURCE_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ip_ip_drop_source_membership;
+    case 38: // IP_BLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_ip_block_source;
+    case 37: // IP_UNBLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_ip_unblock_source;
+    case 42: // MCAST_JOIN_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_join_group;
+    case 45: // MCAST_LEAVE_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_leave_group;
+    case 46: // MCAST_JOIN_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_join_source_group;
+    case 47: // MCAST_LEAVE_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ip_mcast_leave_source_group;
+    case 43: // MCAST_BLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_mcast_block_source;
+    case 44: // MCAST_UNBLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ip_mcast_unblock_source;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_IP command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_ip_s390x = {.select = socketcall_sys_setsockopt_sol_ip_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_setsockopt_sol_ipv6_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 26: // IPV6_V6ONLY
+        return &iso_form_setsockopt_sol_ipv6_ipv6_v6only;
+    case 67: // IPV6_TCLASS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_tclass;
+    case 16: // IPV6_UNICAST_HOPS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_unicast_hops;
+    case 7: // IPV6_CHECKSUM
+        return &iso_form_setsockopt_sol_ipv6_ipv6_checksum;
+    case 24: // IPV6_MTU
+        return &iso_form_setsockopt_sol_ipv6_ipv6_mtu;
+    case 23: // IPV6_MTU_DISCOVER
+        return &iso_form_setsockopt_sol_ipv6_ipv6_mtu_discover;
+    case 62: // IPV6_DONTFRAG
+        return &iso_form_setsockopt_sol_ipv6_ipv6_dontfrag;
+    case 25: // IPV6_RECVERR
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recverr;
+    case 49: // IPV6_RECVPKTINFO
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvpktinfo;
+    case 51: // IPV6_RECVHOPLIMIT
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvhoplimit;
+    case 66: // IPV6_RECVTCLASS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvtclass;
+    case 74: // IPV6_RECVORIGDSTADDR
+        return &iso_form_setsockopt_sol_ipv6_ipv6_recvorigdstaddr;
+    case 78: // IPV6_FREEBIND
+        return &iso_form_setsockopt_sol_ipv6_ipv6_freebind;
+    case 75: // IPV6_TRANSPARENT
+        return &iso_form_setsockopt_sol_ipv6_ipv6_transparent;
+    case 17: // IPV6_MULTICAST_IF
+        return &iso_form_setsockopt_sol_ipv6_ipv6_multicast_if;
+    case 18: // IPV6_MULTICAST_HOPS
+        return &iso_form_setsockopt_sol_ipv6_ipv6_multicast_hops;
+    case 19: // IPV6_MULTICAST_LOOP
+        return &iso_form_setsockopt_sol_ipv6_ipv6_multicast_loop;
+    case 20: // IPV6_ADD_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ipv6_ipv6_add_membership;
+    case 21: // IPV6_DROP_MEMBERSHIP
+        return &iso_form_setsockopt_sol_ipv6_ipv6_drop_membership;
+    case 42: // MCAST_JOIN_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_join_group;
+    case 45: // MCAST_LEAVE_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_leave_group;
+    case 46: // MCAST_JOIN_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_join_source_group;
+    case 47: // MCAST_LEAVE_SOURCE_GROUP
+        return &iso_form_setsockopt_sol_ipv6_mcast_leave_source_group;
+    case 43: // MCAST_BLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ipv6_mcast_block_source;
+    case 44: // MCAST_UNBLOCK_SOURCE
+        return &iso_form_setsockopt_sol_ipv6_mcast_unblock_source;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT SOL_IPV6 command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_sol_ipv6_s390x = {.select = socketcall_sys_setsockopt_sol_ipv6_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_setsockopt_s390x_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 1: // SOL_SOCKET
+        return &iso_form_socketcall_sys_setsockopt_sol_socket_s390x;
+    case 0: // SOL_IP
+        return &iso_form_socketcall_sys_setsockopt_sol_ip_s390x;
+    case 41: // SOL_IPV6
+        return &iso_form_socketcall_sys_setsockopt_sol_ipv6_s390x;
+    case 58: // SOL_ICMPV6
+        return &iso_form_socketcall_sys_setsockopt_sol_icmpv6;
+    case 6: // SOL_TCP
+        return &iso_form_socketcall_sys_setsockopt_sol_tcp;
+    case 17: // SOL_UDP
+        return &iso_form_socketcall_sys_setsockopt_sol_udp;
+    case 0x10e: // SOL_NETLINK
+        return &iso_form_socketcall_sys_setsockopt_sol_netlink;
+    case 0x107: // SOL_PACKET
+        return &iso_form_socketcall_sys_setsockopt_sol_packet;
+    default:
+        return iso_unknown_selector(call, ISO_ENOPROTOOPT,
+            (struct iso_gap){selector, "SYS_SETSOCKOPT command", "specs/setsockopt.yaml"});
+    }
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_s390x = {.select = socketcall_sys_setsockopt_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_setsockopt_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 5, &iso_form_socketcall_sys_setsockopt_s390x);
+}
+
+const struct iso_form iso_form_socketcall_sys_setsockopt_in_memory_s390x = {.select = socketcall_sys_setsockopt_in_memory_s390x_select};
+
+// On s390x.
 static const struct iso_form *socketcall_s390x_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[0];
     switch (selector) {
+    case 15: // SYS_GETSOCKOPT
+        return &iso_form_socketcall_sys_getsockopt_in_memory_s390x;
     case 11: // SYS_SENDTO
         return &iso_form_socketcall_sys_sendto_in_memory;
     case 9: // SYS_SEND
@@ -188,10 +1475,28 @@ static const struct iso_form *socketcall_s390x_select(struct iso_call *call) {
         return &iso_form_socketcall_sys_recvmsg_in_memory_s390x;
     case 19: // SYS_RECVMMSG
         return &iso_form_socketcall_sys_recvmmsg_in_memory_s390x;
+    case 14: // SYS_SETSOCKOPT
+        return &iso_form_socketcall_sys_setsockopt_in_memory_s390x;
     case 1: // SYS_SOCKET
         return &iso_form_socketcall_sys_socket_in_memory;
+    case 8: // SYS_SOCKETPAIR
+        return &iso_form_socketcall_sys_socketpair_in_memory;
+    case 2: // SYS_BIND
+        return &iso_form_socketcall_sys_bind_in_memory;
+    case 4: // SYS_LISTEN
+        return &iso_form_socketcall_sys_listen_in_memory;
+    case 18: // SYS_ACCEPT4
+        return &iso_form_socketcall_sys_accept4_in_memory;
+    case 5: // SYS_ACCEPT
+        return &iso_form_socketcall_sys_accept_in_memory;
     case 3: // SYS_CONNECT
         return &iso_form_socketcall_sys_connect_in_memory;
+    case 6: // SYS_GETSOCKNAME
+        return &iso_form_socketcall_sys_getsockname_in_memory;
+    case 7: // SYS_GETPEERNAME
+        return &iso_form_socketcall_sys_getpeername_in_memory;
+    case 13: // SYS_SHUTDOWN
+        return &iso_form_socketcall_sys_shutdown_in_memory;
     default:
         return iso_unknown_selector(call, ISO_EINVAL,
             (struct iso_gap){selector, "command", "specs/sockets.yaml"});

@@ -1,4 +1,9 @@
 // The parts of the socket interface that the kernel's UAPI headers leave to the libc.
+#include <linux/time.h> // which linux/errqueue.h needs
+
+#include <linux/errqueue.h>
+#include <linux/in.h>
+#include <linux/in6.h>
 #include <linux/socket.h>
 #include <linux/types.h>
 
@@ -8,6 +13,7 @@
 #define AF_INET6   10
 #define AF_NETLINK 16
 #define AF_PACKET  17
+#define AF_VSOCK   40
 
 #define SOCK_STREAM    1
 #define SOCK_DGRAM     2
@@ -22,11 +28,61 @@ struct sockaddr {
     char sa_data[];
 };
 
-#define SOL_IP   0
-#define SOL_IPV6 41
+// linux/vm_sockets.h has it, but needs a libc.
+struct sockaddr_vm {
+    __kernel_sa_family_t svm_family;
+    unsigned short svm_reserved1;
+    unsigned int svm_port, svm_cid;
+    __u8 svm_flags, svm_zero[3];
+};
+
+#define SHUT_RD   0
+#define SHUT_WR   1
+#define SHUT_RDWR 2
+
+#define SOL_IP      0
+#define SOL_TCP     6
+#define SOL_UDP     17
+#define SOL_IPV6    41
+#define SOL_ICMPV6  58
+#define SOL_PACKET  263
+#define SOL_NETLINK 270
+
+struct linger {
+    int l_onoff, l_linger;
+};
+
+// Structs group_req and group_source_req, with the address family that each level expects.
+#define STORED(family)                                                                             \
+    union {                                                                                        \
+        struct family address;                                                                     \
+        struct __kernel_sockaddr_storage storage;                                                  \
+    }
+
+struct ipv4_group_req {
+    __u32 interface;
+    STORED(sockaddr_in) group;
+};
+
+struct ipv6_group_req {
+    __u32 interface;
+    STORED(sockaddr_in6) group;
+};
+
+struct ipv4_group_source_req {
+    __u32 interface;
+    STORED(sockaddr_in) group, source;
+};
+
+struct ipv6_group_source_req {
+    __u32 interface;
+    STORED(sockaddr_in6) group, source;
+};
 
 #define SCM_RIGHTS      1
 #define SCM_CREDENTIALS 2
+#define SCM_SECURITY    3
+#define SCM_PIDFD       4
 
 #define MSG_OOB          0x1
 #define MSG_PEEK         0x2
@@ -67,4 +123,15 @@ struct mmsghdr {
 struct cmsghdr {
     __kernel_size_t cmsg_len;
     int cmsg_level, cmsg_type;
+};
+
+// The payloads of IP_RECVERR and IPV6_RECVERR.
+struct ipv4_error {
+    struct sock_extended_err error;
+    struct sockaddr_in offender;
+};
+
+struct ipv6_error {
+    struct sock_extended_err error;
+    struct sockaddr_in6 offender;
 };
