@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+ACTIONLINT := build/actionlint/bin/actionlint
+ACTIONLINT_VERSION := 1.7.12
 
 HAND_WRITTEN_C = $(shell find backends bench examples specs templates tests -name '*.[ch]')
 # The runtime is checked where it compiles: as its copy under generated/.
@@ -18,7 +20,8 @@ test: $(VENV)/.test
 test-fast: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadgroup -m 'not slow'
 
-lint: $(VENV)/.lint
+lint: $(VENV)/.lint $(ACTIONLINT)
+	$(ACTIONLINT)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -31,16 +34,29 @@ format: $(VENV)/.lint
 
 generate: $(VENV)/.base
 	$(BIN)/isocall generate
+	$(BIN)/python tools/coverage.py > docs/coverage.md
 
 drift: $(VENV)/.base
 	$(BIN)/isocall check
 	$(BIN)/isocall generate --check
+	$(BIN)/python tools/coverage.py | diff -u docs/coverage.md -
 
 bench: $(VENV)/.base
 	for script in bench/*.py; do $(BIN)/python "$$script" || exit; done
 
 clean:
 	rm -rf build $(VENV)
+
+# actionlint is written in Go, and its makers publish no Python package.
+$(ACTIONLINT):
+	if command -v micromamba; then \
+	    micromamba create --quiet --yes --prefix "$(CURDIR)/build/actionlint" \
+	        --channel conda-forge actionlint=$(ACTIONLINT_VERSION); \
+	elif command -v go; then \
+	    GOBIN="$(CURDIR)/$(@D)" go install github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION); \
+	else \
+	    echo 'make lint needs micromamba or go, to fetch actionlint'; exit 1; \
+	fi
 
 # Debian's python3 cannot put pip into a virtual environment without another package.
 $(VENV)/.base: pyproject.toml

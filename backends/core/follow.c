@@ -69,10 +69,7 @@ static enum iso_flow compare_item(struct iso_stream *stream, const struct iso_it
     if (!expect(thread, ISO_FRAME_ITEM, ISO_WAIT_FOREVER))
         return ISO_FLOW_STOP;
     iso_record_add(&thread->theirs, theirs);
-    if (own->argument != theirs->argument || own->type != theirs->type ||
-        own->size != theirs->size || own->is_last != theirs->is_last ||
-        own->is_fault != theirs->is_fault ||
-        __builtin_memcmp(own->data, theirs->data, own->size) != 0) {
+    if (!iso_items_equal(own, theirs)) {
         iso_diverge_on_item(thread, own, theirs, &follower->progress);
         return ISO_FLOW_STOP;
     }

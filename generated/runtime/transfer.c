@@ -81,6 +81,13 @@ enum iso_status iso_deliver(struct iso_call *call, int64_t result, struct iso_st
     return run_outputs(call);
 }
 
+bool iso_items_equal(const struct iso_item *first, const struct iso_item *second) {
+    return first->argument == second->argument && first->type == second->type &&
+           first->size == second->size && first->is_last == second->is_last &&
+           first->is_fault == second->is_fault &&
+           __builtin_memcmp(first->data, second->data, first->size) == 0;
+}
+
 bool iso_may_not_fit(const struct iso_item *item) {
     const struct iso_type *type = &iso_types[item->type];
     for (size_t i = 0; i < type->count; i++) {

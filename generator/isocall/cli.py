@@ -75,6 +75,9 @@ def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
             _add_monitor_options(added)
         return added
 
+    init = command("init", "copy the specs and ABI facts, to start a project of one's own")
+    init.add_argument("folder", type=Path, metavar="DIR")
+
     command("check", "validate the specs and the policies")
 
     generate = command("generate", "write abi-db/ and generated/ from the specs")

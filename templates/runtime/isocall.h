@@ -1,6 +1,6 @@
 // Translation between native syscalls and canonical calls. Freestanding C11.
 //
-// A monitor fills in a struct iso_call and then, in this order:
+// A monitor fills in the first members of a struct iso_call and then, in this order:
 //   1. iso_decode        the registers become an operation and canonical values
 //   2. iso_put_inputs    the memory that the kernel would read becomes canonical items
 // Two calls are equivalent if their operations, values and items are equal. Once one has run:
@@ -172,6 +172,8 @@ struct iso_item {
     uint32_t size;
     const uint8_t *data;
 };
+
+bool iso_items_equal(const struct iso_item *first, const struct iso_item *second);
 
 enum iso_flow {
     ISO_FLOW_MORE,

@@ -33,6 +33,12 @@ SCENARIO(last_byte) {
     CHECK(write(STDOUT_FILENO, large, sizeof large) > 0);
 }
 
+SCENARIO(first_byte_of_a_chunk) {
+    memset(large, 'a', sizeof large);
+    large[1 << 20] = ODD ? 'y' : 'x';
+    CHECK(write(STDOUT_FILENO, large, sizeof large) > 0);
+}
+
 SCENARIO(length) {
     say(ODD ? "abc" : "abcd");
 }

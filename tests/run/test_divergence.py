@@ -21,6 +21,9 @@ class Finding(NamedTuple):
 FINDINGS = {
     "byte": Finding("write", "buf", "is 4712", "is 4711", offset=17),
     "last_byte": Finding("write", "buf", 'aaax"', 'aaay"', offset=(3 << 20) + 99),
+    "first_byte_of_a_chunk": Finding(
+        "write", "buf", "a" * 16 + "x", "a" * 16 + "y", offset=1 << 20
+    ),
     "length": Finding("write", "count", "4", "3"),
     "flag": Finding("openat", "flags", "O_CREAT", "O_EXCL"),
     "unknown_flag": Finding("openat", "flags", "O_CREAT", "0x40000000"),

@@ -49,6 +49,7 @@ class Query:
 class Facts:
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
+        self.linux: str = data["linux"]
         self.word_size: int = data["word-size"]
         self.big_endian: bool = data["byte-order"] == "big"
         self.headers: list[str] = data["headers"]
