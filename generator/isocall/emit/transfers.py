@@ -58,7 +58,7 @@ class Transfers:
             if not (array and array.length and slot.words):
                 continue
             members = [m.argument for m in self._binding.slots[slot.argument.index + 1 :]]
-            body = [lines.pop(member) for member in members[: array.members] if member in lines]
+            body = [lines.pop(step) for step in steps if step in members[: array.members]]
             count = value_of(self._slots[array.length].argument)
             count = count if is_input else f"iso_min({_RESULT}, {count})"
             element = f"iso_element(call, {argument_id(slot.argument)}, {array.members}, i)"
