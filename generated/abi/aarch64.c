@@ -249,7 +249,7 @@ static const struct iso_syscall syscalls[] = {
     {217, "add_key",                      NULL},
     {218, "request_key",                  NULL},
     {219, "keyctl",                       NULL},
-    {220, "clone",                        &iso_form_clone_i386},
+    {220, "clone",                        &iso_form_clone_aarch64},
     {221, "execve",                       &iso_form_execve},
     {222, "mmap",                         &iso_form_mmap},
     {223, "fadvise64",                    &iso_form_fadvise64},

@@ -73,6 +73,10 @@ static void clone3_decode_i386(struct iso_call *call) {
     }
 }
 
+static void clone3_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
 static void clone_decode(struct iso_call *call) {
     enum { ARG_ARGUMENTS, ARG_FLAGS, ARG_PIDFD, ARG_CHILD_TID, ARG_PARENT_TID, ARG_EXIT_SIGNAL, ARG_STACK, ARG_STACK_SIZE, ARG_TLS, ARG_SET_TID, ARG_SET_TID_SIZE, ARG_CGROUP, ARG_SIZE };
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_CLONE_FLAGS, (uint32_t)(call->words[0] & 0xffffffffffffff00));
@@ -189,6 +193,7 @@ const struct iso_form iso_form_clone3_i386 = { // i386, arm
     .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 1},
     .decode = clone3_decode_i386,
     .inputs = clone3_inputs,
+    .result = clone3_result,
     .outputs = clone3_outputs,
 };
 
@@ -200,7 +205,16 @@ const struct iso_form iso_form_clone = { // x86_64
     .outputs = clone3_outputs,
 };
 
-const struct iso_form iso_form_clone_i386 = { // i386, aarch64, arm, riscv64
+const struct iso_form iso_form_clone_i386 = { // i386, arm
+    .operation = ISO_OP_CLONE3,
+    .word_of = {ISO_NO_WORD, ISO_NO_WORD, 2, 4, 2, ISO_NO_WORD, 1, ISO_NO_WORD, 3, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = clone_decode_i386,
+    .inputs = clone3_inputs,
+    .result = clone3_result,
+    .outputs = clone3_outputs,
+};
+
+const struct iso_form iso_form_clone_aarch64 = { // aarch64, riscv64
     .operation = ISO_OP_CLONE3,
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, 2, 4, 2, ISO_NO_WORD, 1, ISO_NO_WORD, 3, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
     .decode = clone_decode_i386,
@@ -216,7 +230,7 @@ const struct iso_form iso_form_clone_s390x = { // s390x
     .outputs = clone3_outputs,
 };
 
-const struct iso_form iso_form_fork = { // x86_64, i386, arm, s390x
+const struct iso_form iso_form_fork = { // x86_64, s390x
     .operation = ISO_OP_CLONE3,
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
     .decode = fork_decode,
@@ -224,11 +238,29 @@ const struct iso_form iso_form_fork = { // x86_64, i386, arm, s390x
     .outputs = clone3_outputs,
 };
 
-const struct iso_form iso_form_vfork = { // x86_64, i386, arm, s390x
+const struct iso_form iso_form_fork_i386 = { // i386, arm
+    .operation = ISO_OP_CLONE3,
+    .word_of = {ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = fork_decode,
+    .inputs = clone3_inputs,
+    .result = clone3_result,
+    .outputs = clone3_outputs,
+};
+
+const struct iso_form iso_form_vfork = { // x86_64, s390x
     .operation = ISO_OP_CLONE3,
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
     .decode = vfork_decode,
     .inputs = clone3_inputs,
+    .outputs = clone3_outputs,
+};
+
+const struct iso_form iso_form_vfork_i386 = { // i386, arm
+    .operation = ISO_OP_CLONE3,
+    .word_of = {ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = vfork_decode,
+    .inputs = clone3_inputs,
+    .result = clone3_result,
     .outputs = clone3_outputs,
 };
 
@@ -313,6 +345,7 @@ const struct iso_form iso_form_wait4_i386 = { // i386, arm
     .operation = ISO_OP_WAIT4,
     .word_of = {0, 1, 2, 3},
     .decode = wait4_decode,
+    .result = clone3_result,
     .outputs = wait4_outputs_i386,
 };
 
@@ -320,6 +353,7 @@ const struct iso_form iso_form_waitpid = { // i386
     .operation = ISO_OP_WAIT4,
     .word_of = {0, 1, 2, ISO_NO_WORD},
     .decode = waitpid_decode,
+    .result = clone3_result,
     .outputs = wait4_outputs_i386,
 };
 

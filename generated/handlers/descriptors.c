@@ -19,6 +19,10 @@ static void openat_inputs(struct iso_call *call) {
     iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
 }
 
+static void openat_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
 static void open_decode(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_MODE };
     call->values[ARG_DIRFD] = ISO_AT_FDCWD;
@@ -39,25 +43,49 @@ static void creat_decode(struct iso_call *call) {
     }
 }
 
-const struct iso_form iso_form_openat = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_openat = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_OPENAT,
     .word_of = {0, 1, 2, 3},
     .decode = openat_decode,
     .inputs = openat_inputs,
 };
 
-const struct iso_form iso_form_open = { // x86_64, i386, arm, s390x
+const struct iso_form iso_form_openat_i386 = { // i386, arm
+    .operation = ISO_OP_OPENAT,
+    .word_of = {0, 1, 2, 3},
+    .decode = openat_decode,
+    .inputs = openat_inputs,
+    .result = openat_result,
+};
+
+const struct iso_form iso_form_open = { // x86_64, s390x
     .operation = ISO_OP_OPENAT,
     .word_of = {ISO_NO_WORD, 0, 1, 2},
     .decode = open_decode,
     .inputs = openat_inputs,
 };
 
-const struct iso_form iso_form_creat = { // x86_64, i386, arm, s390x
+const struct iso_form iso_form_open_i386 = { // i386, arm
+    .operation = ISO_OP_OPENAT,
+    .word_of = {ISO_NO_WORD, 0, 1, 2},
+    .decode = open_decode,
+    .inputs = openat_inputs,
+    .result = openat_result,
+};
+
+const struct iso_form iso_form_creat = { // x86_64, s390x
     .operation = ISO_OP_OPENAT,
     .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
     .decode = creat_decode,
     .inputs = openat_inputs,
+};
+
+const struct iso_form iso_form_creat_i386 = { // i386, arm
+    .operation = ISO_OP_OPENAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
+    .decode = creat_decode,
+    .inputs = openat_inputs,
+    .result = openat_result,
 };
 
 /* openat2: Open a file, with strict flags and with limits on how its path is resolved. */
@@ -97,11 +125,19 @@ static void openat2_decode_s390x(struct iso_call *call) {
     call->values[ARG_RESOLVE] = iso_to_canonical(call, ISO_SET_RESOLVE_FLAGS, iso_load(call, how_struct + 16, 8));
 }
 
-const struct iso_form iso_form_openat2 = { // x86_64, i386, aarch64, arm, riscv64
+const struct iso_form iso_form_openat2 = { // x86_64, aarch64, riscv64
     .operation = ISO_OP_OPENAT2,
     .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 3},
     .decode = openat2_decode,
     .inputs = openat2_inputs,
+};
+
+const struct iso_form iso_form_openat2_i386 = { // i386, arm
+    .operation = ISO_OP_OPENAT2,
+    .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 3},
+    .decode = openat2_decode,
+    .inputs = openat2_inputs,
+    .result = openat_result,
 };
 
 const struct iso_form iso_form_openat2_s390x = { // s390x
@@ -141,10 +177,17 @@ const struct iso_form iso_form_close_range = { // x86_64, i386, aarch64, arm, ri
 
 /* dup: Copy a descriptor to the lowest free number. */
 
-const struct iso_form iso_form_dup = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_dup = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_DUP,
     .word_of = {0},
     .decode = close_decode,
+};
+
+const struct iso_form iso_form_dup_i386 = { // i386, arm
+    .operation = ISO_OP_DUP,
+    .word_of = {0},
+    .decode = close_decode,
+    .result = openat_result,
 };
 
 /* dup3: Copy a descriptor to a given number. */
@@ -163,16 +206,30 @@ static void dup2_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_dup3 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_dup3 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_DUP3,
     .word_of = {0, 1, 2},
     .decode = dup3_decode,
 };
 
-const struct iso_form iso_form_dup2 = { // x86_64, i386, arm, s390x
+const struct iso_form iso_form_dup3_i386 = { // i386, arm
+    .operation = ISO_OP_DUP3,
+    .word_of = {0, 1, 2},
+    .decode = dup3_decode,
+    .result = openat_result,
+};
+
+const struct iso_form iso_form_dup2 = { // x86_64, s390x
     .operation = ISO_OP_DUP3,
     .word_of = {0, 1, ISO_NO_WORD},
     .decode = dup2_decode,
+};
+
+const struct iso_form iso_form_dup2_i386 = { // i386, arm
+    .operation = ISO_OP_DUP3,
+    .word_of = {0, 1, ISO_NO_WORD},
+    .decode = dup2_decode,
+    .result = openat_result,
 };
 
 /* pipe2: Create a pipe. */
@@ -222,16 +279,30 @@ static void eventfd_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_eventfd2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_eventfd2 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_EVENTFD2,
     .word_of = {0, 1},
     .decode = eventfd2_decode,
 };
 
-const struct iso_form iso_form_eventfd = { // x86_64, i386, arm, s390x
+const struct iso_form iso_form_eventfd2_i386 = { // i386, arm
+    .operation = ISO_OP_EVENTFD2,
+    .word_of = {0, 1},
+    .decode = eventfd2_decode,
+    .result = openat_result,
+};
+
+const struct iso_form iso_form_eventfd = { // x86_64, s390x
     .operation = ISO_OP_EVENTFD2,
     .word_of = {0, ISO_NO_WORD},
     .decode = eventfd_decode,
+};
+
+const struct iso_form iso_form_eventfd_i386 = { // i386, arm
+    .operation = ISO_OP_EVENTFD2,
+    .word_of = {0, ISO_NO_WORD},
+    .decode = eventfd_decode,
+    .result = openat_result,
 };
 
 /* memfd_create: Create a file that lives in memory and has no path. */
@@ -247,11 +318,19 @@ static void memfd_create_inputs(struct iso_call *call) {
     iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
-const struct iso_form iso_form_memfd_create = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_memfd_create = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_MEMFD_CREATE,
     .word_of = {0, 1},
     .decode = memfd_create_decode,
     .inputs = memfd_create_inputs,
+};
+
+const struct iso_form iso_form_memfd_create_i386 = { // i386, arm
+    .operation = ISO_OP_MEMFD_CREATE,
+    .word_of = {0, 1},
+    .decode = memfd_create_decode,
+    .inputs = memfd_create_inputs,
+    .result = openat_result,
 };
 
 /* memfd_secret: Create a file in memory that the kernel itself does not map. */
@@ -261,8 +340,15 @@ static void memfd_secret_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_NEW_DESCRIPTOR_FLAGS, (uint32_t)call->words[0]);
 }
 
-const struct iso_form iso_form_memfd_secret = { // x86_64, i386, aarch64, riscv64, s390x
+const struct iso_form iso_form_memfd_secret = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_MEMFD_SECRET,
     .word_of = {0},
     .decode = memfd_secret_decode,
+};
+
+const struct iso_form iso_form_memfd_secret_i386 = { // i386
+    .operation = ISO_OP_MEMFD_SECRET,
+    .word_of = {0},
+    .decode = memfd_secret_decode,
+    .result = openat_result,
 };

@@ -10,18 +10,36 @@ static void fcntl_f_dupfd_decode(struct iso_call *call) {
     call->values[ARG_MINIMUM] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_fcntl_f_dupfd = { // x86_64, i386, aarch64, arm, riscv64, s390x
+static void fcntl_f_dupfd_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+const struct iso_form iso_form_fcntl_f_dupfd = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_DUPFD,
     .word_of = {0, 2},
     .decode = fcntl_f_dupfd_decode,
 };
 
+const struct iso_form iso_form_fcntl_f_dupfd_i386 = { // i386, arm
+    .operation = ISO_OP_FCNTL_F_DUPFD,
+    .word_of = {0, 2},
+    .decode = fcntl_f_dupfd_decode,
+    .result = fcntl_f_dupfd_result,
+};
+
 /* fcntl.F_DUPFD_CLOEXEC: Copy it as F_DUPFD does, and close the copy on exec. */
 
-const struct iso_form iso_form_fcntl_f_dupfd_cloexec = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_fcntl_f_dupfd_cloexec = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_DUPFD_CLOEXEC,
     .word_of = {0, 2},
     .decode = fcntl_f_dupfd_decode,
+};
+
+const struct iso_form iso_form_fcntl_f_dupfd_cloexec_i386 = { // i386, arm
+    .operation = ISO_OP_FCNTL_F_DUPFD_CLOEXEC,
+    .word_of = {0, 2},
+    .decode = fcntl_f_dupfd_decode,
+    .result = fcntl_f_dupfd_result,
 };
 
 /* fcntl.F_DUPFD_QUERY: Ask whether another descriptor is a copy of it. */
@@ -32,10 +50,17 @@ static void fcntl_f_dupfd_query_decode(struct iso_call *call) {
     call->values[ARG_OTHER] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_fcntl_f_dupfd_query = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_fcntl_f_dupfd_query = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_DUPFD_QUERY,
     .word_of = {0, 2},
     .decode = fcntl_f_dupfd_query_decode,
+};
+
+const struct iso_form iso_form_fcntl_f_dupfd_query_i386 = { // i386, arm
+    .operation = ISO_OP_FCNTL_F_DUPFD_QUERY,
+    .word_of = {0, 2},
+    .decode = fcntl_f_dupfd_query_decode,
+    .result = fcntl_f_dupfd_result,
 };
 
 /* fcntl.F_CREATED_QUERY: Ask whether opening it created the file. */
@@ -45,10 +70,17 @@ static void fcntl_f_created_query_decode(struct iso_call *call) {
     call->values[ARG_FD] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_fcntl_f_created_query = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_fcntl_f_created_query = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_CREATED_QUERY,
     .word_of = {0},
     .decode = fcntl_f_created_query_decode,
+};
+
+const struct iso_form iso_form_fcntl_f_created_query_i386 = { // i386, arm
+    .operation = ISO_OP_FCNTL_F_CREATED_QUERY,
+    .word_of = {0},
+    .decode = fcntl_f_created_query_decode,
+    .result = fcntl_f_dupfd_result,
 };
 
 /* fcntl.F_GETFD: Read its own flags. */
@@ -113,10 +145,17 @@ const struct iso_form iso_form_fcntl_f_setfl = { // x86_64, i386, aarch64, arm, 
 
 /* fcntl.F_GETPIPE_SZ: Read a pipe's capacity. */
 
-const struct iso_form iso_form_fcntl_f_getpipe_sz = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_fcntl_f_getpipe_sz = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETPIPE_SZ,
     .word_of = {0},
     .decode = fcntl_f_created_query_decode,
+};
+
+const struct iso_form iso_form_fcntl_f_getpipe_sz_i386 = { // i386, arm
+    .operation = ISO_OP_FCNTL_F_GETPIPE_SZ,
+    .word_of = {0},
+    .decode = fcntl_f_created_query_decode,
+    .result = fcntl_f_dupfd_result,
 };
 
 /* fcntl.F_SETPIPE_SZ: Set a pipe's capacity. */
@@ -127,10 +166,17 @@ static void fcntl_f_setpipe_sz_decode(struct iso_call *call) {
     call->values[ARG_SIZE] = (uint32_t)call->words[2];
 }
 
-const struct iso_form iso_form_fcntl_f_setpipe_sz = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_fcntl_f_setpipe_sz = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_SETPIPE_SZ,
     .word_of = {0, 2},
     .decode = fcntl_f_setpipe_sz_decode,
+};
+
+const struct iso_form iso_form_fcntl_f_setpipe_sz_i386 = { // i386, arm
+    .operation = ISO_OP_FCNTL_F_SETPIPE_SZ,
+    .word_of = {0, 2},
+    .decode = fcntl_f_setpipe_sz_decode,
+    .result = fcntl_f_dupfd_result,
 };
 
 /* fcntl.F_GETLK: Find the record lock that would block a given one. */
@@ -345,10 +391,17 @@ const struct iso_form iso_form_fcntl_f_ofd_setlkw_i386 = { // i386
 
 /* fcntl.F_GETOWN: Read who is signalled when it is ready. */
 
-const struct iso_form iso_form_fcntl_f_getown = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_fcntl_f_getown = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FCNTL_F_GETOWN,
     .word_of = {0},
     .decode = fcntl_f_created_query_decode,
+};
+
+const struct iso_form iso_form_fcntl_f_getown_i386 = { // i386, arm
+    .operation = ISO_OP_FCNTL_F_GETOWN,
+    .word_of = {0},
+    .decode = fcntl_f_created_query_decode,
+    .result = fcntl_f_dupfd_result,
 };
 
 /* fcntl.F_SETOWN: Set who is signalled when it is ready. */
@@ -704,13 +757,13 @@ static const struct iso_form *fcntl_i386_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[1];
     switch (selector) {
     case 0: // F_DUPFD
-        return &iso_form_fcntl_f_dupfd;
+        return &iso_form_fcntl_f_dupfd_i386;
     case 0x406: // F_DUPFD_CLOEXEC
-        return &iso_form_fcntl_f_dupfd_cloexec;
+        return &iso_form_fcntl_f_dupfd_cloexec_i386;
     case 0x403: // F_DUPFD_QUERY
-        return &iso_form_fcntl_f_dupfd_query;
+        return &iso_form_fcntl_f_dupfd_query_i386;
     case 0x404: // F_CREATED_QUERY
-        return &iso_form_fcntl_f_created_query;
+        return &iso_form_fcntl_f_created_query_i386;
     case 1: // F_GETFD
         return &iso_form_fcntl_f_getfd;
     case 2: // F_SETFD
@@ -720,9 +773,9 @@ static const struct iso_form *fcntl_i386_select(struct iso_call *call) {
     case 4: // F_SETFL
         return &iso_form_fcntl_f_setfl;
     case 0x408: // F_GETPIPE_SZ
-        return &iso_form_fcntl_f_getpipe_sz;
+        return &iso_form_fcntl_f_getpipe_sz_i386;
     case 0x407: // F_SETPIPE_SZ
-        return &iso_form_fcntl_f_setpipe_sz;
+        return &iso_form_fcntl_f_setpipe_sz_i386;
     case 5: // F_GETLK
         return &iso_form_fcntl_f_getlk_i386;
     case 12: // F_GETLK64
@@ -742,7 +795,7 @@ static const struct iso_form *fcntl_i386_select(struct iso_call *call) {
     case 38: // F_OFD_SETLKW
         return &iso_form_fcntl_f_ofd_setlkw_i386;
     case 9: // F_GETOWN
-        return &iso_form_fcntl_f_getown;
+        return &iso_form_fcntl_f_getown_i386;
     case 8: // F_SETOWN
         return &iso_form_fcntl_f_setown;
     case 16: // F_GETOWN_EX
@@ -786,13 +839,13 @@ static const struct iso_form *fcntl_arm_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[1];
     switch (selector) {
     case 0: // F_DUPFD
-        return &iso_form_fcntl_f_dupfd;
+        return &iso_form_fcntl_f_dupfd_i386;
     case 0x406: // F_DUPFD_CLOEXEC
-        return &iso_form_fcntl_f_dupfd_cloexec;
+        return &iso_form_fcntl_f_dupfd_cloexec_i386;
     case 0x403: // F_DUPFD_QUERY
-        return &iso_form_fcntl_f_dupfd_query;
+        return &iso_form_fcntl_f_dupfd_query_i386;
     case 0x404: // F_CREATED_QUERY
-        return &iso_form_fcntl_f_created_query;
+        return &iso_form_fcntl_f_created_query_i386;
     case 1: // F_GETFD
         return &iso_form_fcntl_f_getfd;
     case 2: // F_SETFD
@@ -802,9 +855,9 @@ static const struct iso_form *fcntl_arm_select(struct iso_call *call) {
     case 4: // F_SETFL
         return &iso_form_fcntl_f_setfl;
     case 0x408: // F_GETPIPE_SZ
-        return &iso_form_fcntl_f_getpipe_sz;
+        return &iso_form_fcntl_f_getpipe_sz_i386;
     case 0x407: // F_SETPIPE_SZ
-        return &iso_form_fcntl_f_setpipe_sz;
+        return &iso_form_fcntl_f_setpipe_sz_i386;
     case 5: // F_GETLK
         return &iso_form_fcntl_f_getlk_i386;
     case 12: // F_GETLK64
@@ -824,7 +877,7 @@ static const struct iso_form *fcntl_arm_select(struct iso_call *call) {
     case 38: // F_OFD_SETLKW
         return &iso_form_fcntl_f_ofd_setlkw;
     case 9: // F_GETOWN
-        return &iso_form_fcntl_f_getown;
+        return &iso_form_fcntl_f_getown_i386;
     case 8: // F_SETOWN
         return &iso_form_fcntl_f_setown;
     case 16: // F_GETOWN_EX

@@ -585,10 +585,21 @@ static void ioctl_tiocgptpeer_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_OPEN_FLAGS, (uint32_t)call->words[2]) & ~(uint64_t)(ISO_O_LARGEFILE);
 }
 
-const struct iso_form iso_form_ioctl_tiocgptpeer = { // x86_64, i386, aarch64, arm, riscv64, s390x
+static void ioctl_tiocgptpeer_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+const struct iso_form iso_form_ioctl_tiocgptpeer = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_IOCTL_TIOCGPTPEER,
     .word_of = {0, 2},
     .decode = ioctl_tiocgptpeer_decode,
+};
+
+const struct iso_form iso_form_ioctl_tiocgptpeer_i386 = { // i386, arm
+    .operation = ISO_OP_IOCTL_TIOCGPTPEER,
+    .word_of = {0, 2},
+    .decode = ioctl_tiocgptpeer_decode,
+    .result = ioctl_tiocgptpeer_result,
 };
 
 /* ioctl.TIOCGPKT: Ask whether it is in packet mode. */
@@ -1756,7 +1767,7 @@ static const struct iso_form *ioctl_i386_select(struct iso_call *call) {
     case 0x40045431: // TIOCSPTLCK
         return &iso_form_ioctl_tiocsptlck;
     case 0x5441: // TIOCGPTPEER
-        return &iso_form_ioctl_tiocgptpeer;
+        return &iso_form_ioctl_tiocgptpeer_i386;
     case 0x80045438: // TIOCGPKT
         return &iso_form_ioctl_tiocgpkt;
     case 0x5420: // TIOCPKT
@@ -1954,7 +1965,7 @@ static const struct iso_form *ioctl_arm_select(struct iso_call *call) {
     case 0x40045431: // TIOCSPTLCK
         return &iso_form_ioctl_tiocsptlck;
     case 0x5441: // TIOCGPTPEER
-        return &iso_form_ioctl_tiocgptpeer;
+        return &iso_form_ioctl_tiocgptpeer_i386;
     case 0x80045438: // TIOCGPKT
         return &iso_form_ioctl_tiocgpkt;
     case 0x5420: // TIOCPKT

@@ -374,21 +374,39 @@ static void epoll_create1_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_EPOLL_FLAGS, (uint32_t)call->words[0]);
 }
 
+static void epoll_create1_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
 static void epoll_create_decode(struct iso_call *call) {
     enum { ARG_FLAGS };
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_epoll_create1 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_epoll_create1 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_EPOLL_CREATE1,
     .word_of = {0},
     .decode = epoll_create1_decode,
 };
 
-const struct iso_form iso_form_epoll_create = { // x86_64, i386, arm, s390x
+const struct iso_form iso_form_epoll_create1_i386 = { // i386, arm
+    .operation = ISO_OP_EPOLL_CREATE1,
+    .word_of = {0},
+    .decode = epoll_create1_decode,
+    .result = epoll_create1_result,
+};
+
+const struct iso_form iso_form_epoll_create = { // x86_64, s390x
     .operation = ISO_OP_EPOLL_CREATE1,
     .word_of = {ISO_NO_WORD},
     .decode = epoll_create_decode,
+};
+
+const struct iso_form iso_form_epoll_create_i386 = { // i386, arm
+    .operation = ISO_OP_EPOLL_CREATE1,
+    .word_of = {ISO_NO_WORD},
+    .decode = epoll_create_decode,
+    .result = epoll_create1_result,
 };
 
 /* epoll_ctl: Add a descriptor to a set, change what it is watched for, or remove it. */

@@ -25,20 +25,39 @@ const struct iso_form iso_form_exit = { // x86_64, i386, aarch64, arm, riscv64, 
 
 /* getpid: Read the process id. */
 
-const struct iso_form iso_form_getpid = { // x86_64, i386, aarch64, arm, riscv64, s390x
+static void getpid_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+const struct iso_form iso_form_getpid = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_GETPID,
+};
+
+const struct iso_form iso_form_getpid_i386 = { // i386, arm
+    .operation = ISO_OP_GETPID,
+    .result = getpid_result,
 };
 
 /* getppid: Read the parent's process id. */
 
-const struct iso_form iso_form_getppid = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_getppid = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_GETPPID,
+};
+
+const struct iso_form iso_form_getppid_i386 = { // i386, arm
+    .operation = ISO_OP_GETPPID,
+    .result = getpid_result,
 };
 
 /* gettid: Read the thread id. */
 
-const struct iso_form iso_form_gettid = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_gettid = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_GETTID,
+};
+
+const struct iso_form iso_form_gettid_i386 = { // i386, arm
+    .operation = ISO_OP_GETTID,
+    .result = getpid_result,
 };
 
 /* getuid: Read the real user id. */

@@ -11,10 +11,21 @@ static void socket_decode(struct iso_call *call) {
     call->values[ARG_PROTOCOL] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_socket = { // x86_64, i386, aarch64, arm, riscv64, s390x
+static void socket_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+const struct iso_form iso_form_socket = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_SOCKET,
     .word_of = {0, 1, 2},
     .decode = socket_decode,
+};
+
+const struct iso_form iso_form_socket_i386 = { // i386, arm
+    .operation = ISO_OP_SOCKET,
+    .word_of = {0, 1, 2},
+    .decode = socket_decode,
+    .result = socket_result,
 };
 
 /* socketpair: Create two sockets that are connected to each other. */
@@ -105,17 +116,33 @@ static void accept_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
 }
 
-const struct iso_form iso_form_accept4 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_accept4 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_ACCEPT4,
     .word_of = {0, 1, 2, 3},
     .decode = accept4_decode,
     .outputs = accept4_outputs,
 };
 
-const struct iso_form iso_form_accept = { // x86_64, aarch64, arm, riscv64, i386, s390x
+const struct iso_form iso_form_accept4_i386 = { // i386, arm
+    .operation = ISO_OP_ACCEPT4,
+    .word_of = {0, 1, 2, 3},
+    .decode = accept4_decode,
+    .result = socket_result,
+    .outputs = accept4_outputs,
+};
+
+const struct iso_form iso_form_accept = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_ACCEPT4,
     .word_of = {0, 1, 2, ISO_NO_WORD},
     .decode = accept_decode,
+    .outputs = accept4_outputs,
+};
+
+const struct iso_form iso_form_accept_arm = { // arm, i386
+    .operation = ISO_OP_ACCEPT4,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = accept_decode,
+    .result = socket_result,
     .outputs = accept4_outputs,
 };
 
@@ -925,9 +952,9 @@ static const struct iso_form *socketcall_sys_setsockopt_in_memory_select(struct 
 
 const struct iso_form iso_form_socketcall_sys_setsockopt_in_memory = {.select = socketcall_sys_setsockopt_in_memory_select};
 
-// On i386, s390x.
+// On i386.
 static const struct iso_form *socketcall_sys_socket_in_memory_select(struct iso_call *call) {
-    return iso_fetch_words(call, call->words[1], 3, &iso_form_socket);
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_socket_i386);
 }
 
 const struct iso_form iso_form_socketcall_sys_socket_in_memory = {.select = socketcall_sys_socket_in_memory_select};
@@ -953,16 +980,16 @@ static const struct iso_form *socketcall_sys_listen_in_memory_select(struct iso_
 
 const struct iso_form iso_form_socketcall_sys_listen_in_memory = {.select = socketcall_sys_listen_in_memory_select};
 
-// On i386, s390x.
+// On i386.
 static const struct iso_form *socketcall_sys_accept4_in_memory_select(struct iso_call *call) {
-    return iso_fetch_words(call, call->words[1], 4, &iso_form_accept4);
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_accept4_i386);
 }
 
 const struct iso_form iso_form_socketcall_sys_accept4_in_memory = {.select = socketcall_sys_accept4_in_memory_select};
 
-// On i386, s390x.
+// On i386.
 static const struct iso_form *socketcall_sys_accept_in_memory_select(struct iso_call *call) {
-    return iso_fetch_words(call, call->words[1], 3, &iso_form_accept);
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_accept_arm);
 }
 
 const struct iso_form iso_form_socketcall_sys_accept_in_memory = {.select = socketcall_sys_accept_in_memory_select};
@@ -1454,6 +1481,27 @@ static const struct iso_form *socketcall_sys_setsockopt_in_memory_s390x_select(s
 const struct iso_form iso_form_socketcall_sys_setsockopt_in_memory_s390x = {.select = socketcall_sys_setsockopt_in_memory_s390x_select};
 
 // On s390x.
+static const struct iso_form *socketcall_sys_socket_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_socket);
+}
+
+const struct iso_form iso_form_socketcall_sys_socket_in_memory_s390x = {.select = socketcall_sys_socket_in_memory_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_accept4_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 4, &iso_form_accept4);
+}
+
+const struct iso_form iso_form_socketcall_sys_accept4_in_memory_s390x = {.select = socketcall_sys_accept4_in_memory_s390x_select};
+
+// On s390x.
+static const struct iso_form *socketcall_sys_accept_in_memory_s390x_select(struct iso_call *call) {
+    return iso_fetch_words(call, call->words[1], 3, &iso_form_accept);
+}
+
+const struct iso_form iso_form_socketcall_sys_accept_in_memory_s390x = {.select = socketcall_sys_accept_in_memory_s390x_select};
+
+// On s390x.
 static const struct iso_form *socketcall_s390x_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[0];
     switch (selector) {
@@ -1478,7 +1526,7 @@ static const struct iso_form *socketcall_s390x_select(struct iso_call *call) {
     case 14: // SYS_SETSOCKOPT
         return &iso_form_socketcall_sys_setsockopt_in_memory_s390x;
     case 1: // SYS_SOCKET
-        return &iso_form_socketcall_sys_socket_in_memory;
+        return &iso_form_socketcall_sys_socket_in_memory_s390x;
     case 8: // SYS_SOCKETPAIR
         return &iso_form_socketcall_sys_socketpair_in_memory;
     case 2: // SYS_BIND
@@ -1486,9 +1534,9 @@ static const struct iso_form *socketcall_s390x_select(struct iso_call *call) {
     case 4: // SYS_LISTEN
         return &iso_form_socketcall_sys_listen_in_memory;
     case 18: // SYS_ACCEPT4
-        return &iso_form_socketcall_sys_accept4_in_memory;
+        return &iso_form_socketcall_sys_accept4_in_memory_s390x;
     case 5: // SYS_ACCEPT
-        return &iso_form_socketcall_sys_accept_in_memory;
+        return &iso_form_socketcall_sys_accept_in_memory_s390x;
     case 3: // SYS_CONNECT
         return &iso_form_socketcall_sys_connect_in_memory;
     case 6: // SYS_GETSOCKNAME

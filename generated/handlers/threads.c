@@ -49,10 +49,21 @@ static void set_tid_address_decode(struct iso_call *call) {
     call->values[ARG_WORD] = call->words[0] != 0;
 }
 
-const struct iso_form iso_form_set_tid_address = { // x86_64, i386, aarch64, arm, riscv64, s390x
+static void set_tid_address_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+const struct iso_form iso_form_set_tid_address = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_SET_TID_ADDRESS,
     .word_of = {0},
     .decode = set_tid_address_decode,
+};
+
+const struct iso_form iso_form_set_tid_address_i386 = { // i386, arm
+    .operation = ISO_OP_SET_TID_ADDRESS,
+    .word_of = {0},
+    .decode = set_tid_address_decode,
+    .result = set_tid_address_result,
 };
 
 /* set_robust_list: Name the list of locks that the kernel releases when the thread ends. */
@@ -93,10 +104,17 @@ static void futex_futex_wake_private_decode(struct iso_call *call) {
     call->values[ARG_COUNT] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_futex_futex_wake_private = { // x86_64, i386, aarch64, arm, riscv64, s390x
+const struct iso_form iso_form_futex_futex_wake_private = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_FUTEX_FUTEX_WAKE_PRIVATE,
     .word_of = {0, 2},
     .decode = futex_futex_wake_private_decode,
+};
+
+const struct iso_form iso_form_futex_futex_wake_private_i386 = { // i386, arm
+    .operation = ISO_OP_FUTEX_FUTEX_WAKE_PRIVATE,
+    .word_of = {0, 2},
+    .decode = futex_futex_wake_private_decode,
+    .result = set_tid_address_result,
 };
 
 /* sched_yield: Let another thread run. */
@@ -105,7 +123,7 @@ const struct iso_form iso_form_sched_yield = { // x86_64, i386, aarch64, arm, ri
     .operation = ISO_OP_SCHED_YIELD,
 };
 
-// On x86_64, i386, aarch64, arm, riscv64, s390x.
+// On x86_64, aarch64, riscv64, s390x.
 static const struct iso_form *futex_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[1];
     switch (selector) {
@@ -118,3 +136,17 @@ static const struct iso_form *futex_select(struct iso_call *call) {
 }
 
 const struct iso_form iso_form_futex = {.select = futex_select};
+
+// On i386, arm.
+static const struct iso_form *futex_i386_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 129: // FUTEX_WAKE_PRIVATE
+        return &iso_form_futex_futex_wake_private_i386;
+    default:
+        return iso_unknown_selector(call, ISO_ENOSYS,
+            (struct iso_gap){selector, "command", "specs/threads.yaml"});
+    }
+}
+
+const struct iso_form iso_form_futex_i386 = {.select = futex_i386_select};

@@ -194,7 +194,7 @@ class Transfers:
                 "else",
                 f"    call->native_result = {delivered};",
             ]
-        is_cut = returns.signed and returns.shadow_size > binding.abi.word
+        is_cut = returns.signed and binding.abi.word < 8
         return ["iso_result_is_signed(call);"] if is_cut else []
 
 
