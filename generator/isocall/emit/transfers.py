@@ -32,6 +32,8 @@ class Transfers:
         succeeded = {a: line for a, line in outputs.items() if a.after != "interruption"}
         interrupted = [line for a, line in outputs.items() if a.after == "interruption"]
         failed = [line for a, line in outputs.items() if a.after == "always"]
+        overflowed = [line for a, line in outputs.items() if a.after == "overflow"]
+        failed += block("if (call->result == -ISO_EOVERFLOW)", overflowed)
         capacity = self._binding.operation.capacity
         for slot in slots:
             room = slot.argument
@@ -80,7 +82,8 @@ class Transfers:
         elif source is None or source.argument.is_number_output:
             assert self._binding.operation.capacity
             capacity = native_of(self._binding.operation.capacity)
-            extent = f"iso_min({self._reported(buffer.extent)}, {capacity})"
+            bound = "iso_up_to" if buffer.is_all_or_nothing else "iso_min"
+            extent = f"{bound}({self._reported(buffer.extent)}, {capacity})"
         else:
             extent = self._given(source, buffer)
         if buffer.measure == "span" and slot.layout:

@@ -25,6 +25,7 @@ class Buffer:
     filled: str = RESULT  # how many bytes of an iovec the kernel writes
     most: Term | None = None  # above this extent, the kernel reads nothing
     per: int = 1  # one element for each so many of the extent
+    is_all_or_nothing: bool = False  # the kernel does not write a part of it
 
 
 class Block(NamedTuple):

@@ -27,7 +27,7 @@ _KEYS = {
     "unpack": {"fields", "unused", "size", "length", "optional"},
     "capacity": {"type", "inout", "compared", "after"},
     "in": _BUFFER_KEYS,
-    "out": _BUFFER_KEYS | {"after", "filled"},
+    "out": _BUFFER_KEYS | {"after", "filled", "all-or-nothing"},
     "inout": _BUFFER_KEYS | {"after"},
     "type": {"key"},
 }
@@ -127,7 +127,8 @@ def _buffer(node: Node, role: str, types: Types) -> Buffer:
     assert isinstance(extent, int | str)
     most = resolve_term(node["most"], None, types.canonical) if "most" in node else None
     per = int(node.text_of("per", "1"))
-    buffer = Buffer(element, measure, extent, node.text_of("filled", RESULT), most, per)
+    filled, is_whole = node.text_of("filled", RESULT), node.is_true("all-or-nothing")
+    buffer = Buffer(element, measure, extent, filled, most, per, is_whole)
     if problem := _problem(buffer, role, is_measured=bool(given)):
         raise name.error("bad-argument", problem)
     if "filled" in node and element != "iovec":
@@ -139,6 +140,8 @@ def _problem(buffer: Buffer, role: str, *, is_measured: bool) -> str:
     element, measure = buffer.element, buffer.measure
     if buffer.extent == RESULT and (role != "out" or element == "iovec" or measure == "span"):
         return "'result' can measure only a plain output"
+    if buffer.is_all_or_nothing and buffer.extent != RESULT:
+        return "'all-or-nothing' goes only with 'length: result'"
     if isinstance(element, str):
         if element in ("text", "strings") and role != "in":
             return f"'{element}' can only be read; an output is 'bytes'"
