@@ -73,6 +73,7 @@ enum iso_set_id {
     ISO_SET_ACCESS_FLAGS,
     ISO_SET_ACCESS_MODE,
     ISO_SET_ADDRESS_FAMILY,
+    ISO_SET_ATTACH_FLAGS,
     ISO_SET_ATTRIBUTE_FLAGS,
     ISO_SET_CHANGE_FLAGS,
     ISO_SET_CHILD_SELECTOR,
@@ -88,11 +89,26 @@ enum iso_set_id {
     ISO_SET_EVENTFD_FLAGS,
     ISO_SET_EXEC_FLAGS,
     ISO_SET_EXTENT_MAP_FLAGS,
+    ISO_SET_FANOTIFY_EVENTS,
+    ISO_SET_FANOTIFY_FLAGS,
+    ISO_SET_FANOTIFY_MARK_FLAGS,
     ISO_SET_FILE_ADVICE,
+    ISO_SET_FSMOUNT_FLAGS,
+    ISO_SET_FSOPEN_FLAGS,
+    ISO_SET_FSPICK_FLAGS,
+    ISO_SET_HANDLE_FLAGS,
     ISO_SET_HANDLER_FLAGS,
     ISO_SET_INODE_FLAGS,
+    ISO_SET_INOTIFY_EVENTS,
+    ISO_SET_INOTIFY_FLAGS,
+    ISO_SET_IPC_FLAGS,
+    ISO_SET_KEXEC_FILE_FLAGS,
+    ISO_SET_KEY_MOVE_FLAGS,
+    ISO_SET_LANDLOCK_RESTRICT_FLAGS,
+    ISO_SET_LANDLOCK_RULE_FLAGS,
     ISO_SET_LEASE_TYPE,
     ISO_SET_LINK_FLAGS,
+    ISO_SET_LISTMOUNT_FLAGS,
     ISO_SET_LOCK_OPERATION,
     ISO_SET_LOCK_TYPE,
     ISO_SET_LOOKUP_FLAGS,
@@ -101,30 +117,51 @@ enum iso_set_id {
     ISO_SET_MEMFD_FLAGS,
     ISO_SET_MEMORY_ADVICE,
     ISO_SET_MESSAGE_FLAGS,
+    ISO_SET_MODULE_FLAGS,
+    ISO_SET_MODULE_REMOVAL_FLAGS,
+    ISO_SET_MOUNT_ATTRIBUTES,
+    ISO_SET_MOUNT_FLAGS,
+    ISO_SET_MOUNT_STATUS_FIELDS,
+    ISO_SET_MOUNT_TREE_FLAGS,
+    ISO_SET_MOVE_MOUNT_FLAGS,
     ISO_SET_NEW_DESCRIPTOR_FLAGS,
     ISO_SET_OPEN_FLAGS,
     ISO_SET_OWNER_TYPE,
     ISO_SET_POLL_EVENTS,
+    ISO_SET_POSIX_QUEUE_FLAGS,
     ISO_SET_PROTECTION,
+    ISO_SET_QUEUE_MESSAGE_FLAGS,
+    ISO_SET_QUOTA_FIELDS,
+    ISO_SET_QUOTA_SETTING_FIELDS,
+    ISO_SET_QUOTA_TYPE,
     ISO_SET_RANDOM_FLAGS,
+    ISO_SET_REBOOT_COMMAND,
     ISO_SET_REMAPPING_FLAGS,
     ISO_SET_RENAME_FLAGS,
     ISO_SET_RESOLVE_FLAGS,
     ISO_SET_RESOURCE,
     ISO_SET_SEALS,
+    ISO_SET_SECURITY_ATTRIBUTE,
+    ISO_SET_SECURITY_ATTRIBUTE_FLAGS,
+    ISO_SET_SEGMENT_FLAGS,
+    ISO_SET_SEMAPHORE_FLAGS,
     ISO_SET_SHUTDOWN_DIRECTION,
     ISO_SET_SIGNAL,
     ISO_SET_SOCKET_TYPE,
     ISO_SET_SPLICE_FLAGS,
+    ISO_SET_STATMOUNT_FLAGS,
     ISO_SET_STATUS_FIELDS,
+    ISO_SET_SWAP_FLAGS,
     ISO_SET_SYNC_RANGE_FLAGS,
     ISO_SET_THREAD_STATE,
     ISO_SET_TIMER_FLAGS,
     ISO_SET_TRANSFER_FLAGS,
     ISO_SET_UNLINK_FLAGS,
+    ISO_SET_UNMOUNT_FLAGS,
     ISO_SET_USAGE_SCOPE,
     ISO_SET_WAIT_OPTIONS,
     ISO_SET_WHENCE,
+    ISO_SET_XFS_QUOTA_FIELDS,
     ISO_SET_COUNT
 };
 
@@ -147,11 +184,14 @@ enum iso_type_id {
     ISO_TYPE_FILE_STATUS,
     ISO_TYPE_FILE_SYSTEM_STATUS,
     ISO_TYPE_FILE_SYSTEM_UUID,
+    ISO_TYPE_FILE_TIME,
+    ISO_TYPE_FREE_SPACE,
     ISO_TYPE_I32,
     ISO_TYPE_I64,
     ISO_TYPE_ICMPV6_FILTER,
     ISO_TYPE_INODE_ATTRIBUTES,
     ISO_TYPE_INODE_FLAGS,
+    ISO_TYPE_INODE_SETTINGS,
     ISO_TYPE_INTERFACE_ADDRESS,
     ISO_TYPE_INTERFACE_BY_INDEX,
     ISO_TYPE_INTERFACE_FLAGS,
@@ -169,13 +209,22 @@ enum iso_type_id {
     ISO_TYPE_IPV6_GROUP_SOURCE,
     ISO_TYPE_IPV6_MEMBERSHIP,
     ISO_TYPE_IPV6_PACKET_INFO,
+    ISO_TYPE_KEY_EXCHANGE,
+    ISO_TYPE_LANDLOCK_PATH_RULE,
+    ISO_TYPE_LANDLOCK_PORT_RULE,
+    ISO_TYPE_LANDLOCK_RULESET,
     ISO_TYPE_LINGER,
     ISO_TYPE_LOCK_TYPE,
+    ISO_TYPE_LONG,
     ISO_TYPE_MESSAGE_FLAGS,
+    ISO_TYPE_MOUNT_STATUS,
     ISO_TYPE_NETLINK_ADDRESS,
     ISO_TYPE_NEW_FD,
+    ISO_TYPE_NEXT_QUOTA,
     ISO_TYPE_NO_ADDRESS,
     ISO_TYPE_OFFSET,
+    ISO_TYPE_OLD_FILE_STATUS,
+    ISO_TYPE_OLD_SYSTEM_NAME,
     ISO_TYPE_OPEN_FILE_LOCK,
     ISO_TYPE_PACKET_ADDRESS,
     ISO_TYPE_PACKET_BINDING,
@@ -183,8 +232,28 @@ enum iso_type_id {
     ISO_TYPE_PEER_CREDENTIALS,
     ISO_TYPE_PID,
     ISO_TYPE_POLL_ENTRY,
+    ISO_TYPE_POSIX_QUEUE_MODE,
+    ISO_TYPE_POSIX_QUEUE_SIZE,
+    ISO_TYPE_POSIX_QUEUE_STATUS,
+    ISO_TYPE_PUBLIC_KEY_ABILITIES,
+    ISO_TYPE_QUEUE_LIMITS,
+    ISO_TYPE_QUEUE_SETTINGS,
+    ISO_TYPE_QUEUE_STATUS,
+    ISO_TYPE_QUOTA,
+    ISO_TYPE_QUOTA_SETTINGS,
     ISO_TYPE_RESOURCE_LIMIT,
     ISO_TYPE_RESOURCE_USAGE,
+    ISO_TYPE_SECCOMP_NOTIFICATION_SIZES,
+    ISO_TYPE_SECURITY_CONTEXT,
+    ISO_TYPE_SEGMENT_LIMITS,
+    ISO_TYPE_SEGMENT_SETTINGS,
+    ISO_TYPE_SEGMENT_STATUS,
+    ISO_TYPE_SEGMENT_USAGE,
+    ISO_TYPE_SEMAPHORE_LIMITS,
+    ISO_TYPE_SEMAPHORE_SETTINGS,
+    ISO_TYPE_SEMAPHORE_STATUS,
+    ISO_TYPE_SEMAPHORE_STEP,
+    ISO_TYPE_SHORT_SYSTEM_NAME,
     ISO_TYPE_SIGNAL,
     ISO_TYPE_SIGNAL_ACTION,
     ISO_TYPE_SOCKET_ADDRESS,
@@ -205,30 +274,35 @@ enum iso_type_id {
     ISO_TYPE_ULONG,
     ISO_TYPE_UNIX_ADDRESS,
     ISO_TYPE_UNLABELLED_ADDRESS,
+    ISO_TYPE_VERSIONED_XFS_QUOTA_STATE,
     ISO_TYPE_VSOCK_ADDRESS,
     ISO_TYPE_WAIT_MASK,
     ISO_TYPE_WINDOW_SIZE,
     ISO_TYPE_X16,
     ISO_TYPE_X32,
     ISO_TYPE_X64,
+    ISO_TYPE_XFS_QUOTA,
+    ISO_TYPE_XFS_QUOTA_STATE,
     ISO_TYPE_COUNT
 };
 
 enum iso_operation_id {
     ISO_OP_UNKNOWN, // a syscall or a command without a spec
     ISO_OP_FOREIGN, // a syscall through another ABI's entry point
-    ISO_OP_GETXATTR,
-    ISO_OP_LGETXATTR,
-    ISO_OP_FGETXATTR,
-    ISO_OP_LISTXATTR,
-    ISO_OP_LLISTXATTR,
-    ISO_OP_FLISTXATTR,
-    ISO_OP_SETXATTR,
-    ISO_OP_LSETXATTR,
-    ISO_OP_FSETXATTR,
-    ISO_OP_REMOVEXATTR,
-    ISO_OP_LREMOVEXATTR,
-    ISO_OP_FREMOVEXATTR,
+    ISO_OP_IO_URING_SETUP,
+    ISO_OP_IO_URING_ENTER,
+    ISO_OP_IO_URING_REGISTER,
+    ISO_OP_IO_SETUP,
+    ISO_OP_IO_DESTROY,
+    ISO_OP_IO_SUBMIT,
+    ISO_OP_IO_CANCEL,
+    ISO_OP_IO_PGETEVENTS,
+    ISO_OP_GETXATTRAT,
+    ISO_OP_SETXATTRAT,
+    ISO_OP_LISTXATTRAT,
+    ISO_OP_REMOVEXATTRAT,
+    ISO_OP_FILE_GETATTR,
+    ISO_OP_FILE_SETATTR,
     ISO_OP_CLONE3,
     ISO_OP_EXECVEAT,
     ISO_OP_WAIT4,
@@ -276,6 +350,15 @@ enum iso_operation_id {
     ISO_OP_FCNTL_F_GET_RW_HINT,
     ISO_OP_FCNTL_F_SET_RW_HINT,
     ISO_OP_FLOCK,
+    ISO_OP_STATFS,
+    ISO_OP_FSTATFS,
+    ISO_OP_USTAT,
+    ISO_OP_SYSFS_SYSFS_INDEX,
+    ISO_OP_SYSFS_SYSFS_NAME,
+    ISO_OP_SYSFS_SYSFS_COUNT,
+    ISO_OP_SWAPON,
+    ISO_OP_SWAPOFF,
+    ISO_OP_ACCT,
     ISO_OP_MKDIRAT,
     ISO_OP_MKNODAT,
     ISO_OP_UNLINKAT,
@@ -290,6 +373,7 @@ enum iso_operation_id {
     ISO_OP_UTIMENSAT,
     ISO_OP_CHDIR,
     ISO_OP_FCHDIR,
+    ISO_OP_CHROOT,
     ISO_OP_UMASK,
     ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_REUSEADDR,
     ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_REUSEPORT,
@@ -391,6 +475,8 @@ enum iso_operation_id {
     ISO_OP_GETSOCKOPT_SOL_NETLINK_NETLINK_CAP_ACK,
     ISO_OP_GETSOCKOPT_SOL_NETLINK_NETLINK_EXT_ACK,
     ISO_OP_GETSOCKOPT_SOL_NETLINK_NETLINK_GET_STRICT_CHK,
+    ISO_OP_NAME_TO_HANDLE_AT,
+    ISO_OP_OPEN_BY_HANDLE_AT,
     ISO_OP_READ,
     ISO_OP_PREAD64,
     ISO_OP_PREADV2,
@@ -492,6 +578,96 @@ enum iso_operation_id {
     ISO_OP_IOCTL_SIOCSIFNETMASK,
     ISO_OP_IOCTL_SIOCSIFBRDADDR,
     ISO_OP_IOCTL_SIOCSIFDSTADDR,
+    ISO_OP_SHMGET,
+    ISO_OP_SHMAT,
+    ISO_OP_SHMDT,
+    ISO_OP_SHMCTL_IPC_STAT,
+    ISO_OP_SHMCTL_SHM_STAT,
+    ISO_OP_SHMCTL_SHM_STAT_ANY,
+    ISO_OP_SHMCTL_IPC_INFO,
+    ISO_OP_SHMCTL_SHM_INFO,
+    ISO_OP_SHMCTL_IPC_SET,
+    ISO_OP_SHMCTL_IPC_RMID,
+    ISO_OP_SHMCTL_SHM_LOCK,
+    ISO_OP_SHMCTL_SHM_UNLOCK,
+    ISO_OP_MSGGET,
+    ISO_OP_MSGSND,
+    ISO_OP_MSGRCV,
+    ISO_OP_MSGCTL_IPC_STAT,
+    ISO_OP_MSGCTL_MSG_STAT,
+    ISO_OP_MSGCTL_MSG_STAT_ANY,
+    ISO_OP_MSGCTL_IPC_INFO,
+    ISO_OP_MSGCTL_MSG_INFO,
+    ISO_OP_MSGCTL_IPC_SET,
+    ISO_OP_MSGCTL_IPC_RMID,
+    ISO_OP_SEMGET,
+    ISO_OP_SEMTIMEDOP,
+    ISO_OP_SEMCTL_IPC_STAT,
+    ISO_OP_SEMCTL_SEM_STAT,
+    ISO_OP_SEMCTL_SEM_STAT_ANY,
+    ISO_OP_SEMCTL_IPC_INFO,
+    ISO_OP_SEMCTL_SEM_INFO,
+    ISO_OP_SEMCTL_GETVAL,
+    ISO_OP_SEMCTL_GETPID,
+    ISO_OP_SEMCTL_GETNCNT,
+    ISO_OP_SEMCTL_GETZCNT,
+    ISO_OP_SEMCTL_GETALL,
+    ISO_OP_SEMCTL_SETVAL,
+    ISO_OP_SEMCTL_SETALL,
+    ISO_OP_SEMCTL_IPC_SET,
+    ISO_OP_SEMCTL_IPC_RMID,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_OPEN,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_CLOSE,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_SIZE_UNREAD,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_SIZE_BUFFER,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_READ_ALL,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_READ,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_READ_CLEAR,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_CLEAR,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_CONSOLE_OFF,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_CONSOLE_ON,
+    ISO_OP_SYSLOG_SYSLOG_ACTION_CONSOLE_LEVEL,
+    ISO_OP_INIT_MODULE,
+    ISO_OP_FINIT_MODULE,
+    ISO_OP_DELETE_MODULE,
+    ISO_OP_KEXEC_FILE_LOAD,
+    ISO_OP_REBOOT,
+    ISO_OP_VHANGUP,
+    ISO_OP_ADD_KEY,
+    ISO_OP_REQUEST_KEY,
+    ISO_OP_KEYCTL_KEYCTL_GET_KEYRING_ID,
+    ISO_OP_KEYCTL_KEYCTL_JOIN_SESSION_KEYRING,
+    ISO_OP_KEYCTL_KEYCTL_GET_PERSISTENT,
+    ISO_OP_KEYCTL_KEYCTL_SET_REQKEY_KEYRING,
+    ISO_OP_KEYCTL_KEYCTL_SESSION_TO_PARENT,
+    ISO_OP_KEYCTL_KEYCTL_UPDATE,
+    ISO_OP_KEYCTL_KEYCTL_REVOKE,
+    ISO_OP_KEYCTL_KEYCTL_INVALIDATE,
+    ISO_OP_KEYCTL_KEYCTL_CHOWN,
+    ISO_OP_KEYCTL_KEYCTL_SETPERM,
+    ISO_OP_KEYCTL_KEYCTL_SET_TIMEOUT,
+    ISO_OP_KEYCTL_KEYCTL_CLEAR,
+    ISO_OP_KEYCTL_KEYCTL_LINK,
+    ISO_OP_KEYCTL_KEYCTL_UNLINK,
+    ISO_OP_KEYCTL_KEYCTL_MOVE,
+    ISO_OP_KEYCTL_KEYCTL_SEARCH,
+    ISO_OP_KEYCTL_KEYCTL_RESTRICT_KEYRING,
+    ISO_OP_KEYCTL_KEYCTL_WATCH_KEY,
+    ISO_OP_KEYCTL_KEYCTL_ASSUME_AUTHORITY,
+    ISO_OP_KEYCTL_KEYCTL_INSTANTIATE,
+    ISO_OP_KEYCTL_KEYCTL_INSTANTIATE_IOV,
+    ISO_OP_KEYCTL_KEYCTL_NEGATE,
+    ISO_OP_KEYCTL_KEYCTL_REJECT,
+    ISO_OP_KEYCTL_KEYCTL_DESCRIBE,
+    ISO_OP_KEYCTL_KEYCTL_READ,
+    ISO_OP_KEYCTL_KEYCTL_GET_SECURITY,
+    ISO_OP_KEYCTL_KEYCTL_CAPABILITIES,
+    ISO_OP_KEYCTL_KEYCTL_DH_COMPUTE,
+    ISO_OP_KEYCTL_KEYCTL_PKEY_QUERY,
+    ISO_OP_KEYCTL_KEYCTL_PKEY_ENCRYPT,
+    ISO_OP_KEYCTL_KEYCTL_PKEY_DECRYPT,
+    ISO_OP_KEYCTL_KEYCTL_PKEY_SIGN,
+    ISO_OP_KEYCTL_KEYCTL_PKEY_VERIFY,
     ISO_OP_MMAP,
     ISO_OP_MPROTECT,
     ISO_OP_MUNMAP,
@@ -505,12 +681,60 @@ enum iso_operation_id {
     ISO_OP_RECVMSG,
     ISO_OP_RECVMMSG,
     ISO_OP_STATX,
+    ISO_OP_OLDSTAT,
     ISO_OP_FACCESSAT2,
     ISO_OP_READLINKAT,
     ISO_OP_GETDENTS64,
     ISO_OP_GETCWD,
-    ISO_OP_STATFS,
-    ISO_OP_FSTATFS,
+    ISO_OP_STATMOUNT,
+    ISO_OP_LISTMOUNT,
+    ISO_OP_LISTNS,
+    ISO_OP_MOUNT,
+    ISO_OP_UMOUNT2,
+    ISO_OP_PIVOT_ROOT,
+    ISO_OP_FSOPEN,
+    ISO_OP_FSPICK,
+    ISO_OP_FSCONFIG_FSCONFIG_SET_FLAG,
+    ISO_OP_FSCONFIG_FSCONFIG_SET_STRING,
+    ISO_OP_FSCONFIG_FSCONFIG_SET_BINARY,
+    ISO_OP_FSCONFIG_FSCONFIG_SET_PATH,
+    ISO_OP_FSCONFIG_FSCONFIG_SET_PATH_EMPTY,
+    ISO_OP_FSCONFIG_FSCONFIG_SET_FD,
+    ISO_OP_FSCONFIG_FSCONFIG_CMD_CREATE,
+    ISO_OP_FSCONFIG_FSCONFIG_CMD_CREATE_EXCL,
+    ISO_OP_FSCONFIG_FSCONFIG_CMD_RECONFIGURE,
+    ISO_OP_FSMOUNT,
+    ISO_OP_MOVE_MOUNT,
+    ISO_OP_OPEN_TREE_ATTR,
+    ISO_OP_MOUNT_SETATTR,
+    ISO_OP__SYSCTL,
+    ISO_OP_BDFLUSH,
+    ISO_OP_CREATE_MODULE,
+    ISO_OP_EPOLL_CTL_OLD,
+    ISO_OP_EPOLL_WAIT_OLD,
+    ISO_OP_GET_KERNEL_SYMS,
+    ISO_OP_IDLE,
+    ISO_OP_LOOKUP_DCOOKIE,
+    ISO_OP_NFSSERVCTL,
+    ISO_OP_QUERY_MODULE,
+    ISO_OP_TIMERFD,
+    ISO_OP_AFS_SYSCALL,
+    ISO_OP_BREAK,
+    ISO_OP_FTIME,
+    ISO_OP_GETPMSG,
+    ISO_OP_GTTY,
+    ISO_OP_LOCK,
+    ISO_OP_MPX,
+    ISO_OP_PROF,
+    ISO_OP_PROFIL,
+    ISO_OP_PUTPMSG,
+    ISO_OP_SECURITY,
+    ISO_OP_STTY,
+    ISO_OP_TUXCALL,
+    ISO_OP_ULIMIT,
+    ISO_OP_VSERVER,
+    ISO_OP_USELIB,
+    ISO_OP_READDIR,
     ISO_OP_FADVISE64,
     ISO_OP_READAHEAD,
     ISO_OP_CACHESTAT,
@@ -524,6 +748,12 @@ enum iso_operation_id {
     ISO_OP_EPOLL_CREATE1,
     ISO_OP_EPOLL_CTL,
     ISO_OP_EPOLL_PWAIT2,
+    ISO_OP_MQ_OPEN,
+    ISO_OP_MQ_UNLINK,
+    ISO_OP_MQ_TIMEDSEND,
+    ISO_OP_MQ_TIMEDRECEIVE,
+    ISO_OP_MQ_GETSETATTR,
+    ISO_OP_MQ_NOTIFY,
     ISO_OP_EXIT_GROUP,
     ISO_OP_EXIT,
     ISO_OP_GETPID,
@@ -536,6 +766,37 @@ enum iso_operation_id {
     ISO_OP_GETGROUPS,
     ISO_OP_PRLIMIT64,
     ISO_OP_GETRUSAGE,
+    ISO_OP_QUOTACTL_QCMD_QUOTAON,
+    ISO_OP_QUOTACTL_QCMD_QUOTAOFF,
+    ISO_OP_QUOTACTL_QCMD_SYNC,
+    ISO_OP_QUOTACTL_QCMD_GETFMT,
+    ISO_OP_QUOTACTL_QCMD_GETINFO,
+    ISO_OP_QUOTACTL_QCMD_SETINFO,
+    ISO_OP_QUOTACTL_QCMD_GETQUOTA,
+    ISO_OP_QUOTACTL_QCMD_GETNEXTQUOTA,
+    ISO_OP_QUOTACTL_QCMD_SETQUOTA,
+    ISO_OP_QUOTACTL_QCMD_XQUOTAON,
+    ISO_OP_QUOTACTL_QCMD_XQUOTAOFF,
+    ISO_OP_QUOTACTL_QCMD_XQUOTARM,
+    ISO_OP_QUOTACTL_QCMD_XQUOTASYNC,
+    ISO_OP_QUOTACTL_QCMD_XGETQUOTA,
+    ISO_OP_QUOTACTL_QCMD_XGETNEXTQUOTA,
+    ISO_OP_QUOTACTL_QCMD_XSETQLIM,
+    ISO_OP_QUOTACTL_QCMD_XGETQSTAT,
+    ISO_OP_QUOTACTL_QCMD_XGETQSTATV,
+    ISO_OP_LANDLOCK_CREATE_RULESET_LANDLOCK_CREATE_RULESET_NEW,
+    ISO_OP_LANDLOCK_CREATE_RULESET_LANDLOCK_CREATE_RULESET_VERSION,
+    ISO_OP_LANDLOCK_CREATE_RULESET_LANDLOCK_CREATE_RULESET_ERRATA,
+    ISO_OP_LANDLOCK_ADD_RULE_LANDLOCK_RULE_PATH_BENEATH,
+    ISO_OP_LANDLOCK_ADD_RULE_LANDLOCK_RULE_NET_PORT,
+    ISO_OP_LANDLOCK_RESTRICT_SELF,
+    ISO_OP_LSM_LIST_MODULES,
+    ISO_OP_LSM_GET_SELF_ATTR,
+    ISO_OP_LSM_SET_SELF_ATTR,
+    ISO_OP_SECCOMP_SECCOMP_SET_MODE_STRICT,
+    ISO_OP_SECCOMP_SECCOMP_SET_MODE_FILTER,
+    ISO_OP_SECCOMP_SECCOMP_GET_ACTION_AVAIL,
+    ISO_OP_SECCOMP_SECCOMP_GET_NOTIF_SIZES,
     ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_REUSEADDR,
     ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_REUSEPORT,
     ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_KEEPALIVE,
@@ -653,6 +914,30 @@ enum iso_operation_id {
     ISO_OP_SETSOCKOPT_SOL_NETLINK_NETLINK_DROP_MEMBERSHIP,
     ISO_OP_SETSOCKOPT_SOL_PACKET_PACKET_ADD_MEMBERSHIP,
     ISO_OP_SETSOCKOPT_SOL_PACKET_PACKET_DROP_MEMBERSHIP,
+    ISO_OP_PTRACE,
+    ISO_OP_PROCESS_VM_READV,
+    ISO_OP_PROCESS_VM_WRITEV,
+    ISO_OP_PROCESS_MADVISE,
+    ISO_OP_PIDFD_GETFD,
+    ISO_OP_USERFAULTFD,
+    ISO_OP_BPF,
+    ISO_OP_PERF_EVENT_OPEN,
+    ISO_OP_KEXEC_LOAD,
+    ISO_OP_MODIFY_LDT,
+    ISO_OP_VM86,
+    ISO_OP_VM86OLD,
+    ISO_OP_USR26,
+    ISO_OP_USR32,
+    ISO_OP_IOPL,
+    ISO_OP_IOPERM,
+    ISO_OP_PCICONFIG_IOBASE,
+    ISO_OP_PCICONFIG_READ,
+    ISO_OP_PCICONFIG_WRITE,
+    ISO_OP_S390_PCI_MMIO_READ,
+    ISO_OP_S390_PCI_MMIO_WRITE,
+    ISO_OP_UPROBE,
+    ISO_OP_URETPROBE,
+    ISO_OP_BREAKPOINT,
     ISO_OP_RT_SIGACTION,
     ISO_OP_RT_SIGPROCMASK,
     ISO_OP_SIGALTSTACK,
@@ -674,6 +959,10 @@ enum iso_operation_id {
     ISO_OP_SHUTDOWN,
     ISO_OP_SYSINFO,
     ISO_OP_UNAME,
+    ISO_OP_OLDUNAME,
+    ISO_OP_OLDOLDUNAME,
+    ISO_OP_SETHOSTNAME,
+    ISO_OP_SETDOMAINNAME,
     ISO_OP_GETRANDOM,
     ISO_OP_ARCH_PRCTL,
     ISO_OP_SET_THREAD_AREA,
@@ -686,6 +975,11 @@ enum iso_operation_id {
     ISO_OP_CLOCK_GETTIME,
     ISO_OP_CLOCK_GETRES,
     ISO_OP_CLOCK_NANOSLEEP,
+    ISO_OP_INOTIFY_INIT1,
+    ISO_OP_INOTIFY_ADD_WATCH,
+    ISO_OP_INOTIFY_RM_WATCH,
+    ISO_OP_FANOTIFY_INIT,
+    ISO_OP_FANOTIFY_MARK,
     ISO_OP_COUNT
 };
 
@@ -704,7 +998,11 @@ enum iso_operation_id {
 #define ISO_AT_EMPTY_PATH                0x1000
 #define ISO_AT_EXECVE_CHECK              0x10000
 #define ISO_AT_FDCWD                     (-100)
+#define ISO_AT_HANDLE_CONNECTABLE        2
+#define ISO_AT_HANDLE_FID                0x200
+#define ISO_AT_HANDLE_MNT_ID_UNIQUE      1
 #define ISO_AT_NO_AUTOMOUNT              0x800
+#define ISO_AT_RECURSIVE                 0x8000
 #define ISO_AT_REMOVEDIR                 0x200
 #define ISO_AT_STATX_DONT_SYNC           0x4000
 #define ISO_AT_STATX_FORCE_SYNC          0x2000
@@ -951,6 +1249,55 @@ enum iso_operation_id {
 #define ISO_EUSERS                       87
 #define ISO_EXDEV                        18
 #define ISO_EXFULL                       54
+#define ISO_FAN_ACCESS                   1
+#define ISO_FAN_ACCESS_PERM              0x20000
+#define ISO_FAN_ATTRIB                   4
+#define ISO_FAN_CLASS_CONTENT            4
+#define ISO_FAN_CLASS_PRE_CONTENT        8
+#define ISO_FAN_CLOEXEC                  1
+#define ISO_FAN_CLOSE_NOWRITE            16
+#define ISO_FAN_CLOSE_WRITE              8
+#define ISO_FAN_CREATE                   0x100
+#define ISO_FAN_DELETE                   0x200
+#define ISO_FAN_DELETE_SELF              0x400
+#define ISO_FAN_ENABLE_AUDIT             64
+#define ISO_FAN_EVENT_ON_CHILD           0x8000000
+#define ISO_FAN_FS_ERROR                 0x8000
+#define ISO_FAN_MARK_ADD                 1
+#define ISO_FAN_MARK_DONT_FOLLOW         4
+#define ISO_FAN_MARK_EVICTABLE           0x200
+#define ISO_FAN_MARK_FILESYSTEM          0x100
+#define ISO_FAN_MARK_FLUSH               128
+#define ISO_FAN_MARK_IGNORE              0x400
+#define ISO_FAN_MARK_IGNORED_MASK        32
+#define ISO_FAN_MARK_IGNORED_SURV_MODIFY 64
+#define ISO_FAN_MARK_MOUNT               16
+#define ISO_FAN_MARK_ONLYDIR             8
+#define ISO_FAN_MARK_REMOVE              2
+#define ISO_FAN_MNT_ATTACH               0x1000000
+#define ISO_FAN_MNT_DETACH               0x2000000
+#define ISO_FAN_MODIFY                   2
+#define ISO_FAN_MOVED_FROM               64
+#define ISO_FAN_MOVED_TO                 128
+#define ISO_FAN_MOVE_SELF                0x800
+#define ISO_FAN_NONBLOCK                 2
+#define ISO_FAN_ONDIR                    0x40000000
+#define ISO_FAN_OPEN                     32
+#define ISO_FAN_OPEN_EXEC                0x1000
+#define ISO_FAN_OPEN_EXEC_PERM           0x40000
+#define ISO_FAN_OPEN_PERM                0x10000
+#define ISO_FAN_PRE_ACCESS               0x100000
+#define ISO_FAN_RENAME                   0x10000000
+#define ISO_FAN_REPORT_DIR_FID           0x400
+#define ISO_FAN_REPORT_FD_ERROR          0x2000
+#define ISO_FAN_REPORT_FID               0x200
+#define ISO_FAN_REPORT_MNT               0x4000
+#define ISO_FAN_REPORT_NAME              0x800
+#define ISO_FAN_REPORT_PIDFD             128
+#define ISO_FAN_REPORT_TARGET_FID        0x1000
+#define ISO_FAN_REPORT_TID               0x100
+#define ISO_FAN_UNLIMITED_MARKS          32
+#define ISO_FAN_UNLIMITED_QUEUE          16
 #define ISO_FASYNC                       0x2000
 #define ISO_FD_CLOEXEC                   1
 #define ISO_FICLONE                      0x40049409
@@ -967,11 +1314,43 @@ enum iso_operation_id {
 #define ISO_FIONREAD                     0x541b
 #define ISO_FIOQSIZE                     0x5460
 #define ISO_FIOSETOWN                    0x8901
+#define ISO_FSCONFIG_CMD_CREATE          6
+#define ISO_FSCONFIG_CMD_CREATE_EXCL     8
+#define ISO_FSCONFIG_CMD_RECONFIGURE     7
+#define ISO_FSCONFIG_SET_BINARY          2
+#define ISO_FSCONFIG_SET_FD              5
+#define ISO_FSCONFIG_SET_FLAG            0
+#define ISO_FSCONFIG_SET_PATH            3
+#define ISO_FSCONFIG_SET_PATH_EMPTY      4
+#define ISO_FSCONFIG_SET_STRING          1
+#define ISO_FSMOUNT_CLOEXEC              1
+#define ISO_FSMOUNT_NAMESPACE            2
+#define ISO_FSOPEN_CLOEXEC               1
+#define ISO_FSPICK_CLOEXEC               1
+#define ISO_FSPICK_EMPTY_PATH            8
+#define ISO_FSPICK_NO_AUTOMOUNT          4
+#define ISO_FSPICK_SYMLINK_NOFOLLOW      2
 #define ISO_FS_APPEND_FL                 32
 #define ISO_FS_CASEFOLD_FL               0x40000000
 #define ISO_FS_COMPR_FL                  4
 #define ISO_FS_DAX_FL                    0x2000000
 #define ISO_FS_DIRSYNC_FL                0x10000
+#define ISO_FS_DQ_BCOUNT                 0x1000
+#define ISO_FS_DQ_BHARD                  8
+#define ISO_FS_DQ_BIGTIME                0x8000
+#define ISO_FS_DQ_BSOFT                  4
+#define ISO_FS_DQ_BTIMER                 64
+#define ISO_FS_DQ_BWARNS                 0x200
+#define ISO_FS_DQ_ICOUNT                 0x2000
+#define ISO_FS_DQ_IHARD                  2
+#define ISO_FS_DQ_ISOFT                  1
+#define ISO_FS_DQ_ITIMER                 128
+#define ISO_FS_DQ_IWARNS                 0x400
+#define ISO_FS_DQ_RTBCOUNT               0x4000
+#define ISO_FS_DQ_RTBHARD                32
+#define ISO_FS_DQ_RTBSOFT                16
+#define ISO_FS_DQ_RTBTIMER               0x100
+#define ISO_FS_DQ_RTBWARNS               0x800
 #define ISO_FS_ENCRYPT_FL                0x800
 #define ISO_FS_EXTENT_FL                 0x80000
 #define ISO_FS_IMMUTABLE_FL              16
@@ -1042,11 +1421,48 @@ enum iso_operation_id {
 #define ISO_F_SET_RW_HINT                0x40c
 #define ISO_F_UNLCK                      2
 #define ISO_F_WRLCK                      1
+#define ISO_GETALL                       13
+#define ISO_GETNCNT                      14
+#define ISO_GETPID                       11
+#define ISO_GETVAL                       12
+#define ISO_GETZCNT                      15
 #define ISO_GRND_INSECURE                4
 #define ISO_GRND_NONBLOCK                1
 #define ISO_GRND_RANDOM                  2
+#define ISO_GRPQUOTA                     1
 #define ISO_ICMPV6_FILTER                1
 #define ISO_IFNAMSIZ                     16
+#define ISO_IIF_BGRACE                   1
+#define ISO_IIF_FLAGS                    4
+#define ISO_IIF_IGRACE                   2
+#define ISO_IN_ACCESS                    1
+#define ISO_IN_ATTRIB                    4
+#define ISO_IN_CLOEXEC                   0x80000
+#define ISO_IN_CLOSE_NOWRITE             16
+#define ISO_IN_CLOSE_WRITE               8
+#define ISO_IN_CREATE                    0x100
+#define ISO_IN_DELETE                    0x200
+#define ISO_IN_DELETE_SELF               0x400
+#define ISO_IN_DONT_FOLLOW               0x2000000
+#define ISO_IN_EXCL_UNLINK               0x4000000
+#define ISO_IN_MASK_ADD                  0x20000000
+#define ISO_IN_MASK_CREATE               0x10000000
+#define ISO_IN_MODIFY                    2
+#define ISO_IN_MOVED_FROM                64
+#define ISO_IN_MOVED_TO                  128
+#define ISO_IN_MOVE_SELF                 0x800
+#define ISO_IN_NONBLOCK                  0x800
+#define ISO_IN_ONESHOT                   0x80000000
+#define ISO_IN_ONLYDIR                   0x1000000
+#define ISO_IN_OPEN                      32
+#define ISO_IPC_64                       0x100
+#define ISO_IPC_CREAT                    0x200
+#define ISO_IPC_EXCL                     0x400
+#define ISO_IPC_INFO                     3
+#define ISO_IPC_NOWAIT                   0x800
+#define ISO_IPC_RMID                     0
+#define ISO_IPC_SET                      1
+#define ISO_IPC_STAT                     2
 #define ISO_IPV6_ADD_MEMBERSHIP          20
 #define ISO_IPV6_CHECKSUM                7
 #define ISO_IPV6_DONTFRAG                62
@@ -1094,10 +1510,76 @@ enum iso_operation_id {
 #define ISO_IP_TRANSPARENT               19
 #define ISO_IP_TTL                       2
 #define ISO_IP_UNBLOCK_SOURCE            37
+#define ISO_KEXEC_FILE_DEBUG             8
+#define ISO_KEXEC_FILE_FORCE_DTB         32
+#define ISO_KEXEC_FILE_NO_CMA            16
+#define ISO_KEXEC_FILE_NO_INITRAMFS      4
+#define ISO_KEXEC_FILE_ON_CRASH          2
+#define ISO_KEXEC_FILE_UNLOAD            1
+#define ISO_KEYCTL_ASSUME_AUTHORITY      16
+#define ISO_KEYCTL_CAPABILITIES          31
+#define ISO_KEYCTL_CHOWN                 4
+#define ISO_KEYCTL_CLEAR                 7
+#define ISO_KEYCTL_DESCRIBE              6
+#define ISO_KEYCTL_DH_COMPUTE            23
+#define ISO_KEYCTL_GET_KEYRING_ID        0
+#define ISO_KEYCTL_GET_PERSISTENT        22
+#define ISO_KEYCTL_GET_SECURITY          17
+#define ISO_KEYCTL_INSTANTIATE           12
+#define ISO_KEYCTL_INSTANTIATE_IOV       20
+#define ISO_KEYCTL_INVALIDATE            21
+#define ISO_KEYCTL_JOIN_SESSION_KEYRING  1
+#define ISO_KEYCTL_LINK                  8
+#define ISO_KEYCTL_MOVE                  30
+#define ISO_KEYCTL_MOVE_EXCL             1
+#define ISO_KEYCTL_NEGATE                13
+#define ISO_KEYCTL_PKEY_DECRYPT          26
+#define ISO_KEYCTL_PKEY_ENCRYPT          25
+#define ISO_KEYCTL_PKEY_QUERY            24
+#define ISO_KEYCTL_PKEY_SIGN             27
+#define ISO_KEYCTL_PKEY_VERIFY           28
+#define ISO_KEYCTL_READ                  11
+#define ISO_KEYCTL_REJECT                19
+#define ISO_KEYCTL_RESTRICT_KEYRING      29
+#define ISO_KEYCTL_REVOKE                3
+#define ISO_KEYCTL_SEARCH                10
+#define ISO_KEYCTL_SESSION_TO_PARENT     18
+#define ISO_KEYCTL_SETPERM               5
+#define ISO_KEYCTL_SET_REQKEY_KEYRING    14
+#define ISO_KEYCTL_SET_TIMEOUT           15
+#define ISO_KEYCTL_UNLINK                9
+#define ISO_KEYCTL_UPDATE                2
+#define ISO_KEYCTL_WATCH_KEY             32
+#define ISO_LANDLOCK_ADD_RULE_QUIET      1
+#define ISO_LANDLOCK_CREATE_RULESET_ERRATA 2
+#define ISO_LANDLOCK_CREATE_RULESET_NEW  0
+#define ISO_LANDLOCK_CREATE_RULESET_VERSION 1
+#define ISO_LANDLOCK_RESTRICT_SELF_LOG_NEW_EXEC_ON 2
+#define ISO_LANDLOCK_RESTRICT_SELF_LOG_SAME_EXEC_OFF 1
+#define ISO_LANDLOCK_RESTRICT_SELF_LOG_SUBDOMAINS_OFF 4
+#define ISO_LANDLOCK_RESTRICT_SELF_TSYNC 8
+#define ISO_LANDLOCK_RULE_NET_PORT       2
+#define ISO_LANDLOCK_RULE_PATH_BENEATH   1
+#define ISO_LINUX_REBOOT_CMD_CAD_OFF     0
+#define ISO_LINUX_REBOOT_CMD_CAD_ON      0x89abcdef
+#define ISO_LINUX_REBOOT_CMD_HALT        0xcdef0123
+#define ISO_LINUX_REBOOT_CMD_KEXEC       0x45584543
+#define ISO_LINUX_REBOOT_CMD_POWER_OFF   0x4321fedc
+#define ISO_LINUX_REBOOT_CMD_RESTART     0x1234567
+#define ISO_LINUX_REBOOT_CMD_RESTART2    0xa1b2c3d4
+#define ISO_LINUX_REBOOT_CMD_SW_SUSPEND  0xd000fce2
+#define ISO_LISTMOUNT_REVERSE            1
 #define ISO_LOCK_EX                      2
 #define ISO_LOCK_NB                      4
 #define ISO_LOCK_SH                      1
 #define ISO_LOCK_UN                      8
+#define ISO_LSM_ATTR_CURRENT             100
+#define ISO_LSM_ATTR_EXEC                101
+#define ISO_LSM_ATTR_FSCREATE            102
+#define ISO_LSM_ATTR_KEYCREATE           103
+#define ISO_LSM_ATTR_PREV                104
+#define ISO_LSM_ATTR_SOCKCREATE          105
+#define ISO_LSM_FLAG_SINGLE              1
 #define ISO_MADV_DODUMP                  17
 #define ISO_MADV_DOFORK                  11
 #define ISO_MADV_DONTDUMP                16
@@ -1130,6 +1612,7 @@ enum iso_operation_id {
 #define ISO_MAP_STACK                    0x20000
 #define ISO_MAP_SYNC                     0x80000
 #define ISO_MAP_TYPE                     15
+#define ISO_MAX_HANDLE_SZ                128
 #define ISO_MAX_IPOPTLEN                 40
 #define ISO_MCAST_BLOCK_SOURCE           43
 #define ISO_MCAST_JOIN_GROUP             42
@@ -1142,31 +1625,95 @@ enum iso_operation_id {
 #define ISO_MFD_EXEC                     16
 #define ISO_MFD_HUGETLB                  4
 #define ISO_MFD_NOEXEC_SEAL              8
+#define ISO_MNT_DETACH                   2
+#define ISO_MNT_EXPIRE                   4
+#define ISO_MNT_FORCE                    1
+#define ISO_MNT_ID_REQ_SIZE_VER0         24
+#define ISO_MNT_ID_REQ_SIZE_VER1         32
+#define ISO_MODULE_INIT_COMPRESSED_FILE  4
+#define ISO_MODULE_INIT_IGNORE_MODVERSIONS 1
+#define ISO_MODULE_INIT_IGNORE_VERMAGIC  2
+#define ISO_MOUNT_ATTR_IDMAP             0x100000
+#define ISO_MOUNT_ATTR_NOATIME           16
+#define ISO_MOUNT_ATTR_NODEV             4
+#define ISO_MOUNT_ATTR_NODIRATIME        128
+#define ISO_MOUNT_ATTR_NOEXEC            8
+#define ISO_MOUNT_ATTR_NOSUID            2
+#define ISO_MOUNT_ATTR_NOSYMFOLLOW       0x200000
+#define ISO_MOUNT_ATTR_RDONLY            1
+#define ISO_MOUNT_ATTR_STRICTATIME       32
+#define ISO_MOVE_MOUNT_BENEATH           0x200
+#define ISO_MOVE_MOUNT_F_AUTOMOUNTS      2
+#define ISO_MOVE_MOUNT_F_EMPTY_PATH      4
+#define ISO_MOVE_MOUNT_F_SYMLINKS        1
+#define ISO_MOVE_MOUNT_SET_GROUP         0x100
+#define ISO_MOVE_MOUNT_T_AUTOMOUNTS      32
+#define ISO_MOVE_MOUNT_T_EMPTY_PATH      64
+#define ISO_MOVE_MOUNT_T_SYMLINKS        16
 #define ISO_MREMAP_DONTUNMAP             4
 #define ISO_MREMAP_FIXED                 2
 #define ISO_MREMAP_MAYMOVE               1
+#define ISO_MSGCTL                       14
+#define ISO_MSGGET                       13
+#define ISO_MSGRCV                       12
+#define ISO_MSGRCV_1                     0x1000c
+#define ISO_MSGSND                       11
 #define ISO_MSG_CMSG_CLOEXEC             0x40000000
 #define ISO_MSG_CONFIRM                  0x800
+#define ISO_MSG_COPY                     0x4000
 #define ISO_MSG_CTRUNC                   8
 #define ISO_MSG_DONTROUTE                4
 #define ISO_MSG_DONTWAIT                 64
 #define ISO_MSG_EOR                      128
 #define ISO_MSG_ERRQUEUE                 0x2000
+#define ISO_MSG_EXCEPT                   0x2000
 #define ISO_MSG_FASTOPEN                 0x20000000
+#define ISO_MSG_INFO                     12
 #define ISO_MSG_MORE                     0x8000
+#define ISO_MSG_NOERROR                  0x1000
 #define ISO_MSG_NOSIGNAL                 0x4000
 #define ISO_MSG_OOB                      1
 #define ISO_MSG_PEEK                     2
+#define ISO_MSG_STAT                     11
+#define ISO_MSG_STAT_ANY                 13
 #define ISO_MSG_TRUNC                    32
 #define ISO_MSG_WAITALL                  0x100
 #define ISO_MSG_WAITFORONE               0x10000
 #define ISO_MSG_ZEROCOPY                 0x4000000
+#define ISO_MS_BIND                      0x1000
+#define ISO_MS_DIRSYNC                   128
+#define ISO_MS_I_VERSION                 0x800000
+#define ISO_MS_LAZYTIME                  0x2000000
+#define ISO_MS_MANDLOCK                  64
+#define ISO_MS_MOVE                      0x2000
+#define ISO_MS_NOATIME                   0x400
+#define ISO_MS_NODEV                     4
+#define ISO_MS_NODIRATIME                0x800
+#define ISO_MS_NOEXEC                    8
+#define ISO_MS_NOSUID                    2
+#define ISO_MS_NOSYMFOLLOW               0x100
+#define ISO_MS_POSIXACL                  0x10000
+#define ISO_MS_PRIVATE                   0x40000
+#define ISO_MS_RDONLY                    1
+#define ISO_MS_REC                       0x4000
+#define ISO_MS_RELATIME                  0x200000
+#define ISO_MS_REMOUNT                   32
+#define ISO_MS_SHARED                    0x100000
+#define ISO_MS_SILENT                    0x8000
+#define ISO_MS_SLAVE                     0x80000
+#define ISO_MS_STRICTATIME               0x1000000
+#define ISO_MS_SYNCHRONOUS               16
+#define ISO_MS_UNBINDABLE                0x20000
 #define ISO_NETLINK_ADD_MEMBERSHIP       1
 #define ISO_NETLINK_CAP_ACK              10
 #define ISO_NETLINK_DROP_MEMBERSHIP      2
 #define ISO_NETLINK_EXT_ACK              11
 #define ISO_NETLINK_GET_STRICT_CHK       12
 #define ISO_NETLINK_PKTINFO              3
+#define ISO_NS_ID_REQ_SIZE_VER0          32
+#define ISO_OPEN_TREE_CLOEXEC            0x80000
+#define ISO_OPEN_TREE_CLONE              1
+#define ISO_OPEN_TREE_NAMESPACE          2
 #define ISO_O_ACCMODE                    3
 #define ISO_O_APPEND                     0x400
 #define ISO_O_CLOEXEC                    0x80000
@@ -1209,6 +1756,7 @@ enum iso_operation_id {
 #define ISO_POSIX_FADV_RANDOM            1
 #define ISO_POSIX_FADV_SEQUENTIAL        2
 #define ISO_POSIX_FADV_WILLNEED          3
+#define ISO_PRJQUOTA                     2
 #define ISO_PROT_EXEC                    4
 #define ISO_PROT_GROWSDOWN               0x1000000
 #define ISO_PROT_GROWSUP                 0x2000000
@@ -1218,6 +1766,30 @@ enum iso_operation_id {
 #define ISO_P_PGID                       2
 #define ISO_P_PID                        1
 #define ISO_P_PIDFD                      3
+#define ISO_QCMD_GETFMT                  0x80000400
+#define ISO_QCMD_GETINFO                 0x80000500
+#define ISO_QCMD_GETNEXTQUOTA            0x80000900
+#define ISO_QCMD_GETQUOTA                0x80000700
+#define ISO_QCMD_QUOTAOFF                0x80000300
+#define ISO_QCMD_QUOTAON                 0x80000200
+#define ISO_QCMD_SETINFO                 0x80000600
+#define ISO_QCMD_SETQUOTA                0x80000800
+#define ISO_QCMD_SYNC                    0x80000100
+#define ISO_QCMD_XGETNEXTQUOTA           0x580900
+#define ISO_QCMD_XGETQSTAT               0x580500
+#define ISO_QCMD_XGETQSTATV              0x580800
+#define ISO_QCMD_XGETQUOTA               0x580300
+#define ISO_QCMD_XQUOTAOFF               0x580200
+#define ISO_QCMD_XQUOTAON                0x580100
+#define ISO_QCMD_XQUOTARM                0x580600
+#define ISO_QCMD_XQUOTASYNC              0x580700
+#define ISO_QCMD_XSETQLIM                0x580400
+#define ISO_QIF_BLIMITS                  1
+#define ISO_QIF_BTIME                    16
+#define ISO_QIF_ILIMITS                  4
+#define ISO_QIF_INODES                   8
+#define ISO_QIF_ITIME                    32
+#define ISO_QIF_SPACE                    2
 #define ISO_RENAME_EXCHANGE              2
 #define ISO_RENAME_NOREPLACE             1
 #define ISO_RENAME_WHITEOUT              4
@@ -1268,13 +1840,42 @@ enum iso_operation_id {
 #define ISO_SCM_PIDFD                    4
 #define ISO_SCM_RIGHTS                   1
 #define ISO_SCM_SECURITY                 3
+#define ISO_SECCOMP_GET_ACTION_AVAIL     2
+#define ISO_SECCOMP_GET_NOTIF_SIZES      3
 #define ISO_SECCOMP_RET_ALLOW            0x7fff0000
 #define ISO_SECCOMP_RET_TRACE            0x7ff00000
+#define ISO_SECCOMP_SET_MODE_FILTER      1
+#define ISO_SECCOMP_SET_MODE_STRICT      0
 #define ISO_SEEK_CUR                     1
 #define ISO_SEEK_DATA                    3
 #define ISO_SEEK_END                     2
 #define ISO_SEEK_HOLE                    4
 #define ISO_SEEK_SET                     0
+#define ISO_SEMCTL                       3
+#define ISO_SEMGET                       2
+#define ISO_SEMOP                        1
+#define ISO_SEMTIMEDOP                   4
+#define ISO_SEM_INFO                     19
+#define ISO_SEM_STAT                     18
+#define ISO_SEM_STAT_ANY                 20
+#define ISO_SEM_UNDO                     0x1000
+#define ISO_SETALL                       17
+#define ISO_SETVAL                       16
+#define ISO_SHMAT                        21
+#define ISO_SHMCTL                       24
+#define ISO_SHMDT                        22
+#define ISO_SHMGET                       23
+#define ISO_SHM_EXEC                     0x8000
+#define ISO_SHM_HUGETLB                  0x800
+#define ISO_SHM_INFO                     14
+#define ISO_SHM_LOCK                     11
+#define ISO_SHM_NORESERVE                0x1000
+#define ISO_SHM_RDONLY                   0x1000
+#define ISO_SHM_REMAP                    0x4000
+#define ISO_SHM_RND                      0x2000
+#define ISO_SHM_STAT                     13
+#define ISO_SHM_STAT_ANY                 15
+#define ISO_SHM_UNLOCK                   12
 #define ISO_SHUT_RD                      0
 #define ISO_SHUT_RDWR                    2
 #define ISO_SHUT_WR                      1
@@ -1283,6 +1884,8 @@ enum iso_operation_id {
 #define ISO_SIGBUS                       7
 #define ISO_SIGCHLD                      17
 #define ISO_SIGCONT                      18
+#define ISO_SIGEV_SIGNAL                 0
+#define ISO_SIGEV_THREAD                 2
 #define ISO_SIGFPE                       8
 #define ISO_SIGHUP                       1
 #define ISO_SIGILL                       4
@@ -1405,6 +2008,22 @@ enum iso_operation_id {
 #define ISO_SPLICE_F_MORE                4
 #define ISO_SPLICE_F_MOVE                1
 #define ISO_SPLICE_F_NONBLOCK            2
+#define ISO_STATMOUNT_BY_FD              1
+#define ISO_STATMOUNT_FS_SUBTYPE         0x100
+#define ISO_STATMOUNT_FS_TYPE            32
+#define ISO_STATMOUNT_MNT_BASIC          2
+#define ISO_STATMOUNT_MNT_GIDMAP         0x4000
+#define ISO_STATMOUNT_MNT_NS_ID          64
+#define ISO_STATMOUNT_MNT_OPTS           128
+#define ISO_STATMOUNT_MNT_POINT          16
+#define ISO_STATMOUNT_MNT_ROOT           8
+#define ISO_STATMOUNT_MNT_UIDMAP         0x2000
+#define ISO_STATMOUNT_OPT_ARRAY          0x400
+#define ISO_STATMOUNT_OPT_SEC_ARRAY      0x800
+#define ISO_STATMOUNT_PROPAGATE_FROM     4
+#define ISO_STATMOUNT_SB_BASIC           1
+#define ISO_STATMOUNT_SB_SOURCE          0x200
+#define ISO_STATMOUNT_SUPPORTED_MASK     0x1000
 #define ISO_STATX_ATIME                  32
 #define ISO_STATX_BASIC_STATS            0x7ff
 #define ISO_STATX_BLOCKS                 0x400
@@ -1424,9 +2043,28 @@ enum iso_operation_id {
 #define ISO_STATX_TYPE                   1
 #define ISO_STATX_UID                    8
 #define ISO_STATX_WRITE_ATOMIC           0x10000
+#define ISO_SUBCMDMASK                   255
+#define ISO_SWAP_FLAG_DISCARD            0x10000
+#define ISO_SWAP_FLAG_DISCARD_ONCE       0x20000
+#define ISO_SWAP_FLAG_DISCARD_PAGES      0x40000
+#define ISO_SWAP_FLAG_PREFER             0x8000
 #define ISO_SYNC_FILE_RANGE_WAIT_AFTER   4
 #define ISO_SYNC_FILE_RANGE_WAIT_BEFORE  1
 #define ISO_SYNC_FILE_RANGE_WRITE        2
+#define ISO_SYSFS_COUNT                  3
+#define ISO_SYSFS_INDEX                  1
+#define ISO_SYSFS_NAME                   2
+#define ISO_SYSLOG_ACTION_CLEAR          5
+#define ISO_SYSLOG_ACTION_CLOSE          0
+#define ISO_SYSLOG_ACTION_CONSOLE_LEVEL  8
+#define ISO_SYSLOG_ACTION_CONSOLE_OFF    6
+#define ISO_SYSLOG_ACTION_CONSOLE_ON     7
+#define ISO_SYSLOG_ACTION_OPEN           1
+#define ISO_SYSLOG_ACTION_READ           2
+#define ISO_SYSLOG_ACTION_READ_ALL       3
+#define ISO_SYSLOG_ACTION_READ_CLEAR     4
+#define ISO_SYSLOG_ACTION_SIZE_BUFFER    10
+#define ISO_SYSLOG_ACTION_SIZE_UNREAD    9
 #define ISO_SYS_ACCEPT                   5
 #define ISO_SYS_ACCEPT4                  18
 #define ISO_SYS_BIND                     2
@@ -1511,6 +2149,10 @@ enum iso_operation_id {
 #define ISO_UDP_GRO                      104
 #define ISO_UDP_SEGMENT                  103
 #define ISO_UIO_MAXIOV                   0x400
+#define ISO_UMOUNT_NOFOLLOW              8
+#define ISO_USRQUOTA                     0
+#define ISO_UTIME_NOW                    0x3fffffff
+#define ISO_UTIME_OMIT                   0x3ffffffe
 #define ISO_WCONTINUED                   8
 #define ISO_WEXITED                      4
 #define ISO_WNOHANG                      1
@@ -1519,8 +2161,10 @@ enum iso_operation_id {
 #define ISO_W_OK                         2
 #define ISO_XATTR_CREATE                 1
 #define ISO_XATTR_REPLACE                2
+#define ISO_XATTR_SIZE_MAX               0x10000
 #define ISO_X_OK                         1
 #define ISO__K_SS_MAXSIZE                128
+#define ISO___NEW_UTS_LEN                64
 #define ISO___WALL                       0x40000000
 #define ISO___WCLONE                     0x80000000
 #define ISO___WNOTHREAD                  0x20000000

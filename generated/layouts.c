@@ -3,6 +3,94 @@
 #include "layouts.h"
 #include "shadow.h"
 
+// 64 bits on x86_64, aarch64, riscv64, s390x
+struct ulong_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct ulong_as_64) == 8, "it has the kernel's size");
+
+static void load_ulong_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ulong *shadow = to;
+    const struct ulong_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_ulong_as_64(struct iso_call *call, void *to, const void *from) {
+    struct ulong_as_64 *native = to;
+    const struct iso_shadow_ulong *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_ulong_as_64 = {
+    .type = ISO_TYPE_ULONG,
+    .size = sizeof(struct ulong_as_64),
+    .load = load_ulong_as_64,
+    .store = store_ulong_as_64,
+};
+
+// 32 bits on i386, arm
+struct ulong_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct ulong_as_32) == 4, "it has the kernel's size");
+
+static void load_ulong_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_ulong *shadow = to;
+    const struct ulong_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_ulong_as_32(struct iso_call *call, void *to, const void *from) {
+    struct ulong_as_32 *native = to;
+    const struct iso_shadow_ulong *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_ulong_as_32 = {
+    .type = ISO_TYPE_ULONG,
+    .size = sizeof(struct ulong_as_32),
+    .load = load_ulong_as_32,
+    .store = store_ulong_as_32,
+};
+
+// struct file_attr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct inode_settings_as_file_attr {
+    uint8_t fa_xflags[8];
+    uint8_t fa_extsize[4];
+    uint8_t fa_nextents[4];
+    uint8_t fa_projid[4];
+    uint8_t fa_cowextsize[4];
+};
+_Static_assert(sizeof(struct inode_settings_as_file_attr) == 24, "it has the kernel's size");
+
+static void load_inode_settings_as_file_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_inode_settings *shadow = to;
+    const struct inode_settings_as_file_attr *native = from;
+    ISO_PUT(shadow->fa_xflags, ISO_LOAD(call, native->fa_xflags));
+    ISO_PUT(shadow->fa_extsize, ISO_LOAD(call, native->fa_extsize));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->fa_nextents, ISO_LOAD(call, native->fa_nextents));
+    ISO_PUT(shadow->fa_projid, ISO_LOAD(call, native->fa_projid));
+    ISO_PUT(shadow->fa_cowextsize, ISO_LOAD(call, native->fa_cowextsize));
+}
+
+static void store_inode_settings_as_file_attr(struct iso_call *call, void *to, const void *from) {
+    struct inode_settings_as_file_attr *native = to;
+    const struct iso_shadow_inode_settings *shadow = from;
+    ISO_STORE(call, native->fa_xflags, ISO_GET(shadow->fa_xflags));
+    ISO_STORE(call, native->fa_extsize, ISO_GET(shadow->fa_extsize));
+    ISO_STORE(call, native->fa_nextents, ISO_GET(shadow->fa_nextents));
+    ISO_STORE(call, native->fa_projid, ISO_GET(shadow->fa_projid));
+    ISO_STORE(call, native->fa_cowextsize, ISO_GET(shadow->fa_cowextsize));
+}
+
+const struct iso_layout iso_inode_settings_as_file_attr = {
+    .type = ISO_TYPE_INODE_SETTINGS,
+    .size = sizeof(struct inode_settings_as_file_attr),
+    .load = load_inode_settings_as_file_attr,
+    .store = store_inode_settings_as_file_attr,
+    .is_extensible = true,
+};
+
 // 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct pid_as_32 {
     uint8_t value[4];
@@ -642,88 +730,564 @@ const struct iso_layout iso_u64_as_64 = {
     .store = store_u64_as_64,
 };
 
+// struct statfs on x86_64, aarch64, riscv64
+struct file_system_status_as_statfs {
+    uint8_t f_type[8];
+    uint8_t f_bsize[8];
+    uint8_t f_blocks[8];
+    uint8_t f_bfree[8];
+    uint8_t f_bavail[8];
+    uint8_t f_files[8];
+    uint8_t f_ffree[8];
+    uint8_t f_fsid_val[8];
+    uint8_t f_namelen[8];
+    uint8_t f_frsize[8];
+    uint8_t f_flags[8];
+    uint8_t unused_at_88[32];
+};
+_Static_assert(sizeof(struct file_system_status_as_statfs) == 120, "it has the kernel's size");
+
+static void load_file_system_status_as_statfs(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_status *shadow = to;
+    const struct file_system_status_as_statfs *native = from;
+    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
+    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
+    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
+    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
+    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
+    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
+    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
+    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
+    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
+    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+}
+
+static void store_file_system_status_as_statfs(struct iso_call *call, void *to, const void *from) {
+    struct file_system_status_as_statfs *native = to;
+    const struct iso_shadow_file_system_status *shadow = from;
+    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
+    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
+    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
+    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
+    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
+    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
+    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
+    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
+    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
+    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+}
+
+const struct iso_layout iso_file_system_status_as_statfs = {
+    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
+    .size = sizeof(struct file_system_status_as_statfs),
+    .load = load_file_system_status_as_statfs,
+    .store = store_file_system_status_as_statfs,
+};
+
+// struct statfs on i386, arm
+struct file_system_status_as_statfs_i386 {
+    uint8_t f_type[4];
+    uint8_t f_bsize[4];
+    uint8_t f_blocks[4];
+    uint8_t f_bfree[4];
+    uint8_t f_bavail[4];
+    uint8_t f_files[4];
+    uint8_t f_ffree[4];
+    uint8_t f_fsid_val[8];
+    uint8_t f_namelen[4];
+    uint8_t f_frsize[4];
+    uint8_t f_flags[4];
+    uint8_t unused_at_48[16];
+};
+_Static_assert(sizeof(struct file_system_status_as_statfs_i386) == 64, "it has the kernel's size");
+
+static void load_file_system_status_as_statfs_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_status *shadow = to;
+    const struct file_system_status_as_statfs_i386 *native = from;
+    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
+    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
+    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
+    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
+    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
+    ISO_PUT(shadow->f_files, iso_widen_limit(ISO_LOAD(call, native->f_files), 32));
+    ISO_PUT(shadow->f_ffree, iso_widen_limit(ISO_LOAD(call, native->f_ffree), 32));
+    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
+    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
+    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+}
+
+static void store_file_system_status_as_statfs_i386(struct iso_call *call, void *to, const void *from) {
+    struct file_system_status_as_statfs_i386 *native = to;
+    const struct iso_shadow_file_system_status *shadow = from;
+    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
+    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
+    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
+    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
+    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
+    ISO_STORE(call, native->f_files, iso_narrow_limit(ISO_GET(shadow->f_files), 32));
+    ISO_STORE(call, native->f_ffree, iso_narrow_limit(ISO_GET(shadow->f_ffree), 32));
+    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
+    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
+    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+}
+
+const struct iso_layout iso_file_system_status_as_statfs_i386 = {
+    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
+    .size = sizeof(struct file_system_status_as_statfs_i386),
+    .load = load_file_system_status_as_statfs_i386,
+    .store = store_file_system_status_as_statfs_i386,
+};
+
+// struct statfs on s390x
+struct file_system_status_as_statfs_s390x {
+    uint8_t f_type[4];
+    uint8_t f_bsize[4];
+    uint8_t f_blocks[8];
+    uint8_t f_bfree[8];
+    uint8_t f_bavail[8];
+    uint8_t f_files[8];
+    uint8_t f_ffree[8];
+    uint8_t f_fsid_val[8];
+    uint8_t f_namelen[4];
+    uint8_t f_frsize[4];
+    uint8_t f_flags[4];
+    uint8_t unused_at_68[20];
+};
+_Static_assert(sizeof(struct file_system_status_as_statfs_s390x) == 88, "it has the kernel's size");
+
+static void load_file_system_status_as_statfs_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_status *shadow = to;
+    const struct file_system_status_as_statfs_s390x *native = from;
+    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
+    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
+    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
+    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
+    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
+    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
+    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
+    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
+    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
+    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+}
+
+static void store_file_system_status_as_statfs_s390x(struct iso_call *call, void *to, const void *from) {
+    struct file_system_status_as_statfs_s390x *native = to;
+    const struct iso_shadow_file_system_status *shadow = from;
+    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
+    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
+    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
+    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
+    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
+    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
+    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
+    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
+    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
+    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+}
+
+const struct iso_layout iso_file_system_status_as_statfs_s390x = {
+    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
+    .size = sizeof(struct file_system_status_as_statfs_s390x),
+    .load = load_file_system_status_as_statfs_s390x,
+    .store = store_file_system_status_as_statfs_s390x,
+};
+
+// struct statfs64 on i386, arm
+struct file_system_status_as_statfs64 {
+    uint8_t f_type[4];
+    uint8_t f_bsize[4];
+    uint8_t f_blocks[8];
+    uint8_t f_bfree[8];
+    uint8_t f_bavail[8];
+    uint8_t f_files[8];
+    uint8_t f_ffree[8];
+    uint8_t f_fsid_val[8];
+    uint8_t f_namelen[4];
+    uint8_t f_frsize[4];
+    uint8_t f_flags[4];
+    uint8_t unused_at_68[16];
+};
+_Static_assert(sizeof(struct file_system_status_as_statfs64) == 84, "it has the kernel's size");
+
+static void load_file_system_status_as_statfs64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_status *shadow = to;
+    const struct file_system_status_as_statfs64 *native = from;
+    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
+    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
+    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
+    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
+    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
+    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
+    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
+    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
+    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
+    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+}
+
+static void store_file_system_status_as_statfs64(struct iso_call *call, void *to, const void *from) {
+    struct file_system_status_as_statfs64 *native = to;
+    const struct iso_shadow_file_system_status *shadow = from;
+    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
+    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
+    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
+    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
+    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
+    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
+    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
+    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
+    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
+    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+}
+
+const struct iso_layout iso_file_system_status_as_statfs64 = {
+    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
+    .size = sizeof(struct file_system_status_as_statfs64),
+    .load = load_file_system_status_as_statfs64,
+    .store = store_file_system_status_as_statfs64,
+};
+
+// struct statfs64 on s390x
+struct file_system_status_as_statfs64_s390x {
+    uint8_t f_type[4];
+    uint8_t f_bsize[4];
+    uint8_t f_blocks[8];
+    uint8_t f_bfree[8];
+    uint8_t f_bavail[8];
+    uint8_t f_files[8];
+    uint8_t f_ffree[8];
+    uint8_t f_fsid_val[8];
+    uint8_t f_namelen[4];
+    uint8_t f_frsize[4];
+    uint8_t f_flags[4];
+    uint8_t unused_at_68[20];
+};
+_Static_assert(sizeof(struct file_system_status_as_statfs64_s390x) == 88, "it has the kernel's size");
+
+static void load_file_system_status_as_statfs64_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_system_status *shadow = to;
+    const struct file_system_status_as_statfs64_s390x *native = from;
+    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
+    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
+    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
+    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
+    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
+    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
+    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
+    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
+    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
+    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+}
+
+static void store_file_system_status_as_statfs64_s390x(struct iso_call *call, void *to, const void *from) {
+    struct file_system_status_as_statfs64_s390x *native = to;
+    const struct iso_shadow_file_system_status *shadow = from;
+    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
+    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
+    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
+    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
+    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
+    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
+    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
+    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
+    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
+    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
+    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+}
+
+const struct iso_layout iso_file_system_status_as_statfs64_s390x = {
+    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
+    .size = sizeof(struct file_system_status_as_statfs64_s390x),
+    .load = load_file_system_status_as_statfs64_s390x,
+    .store = store_file_system_status_as_statfs64_s390x,
+};
+
+// struct ustat on x86_64
+struct free_space_as_ustat {
+    uint8_t f_tfree[4];
+    uint8_t unused_at_4[4];
+    uint8_t f_tinode[8];
+    uint8_t unused_at_16[16];
+};
+_Static_assert(sizeof(struct free_space_as_ustat) == 32, "it has the kernel's size");
+
+static void load_free_space_as_ustat(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_free_space *shadow = to;
+    const struct free_space_as_ustat *native = from;
+    ISO_PUT(shadow->f_tfree, ISO_LOAD_SIGNED(call, native->f_tfree));
+    ISO_PUT(shadow->f_tinode, ISO_LOAD(call, native->f_tinode));
+}
+
+static void store_free_space_as_ustat(struct iso_call *call, void *to, const void *from) {
+    struct free_space_as_ustat *native = to;
+    const struct iso_shadow_free_space *shadow = from;
+    ISO_STORE_SIGNED(call, native->f_tfree, ISO_GET_SIGNED(shadow->f_tfree));
+    ISO_STORE(call, native->f_tinode, ISO_GET(shadow->f_tinode));
+}
+
+const struct iso_layout iso_free_space_as_ustat = {
+    .type = ISO_TYPE_FREE_SPACE,
+    .size = sizeof(struct free_space_as_ustat),
+    .load = load_free_space_as_ustat,
+    .store = store_free_space_as_ustat,
+};
+
+// struct ustat on i386, arm
+struct free_space_as_ustat_i386 {
+    uint8_t f_tfree[4];
+    uint8_t f_tinode[4];
+    uint8_t unused_at_8[12];
+};
+_Static_assert(sizeof(struct free_space_as_ustat_i386) == 20, "it has the kernel's size");
+
+static void load_free_space_as_ustat_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_free_space *shadow = to;
+    const struct free_space_as_ustat_i386 *native = from;
+    ISO_PUT(shadow->f_tfree, ISO_LOAD_SIGNED(call, native->f_tfree));
+    ISO_PUT(shadow->f_tinode, iso_widen_limit(ISO_LOAD(call, native->f_tinode), 32));
+}
+
+static void store_free_space_as_ustat_i386(struct iso_call *call, void *to, const void *from) {
+    struct free_space_as_ustat_i386 *native = to;
+    const struct iso_shadow_free_space *shadow = from;
+    ISO_STORE_SIGNED(call, native->f_tfree, ISO_GET_SIGNED(shadow->f_tfree));
+    ISO_STORE(call, native->f_tinode, iso_narrow_limit(ISO_GET(shadow->f_tinode), 32));
+}
+
+const struct iso_layout iso_free_space_as_ustat_i386 = {
+    .type = ISO_TYPE_FREE_SPACE,
+    .size = sizeof(struct free_space_as_ustat_i386),
+    .load = load_free_space_as_ustat_i386,
+    .store = store_free_space_as_ustat_i386,
+};
+
+// struct narrow_ustat on s390x
+struct free_space_as_narrow_ustat {
+    uint8_t f_tfree[4];
+    uint8_t f_tinode[4];
+    uint8_t unused_at_8[12];
+};
+_Static_assert(sizeof(struct free_space_as_narrow_ustat) == 20, "it has the kernel's size");
+
+static void load_free_space_as_narrow_ustat(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_free_space *shadow = to;
+    const struct free_space_as_narrow_ustat *native = from;
+    ISO_PUT(shadow->f_tfree, ISO_LOAD_SIGNED(call, native->f_tfree));
+    ISO_PUT(shadow->f_tinode, iso_widen_limit(ISO_LOAD(call, native->f_tinode), 32));
+}
+
+static void store_free_space_as_narrow_ustat(struct iso_call *call, void *to, const void *from) {
+    struct free_space_as_narrow_ustat *native = to;
+    const struct iso_shadow_free_space *shadow = from;
+    ISO_STORE_SIGNED(call, native->f_tfree, ISO_GET_SIGNED(shadow->f_tfree));
+    ISO_STORE(call, native->f_tinode, iso_narrow_limit(ISO_GET(shadow->f_tinode), 32));
+}
+
+const struct iso_layout iso_free_space_as_narrow_ustat = {
+    .type = ISO_TYPE_FREE_SPACE,
+    .size = sizeof(struct free_space_as_narrow_ustat),
+    .load = load_free_space_as_narrow_ustat,
+    .store = store_free_space_as_narrow_ustat,
+};
+
 // struct __kernel_old_timespec on x86_64, aarch64, riscv64, s390x
-struct timespec_as_kernel_old_timespec {
+struct file_time_as_kernel_old_timespec {
     uint8_t tv_sec[8];
     uint8_t tv_nsec[8];
 };
-_Static_assert(sizeof(struct timespec_as_kernel_old_timespec) == 16, "it has the kernel's size");
+_Static_assert(sizeof(struct file_time_as_kernel_old_timespec) == 16, "it has the kernel's size");
 
-static void load_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_old_timespec *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+static void load_file_time_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_time *shadow = to;
+    const struct file_time_as_kernel_old_timespec *native = from;
     ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->tv_nsec) == 0x3fffffff || ISO_GET_SIGNED(shadow->tv_nsec) == 0x3ffffffe) /* not: UTIME_NOW, UTIME_OMIT */)) ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
 }
 
-static void store_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_old_timespec *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+static void store_file_time_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
+    struct file_time_as_kernel_old_timespec *native = to;
+    const struct iso_shadow_file_time *shadow = from;
     ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
 }
 
-const struct iso_layout iso_timespec_as_kernel_old_timespec = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_old_timespec),
-    .load = load_timespec_as_kernel_old_timespec,
-    .store = store_timespec_as_kernel_old_timespec,
+const struct iso_layout iso_file_time_as_kernel_old_timespec = {
+    .type = ISO_TYPE_FILE_TIME,
+    .size = sizeof(struct file_time_as_kernel_old_timespec),
+    .load = load_file_time_as_kernel_old_timespec,
+    .store = store_file_time_as_kernel_old_timespec,
 };
 
 // struct __kernel_old_timespec on i386, arm
-struct timespec_as_kernel_old_timespec_i386 {
+struct file_time_as_kernel_old_timespec_i386 {
     uint8_t tv_sec[4];
     uint8_t tv_nsec[4];
 };
-_Static_assert(sizeof(struct timespec_as_kernel_old_timespec_i386) == 8, "it has the kernel's size");
+_Static_assert(sizeof(struct file_time_as_kernel_old_timespec_i386) == 8, "it has the kernel's size");
 
-static void load_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_old_timespec_i386 *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+static void load_file_time_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_time *shadow = to;
+    const struct file_time_as_kernel_old_timespec_i386 *native = from;
     ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->tv_nsec) == 0x3fffffff || ISO_GET_SIGNED(shadow->tv_nsec) == 0x3ffffffe) /* not: UTIME_NOW, UTIME_OMIT */)) ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
 }
 
-static void store_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_old_timespec_i386 *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+static void store_file_time_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct file_time_as_kernel_old_timespec_i386 *native = to;
+    const struct iso_shadow_file_time *shadow = from;
     ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
 }
 
-const struct iso_layout iso_timespec_as_kernel_old_timespec_i386 = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_old_timespec_i386),
-    .load = load_timespec_as_kernel_old_timespec_i386,
-    .store = store_timespec_as_kernel_old_timespec_i386,
+const struct iso_layout iso_file_time_as_kernel_old_timespec_i386 = {
+    .type = ISO_TYPE_FILE_TIME,
+    .size = sizeof(struct file_time_as_kernel_old_timespec_i386),
+    .load = load_file_time_as_kernel_old_timespec_i386,
+    .store = store_file_time_as_kernel_old_timespec_i386,
 };
 
 // struct __kernel_timespec on i386, arm
-struct timespec_as_kernel_timespec {
+struct file_time_as_kernel_timespec {
     uint8_t tv_sec[8];
     uint8_t tv_nsec[8];
 };
-_Static_assert(sizeof(struct timespec_as_kernel_timespec) == 16, "it has the kernel's size");
+_Static_assert(sizeof(struct file_time_as_kernel_timespec) == 16, "it has the kernel's size");
 
-static void load_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_timespec *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+static void load_file_time_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_time *shadow = to;
+    const struct file_time_as_kernel_timespec *native = from;
     ISO_PUT(shadow->tv_nsec, iso_long(call, ISO_LOAD_SIGNED(call, native->tv_nsec)));
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->tv_nsec) == 0x3fffffff || ISO_GET_SIGNED(shadow->tv_nsec) == 0x3ffffffe) /* not: UTIME_NOW, UTIME_OMIT */)) ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
 }
 
-static void store_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_timespec *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+static void store_file_time_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
+    struct file_time_as_kernel_timespec *native = to;
+    const struct iso_shadow_file_time *shadow = from;
     ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
 }
 
-const struct iso_layout iso_timespec_as_kernel_timespec = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_timespec),
-    .load = load_timespec_as_kernel_timespec,
-    .store = store_timespec_as_kernel_timespec,
+const struct iso_layout iso_file_time_as_kernel_timespec = {
+    .type = ISO_TYPE_FILE_TIME,
+    .size = sizeof(struct file_time_as_kernel_timespec),
+    .load = load_file_time_as_kernel_timespec,
+    .store = store_file_time_as_kernel_timespec,
+};
+
+// struct __kernel_old_timeval on x86_64, s390x
+struct file_time_as_kernel_old_timeval {
+    uint8_t tv_sec[8];
+    uint8_t tv_usec[8];
+};
+_Static_assert(sizeof(struct file_time_as_kernel_old_timeval) == 16, "it has the kernel's size");
+
+static void load_file_time_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_time *shadow = to;
+    const struct file_time_as_kernel_old_timeval *native = from;
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_usec) * 1000);
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->tv_nsec) == 0x3fffffff || ISO_GET_SIGNED(shadow->tv_nsec) == 0x3ffffffe) /* not: UTIME_NOW, UTIME_OMIT */)) ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+}
+
+static void store_file_time_as_kernel_old_timeval(struct iso_call *call, void *to, const void *from) {
+    struct file_time_as_kernel_old_timeval *native = to;
+    const struct iso_shadow_file_time *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_usec, (int64_t)ISO_GET_SIGNED(shadow->tv_nsec) / 1000);
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+}
+
+const struct iso_layout iso_file_time_as_kernel_old_timeval = {
+    .type = ISO_TYPE_FILE_TIME,
+    .size = sizeof(struct file_time_as_kernel_old_timeval),
+    .load = load_file_time_as_kernel_old_timeval,
+    .store = store_file_time_as_kernel_old_timeval,
+};
+
+// struct __kernel_old_timeval on i386, arm
+struct file_time_as_kernel_old_timeval_i386 {
+    uint8_t tv_sec[4];
+    uint8_t tv_usec[4];
+};
+_Static_assert(sizeof(struct file_time_as_kernel_old_timeval_i386) == 8, "it has the kernel's size");
+
+static void load_file_time_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_time *shadow = to;
+    const struct file_time_as_kernel_old_timeval_i386 *native = from;
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_usec) * 1000);
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->tv_nsec) == 0x3fffffff || ISO_GET_SIGNED(shadow->tv_nsec) == 0x3ffffffe) /* not: UTIME_NOW, UTIME_OMIT */)) ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+}
+
+static void store_file_time_as_kernel_old_timeval_i386(struct iso_call *call, void *to, const void *from) {
+    struct file_time_as_kernel_old_timeval_i386 *native = to;
+    const struct iso_shadow_file_time *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_usec, (int64_t)ISO_GET_SIGNED(shadow->tv_nsec) / 1000);
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+}
+
+const struct iso_layout iso_file_time_as_kernel_old_timeval_i386 = {
+    .type = ISO_TYPE_FILE_TIME,
+    .size = sizeof(struct file_time_as_kernel_old_timeval_i386),
+    .load = load_file_time_as_kernel_old_timeval_i386,
+    .store = store_file_time_as_kernel_old_timeval_i386,
+};
+
+// struct utimbuf_half on x86_64, s390x
+struct file_time_as_utimbuf_half {
+    uint8_t tv_sec[8];
+};
+_Static_assert(sizeof(struct file_time_as_utimbuf_half) == 8, "it has the kernel's size");
+
+static void load_file_time_as_utimbuf_half(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_time *shadow = to;
+    const struct file_time_as_utimbuf_half *native = from;
+    ISO_PUT(shadow->tv_nsec, 0);
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->tv_nsec) == 0x3fffffff || ISO_GET_SIGNED(shadow->tv_nsec) == 0x3ffffffe) /* not: UTIME_NOW, UTIME_OMIT */)) ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+}
+
+static void store_file_time_as_utimbuf_half(struct iso_call *call, void *to, const void *from) {
+    struct file_time_as_utimbuf_half *native = to;
+    const struct iso_shadow_file_time *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+}
+
+const struct iso_layout iso_file_time_as_utimbuf_half = {
+    .type = ISO_TYPE_FILE_TIME,
+    .size = sizeof(struct file_time_as_utimbuf_half),
+    .load = load_file_time_as_utimbuf_half,
+    .store = store_file_time_as_utimbuf_half,
+};
+
+// struct utimbuf_half on i386
+struct file_time_as_utimbuf_half_i386 {
+    uint8_t tv_sec[4];
+};
+_Static_assert(sizeof(struct file_time_as_utimbuf_half_i386) == 4, "it has the kernel's size");
+
+static void load_file_time_as_utimbuf_half_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_file_time *shadow = to;
+    const struct file_time_as_utimbuf_half_i386 *native = from;
+    ISO_PUT(shadow->tv_nsec, 0);
+    if (call->phase != ISO_COMPARING || (!(ISO_GET_SIGNED(shadow->tv_nsec) == 0x3fffffff || ISO_GET_SIGNED(shadow->tv_nsec) == 0x3ffffffe) /* not: UTIME_NOW, UTIME_OMIT */)) ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+}
+
+static void store_file_time_as_utimbuf_half_i386(struct iso_call *call, void *to, const void *from) {
+    struct file_time_as_utimbuf_half_i386 *native = to;
+    const struct iso_shadow_file_time *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+}
+
+const struct iso_layout iso_file_time_as_utimbuf_half_i386 = {
+    .type = ISO_TYPE_FILE_TIME,
+    .size = sizeof(struct file_time_as_utimbuf_half_i386),
+    .load = load_file_time_as_utimbuf_half_i386,
+    .store = store_file_time_as_utimbuf_half_i386,
 };
 
 // 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -1598,82 +2162,116 @@ const struct iso_layout iso_clone_range_as_file_clone_range = {
     .store = store_clone_range_as_file_clone_range,
 };
 
-// 64 bits on x86_64, aarch64, riscv64, s390x
-struct ulong_as_64 {
-    uint8_t value[8];
-};
-_Static_assert(sizeof(struct ulong_as_64) == 8, "it has the kernel's size");
-
-static void load_ulong_as_64(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_ulong *shadow = to;
-    const struct ulong_as_64 *native = from;
-    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
-}
-
-static void store_ulong_as_64(struct iso_call *call, void *to, const void *from) {
-    struct ulong_as_64 *native = to;
-    const struct iso_shadow_ulong *shadow = from;
-    ISO_STORE(call, native->value, ISO_GET(shadow->value));
-}
-
-const struct iso_layout iso_ulong_as_64 = {
-    .type = ISO_TYPE_ULONG,
-    .size = sizeof(struct ulong_as_64),
-    .load = load_ulong_as_64,
-    .store = store_ulong_as_64,
-};
-
-// 32 bits on i386, arm
-struct ulong_as_32 {
-    uint8_t value[4];
-};
-_Static_assert(sizeof(struct ulong_as_32) == 4, "it has the kernel's size");
-
-static void load_ulong_as_32(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_ulong *shadow = to;
-    const struct ulong_as_32 *native = from;
-    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
-}
-
-static void store_ulong_as_32(struct iso_call *call, void *to, const void *from) {
-    struct ulong_as_32 *native = to;
-    const struct iso_shadow_ulong *shadow = from;
-    ISO_STORE(call, native->value, ISO_GET(shadow->value));
-}
-
-const struct iso_layout iso_ulong_as_32 = {
-    .type = ISO_TYPE_ULONG,
-    .size = sizeof(struct ulong_as_32),
-    .load = load_ulong_as_32,
-    .store = store_ulong_as_32,
-};
-
 // struct __kernel_timespec on x86_64, aarch64, riscv64, s390x
-struct timespec_as_kernel_timespec_x86_64 {
+struct timespec_as_kernel_timespec {
     uint8_t tv_sec[8];
     uint8_t tv_nsec[8];
 };
-_Static_assert(sizeof(struct timespec_as_kernel_timespec_x86_64) == 16, "it has the kernel's size");
+_Static_assert(sizeof(struct timespec_as_kernel_timespec) == 16, "it has the kernel's size");
 
-static void load_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
+static void load_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_timespec_x86_64 *native = from;
+    const struct timespec_as_kernel_timespec *native = from;
     ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
     ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
 }
 
-static void store_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_timespec_x86_64 *native = to;
+static void store_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_timespec *native = to;
     const struct iso_shadow_timespec *shadow = from;
     ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
     ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
 }
 
-const struct iso_layout iso_timespec_as_kernel_timespec_x86_64 = {
+const struct iso_layout iso_timespec_as_kernel_timespec = {
     .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_timespec_x86_64),
-    .load = load_timespec_as_kernel_timespec_x86_64,
-    .store = store_timespec_as_kernel_timespec_x86_64,
+    .size = sizeof(struct timespec_as_kernel_timespec),
+    .load = load_timespec_as_kernel_timespec,
+    .store = store_timespec_as_kernel_timespec,
+};
+
+// struct __kernel_old_timespec on x86_64, aarch64, riscv64, s390x
+struct timespec_as_kernel_old_timespec {
+    uint8_t tv_sec[8];
+    uint8_t tv_nsec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_old_timespec) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_old_timespec *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+}
+
+static void store_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_old_timespec *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_old_timespec = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_old_timespec),
+    .load = load_timespec_as_kernel_old_timespec,
+    .store = store_timespec_as_kernel_old_timespec,
+};
+
+// struct __kernel_timespec on i386, arm
+struct timespec_as_kernel_timespec_i386 {
+    uint8_t tv_sec[8];
+    uint8_t tv_nsec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_timespec_i386) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_timespec_i386 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, iso_long(call, ISO_LOAD_SIGNED(call, native->tv_nsec)));
+}
+
+static void store_timespec_as_kernel_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_timespec_i386 *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_timespec_i386 = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_timespec_i386),
+    .load = load_timespec_as_kernel_timespec_i386,
+    .store = store_timespec_as_kernel_timespec_i386,
+};
+
+// struct __kernel_old_timespec on i386, arm
+struct timespec_as_kernel_old_timespec_i386 {
+    uint8_t tv_sec[4];
+    uint8_t tv_nsec[4];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_old_timespec_i386) == 8, "it has the kernel's size");
+
+static void load_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_old_timespec_i386 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+}
+
+static void store_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_old_timespec_i386 *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_old_timespec_i386 = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_old_timespec_i386),
+    .load = load_timespec_as_kernel_old_timespec_i386,
+    .store = store_timespec_as_kernel_old_timespec_i386,
 };
 
 // struct ifreq on x86_64, aarch64, riscv64, s390x
@@ -1996,6 +2594,1306 @@ const struct iso_layout iso_interface_number_as_ifreq_i386 = {
     .size = sizeof(struct interface_number_as_ifreq_i386),
     .load = load_interface_number_as_ifreq_i386,
     .store = store_interface_number_as_ifreq_i386,
+};
+
+// struct shmid64_ds on x86_64, aarch64, riscv64
+struct segment_status_as_shmid64_ds {
+    uint8_t shm_perm_key[4];
+    uint8_t shm_perm_uid[4];
+    uint8_t shm_perm_gid[4];
+    uint8_t shm_perm_cuid[4];
+    uint8_t shm_perm_cgid[4];
+    uint8_t shm_perm_mode[4];
+    uint8_t shm_perm_seq[2];
+    uint8_t unused_at_26[22];
+    uint8_t shm_segsz[8];
+    uint8_t shm_atime[8];
+    uint8_t shm_dtime[8];
+    uint8_t shm_ctime[8];
+    uint8_t shm_cpid[4];
+    uint8_t shm_lpid[4];
+    uint8_t shm_nattch[8];
+    uint8_t unused_at_96[16];
+};
+_Static_assert(sizeof(struct segment_status_as_shmid64_ds) == 112, "it has the kernel's size");
+
+static void load_segment_status_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_status *shadow = to;
+    const struct segment_status_as_shmid64_ds *native = from;
+    ISO_PUT(shadow->shm_perm_key, ISO_LOAD(call, native->shm_perm_key));
+    ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
+    ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
+    ISO_PUT(shadow->shm_perm_cuid, ISO_LOAD(call, native->shm_perm_cuid));
+    ISO_PUT(shadow->shm_perm_cgid, ISO_LOAD(call, native->shm_perm_cgid));
+    ISO_PUT(shadow->shm_perm_mode, (uint16_t)ISO_LOAD(call, native->shm_perm_mode));
+    ISO_PUT(shadow->shm_perm_seq, ISO_LOAD(call, native->shm_perm_seq));
+    ISO_PUT(shadow->shm_segsz, ISO_LOAD(call, native->shm_segsz));
+    ISO_PUT(shadow->shm_atime, ISO_LOAD_SIGNED(call, native->shm_atime));
+    ISO_PUT(shadow->shm_dtime, ISO_LOAD_SIGNED(call, native->shm_dtime));
+    ISO_PUT(shadow->shm_ctime, ISO_LOAD_SIGNED(call, native->shm_ctime));
+    ISO_PUT(shadow->shm_cpid, ISO_LOAD_SIGNED(call, native->shm_cpid));
+    ISO_PUT(shadow->shm_lpid, ISO_LOAD_SIGNED(call, native->shm_lpid));
+    ISO_PUT(shadow->shm_nattch, ISO_LOAD(call, native->shm_nattch));
+}
+
+static void store_segment_status_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct segment_status_as_shmid64_ds *native = to;
+    const struct iso_shadow_segment_status *shadow = from;
+    ISO_STORE(call, native->shm_perm_key, ISO_GET(shadow->shm_perm_key));
+    ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
+    ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
+    ISO_STORE(call, native->shm_perm_cuid, ISO_GET(shadow->shm_perm_cuid));
+    ISO_STORE(call, native->shm_perm_cgid, ISO_GET(shadow->shm_perm_cgid));
+    ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
+    ISO_STORE(call, native->shm_perm_seq, ISO_GET(shadow->shm_perm_seq));
+    ISO_STORE(call, native->shm_segsz, ISO_GET(shadow->shm_segsz));
+    ISO_STORE_SIGNED(call, native->shm_atime, ISO_GET_SIGNED(shadow->shm_atime));
+    ISO_STORE_SIGNED(call, native->shm_dtime, ISO_GET_SIGNED(shadow->shm_dtime));
+    ISO_STORE_SIGNED(call, native->shm_ctime, ISO_GET_SIGNED(shadow->shm_ctime));
+    ISO_STORE_SIGNED(call, native->shm_cpid, ISO_GET_SIGNED(shadow->shm_cpid));
+    ISO_STORE_SIGNED(call, native->shm_lpid, ISO_GET_SIGNED(shadow->shm_lpid));
+    ISO_STORE(call, native->shm_nattch, ISO_GET(shadow->shm_nattch));
+}
+
+const struct iso_layout iso_segment_status_as_shmid64_ds = {
+    .type = ISO_TYPE_SEGMENT_STATUS,
+    .size = sizeof(struct segment_status_as_shmid64_ds),
+    .load = load_segment_status_as_shmid64_ds,
+    .store = store_segment_status_as_shmid64_ds,
+};
+
+// struct shmid64_ds on i386, arm
+struct segment_status_as_shmid64_ds_i386 {
+    uint8_t shm_perm_key[4];
+    uint8_t shm_perm_uid[4];
+    uint8_t shm_perm_gid[4];
+    uint8_t shm_perm_cuid[4];
+    uint8_t shm_perm_cgid[4];
+    uint8_t shm_perm_mode[2];
+    uint8_t unused_at_22[2];
+    uint8_t shm_perm_seq[2];
+    uint8_t unused_at_26[10];
+    uint8_t shm_segsz[4];
+    uint8_t shm_atime[4];
+    uint8_t shm_atime_high[4];
+    uint8_t shm_dtime[4];
+    uint8_t shm_dtime_high[4];
+    uint8_t shm_ctime[4];
+    uint8_t shm_ctime_high[4];
+    uint8_t shm_cpid[4];
+    uint8_t shm_lpid[4];
+    uint8_t shm_nattch[4];
+    uint8_t unused_at_76[8];
+};
+_Static_assert(sizeof(struct segment_status_as_shmid64_ds_i386) == 84, "it has the kernel's size");
+
+static void load_segment_status_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_status *shadow = to;
+    const struct segment_status_as_shmid64_ds_i386 *native = from;
+    ISO_PUT(shadow->shm_perm_key, ISO_LOAD(call, native->shm_perm_key));
+    ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
+    ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
+    ISO_PUT(shadow->shm_perm_cuid, ISO_LOAD(call, native->shm_perm_cuid));
+    ISO_PUT(shadow->shm_perm_cgid, ISO_LOAD(call, native->shm_perm_cgid));
+    ISO_PUT(shadow->shm_perm_mode, ISO_LOAD(call, native->shm_perm_mode));
+    ISO_PUT(shadow->shm_perm_seq, ISO_LOAD(call, native->shm_perm_seq));
+    ISO_PUT(shadow->shm_segsz, ISO_LOAD(call, native->shm_segsz));
+    ISO_PUT(shadow->shm_atime, iso_join(ISO_LOAD(call, native->shm_atime), ISO_LOAD(call, native->shm_atime_high)));
+    ISO_PUT(shadow->shm_dtime, iso_join(ISO_LOAD(call, native->shm_dtime), ISO_LOAD(call, native->shm_dtime_high)));
+    ISO_PUT(shadow->shm_ctime, iso_join(ISO_LOAD(call, native->shm_ctime), ISO_LOAD(call, native->shm_ctime_high)));
+    ISO_PUT(shadow->shm_cpid, ISO_LOAD_SIGNED(call, native->shm_cpid));
+    ISO_PUT(shadow->shm_lpid, ISO_LOAD_SIGNED(call, native->shm_lpid));
+    ISO_PUT(shadow->shm_nattch, ISO_LOAD(call, native->shm_nattch));
+}
+
+static void store_segment_status_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct segment_status_as_shmid64_ds_i386 *native = to;
+    const struct iso_shadow_segment_status *shadow = from;
+    ISO_STORE(call, native->shm_perm_key, ISO_GET(shadow->shm_perm_key));
+    ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
+    ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
+    ISO_STORE(call, native->shm_perm_cuid, ISO_GET(shadow->shm_perm_cuid));
+    ISO_STORE(call, native->shm_perm_cgid, ISO_GET(shadow->shm_perm_cgid));
+    ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
+    ISO_STORE(call, native->shm_perm_seq, ISO_GET(shadow->shm_perm_seq));
+    ISO_STORE(call, native->shm_segsz, ISO_GET(shadow->shm_segsz));
+    ISO_STORE(call, native->shm_atime, (uint32_t)ISO_GET_SIGNED(shadow->shm_atime));
+    ISO_STORE(call, native->shm_atime_high, ISO_GET_SIGNED(shadow->shm_atime) >> 32);
+    ISO_STORE(call, native->shm_dtime, (uint32_t)ISO_GET_SIGNED(shadow->shm_dtime));
+    ISO_STORE(call, native->shm_dtime_high, ISO_GET_SIGNED(shadow->shm_dtime) >> 32);
+    ISO_STORE(call, native->shm_ctime, (uint32_t)ISO_GET_SIGNED(shadow->shm_ctime));
+    ISO_STORE(call, native->shm_ctime_high, ISO_GET_SIGNED(shadow->shm_ctime) >> 32);
+    ISO_STORE_SIGNED(call, native->shm_cpid, ISO_GET_SIGNED(shadow->shm_cpid));
+    ISO_STORE_SIGNED(call, native->shm_lpid, ISO_GET_SIGNED(shadow->shm_lpid));
+    ISO_STORE(call, native->shm_nattch, ISO_GET(shadow->shm_nattch));
+}
+
+const struct iso_layout iso_segment_status_as_shmid64_ds_i386 = {
+    .type = ISO_TYPE_SEGMENT_STATUS,
+    .size = sizeof(struct segment_status_as_shmid64_ds_i386),
+    .load = load_segment_status_as_shmid64_ds_i386,
+    .store = store_segment_status_as_shmid64_ds_i386,
+};
+
+// struct shmid64_ds on s390x
+struct segment_status_as_shmid64_ds_s390x {
+    uint8_t shm_perm_key[4];
+    uint8_t shm_perm_uid[4];
+    uint8_t shm_perm_gid[4];
+    uint8_t shm_perm_cuid[4];
+    uint8_t shm_perm_cgid[4];
+    uint8_t shm_perm_mode[4];
+    uint8_t unused_at_24[2];
+    uint8_t shm_perm_seq[2];
+    uint8_t unused_at_28[20];
+    uint8_t shm_segsz[8];
+    uint8_t shm_atime[8];
+    uint8_t shm_dtime[8];
+    uint8_t shm_ctime[8];
+    uint8_t shm_cpid[4];
+    uint8_t shm_lpid[4];
+    uint8_t shm_nattch[8];
+    uint8_t unused_at_96[16];
+};
+_Static_assert(sizeof(struct segment_status_as_shmid64_ds_s390x) == 112, "it has the kernel's size");
+
+static void load_segment_status_as_shmid64_ds_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_status *shadow = to;
+    const struct segment_status_as_shmid64_ds_s390x *native = from;
+    ISO_PUT(shadow->shm_perm_key, ISO_LOAD(call, native->shm_perm_key));
+    ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
+    ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
+    ISO_PUT(shadow->shm_perm_cuid, ISO_LOAD(call, native->shm_perm_cuid));
+    ISO_PUT(shadow->shm_perm_cgid, ISO_LOAD(call, native->shm_perm_cgid));
+    ISO_PUT(shadow->shm_perm_mode, (uint16_t)ISO_LOAD(call, native->shm_perm_mode));
+    ISO_PUT(shadow->shm_perm_seq, ISO_LOAD(call, native->shm_perm_seq));
+    ISO_PUT(shadow->shm_segsz, ISO_LOAD(call, native->shm_segsz));
+    ISO_PUT(shadow->shm_atime, ISO_LOAD_SIGNED(call, native->shm_atime));
+    ISO_PUT(shadow->shm_dtime, ISO_LOAD_SIGNED(call, native->shm_dtime));
+    ISO_PUT(shadow->shm_ctime, ISO_LOAD_SIGNED(call, native->shm_ctime));
+    ISO_PUT(shadow->shm_cpid, ISO_LOAD_SIGNED(call, native->shm_cpid));
+    ISO_PUT(shadow->shm_lpid, ISO_LOAD_SIGNED(call, native->shm_lpid));
+    ISO_PUT(shadow->shm_nattch, ISO_LOAD(call, native->shm_nattch));
+}
+
+static void store_segment_status_as_shmid64_ds_s390x(struct iso_call *call, void *to, const void *from) {
+    struct segment_status_as_shmid64_ds_s390x *native = to;
+    const struct iso_shadow_segment_status *shadow = from;
+    ISO_STORE(call, native->shm_perm_key, ISO_GET(shadow->shm_perm_key));
+    ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
+    ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
+    ISO_STORE(call, native->shm_perm_cuid, ISO_GET(shadow->shm_perm_cuid));
+    ISO_STORE(call, native->shm_perm_cgid, ISO_GET(shadow->shm_perm_cgid));
+    ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
+    ISO_STORE(call, native->shm_perm_seq, ISO_GET(shadow->shm_perm_seq));
+    ISO_STORE(call, native->shm_segsz, ISO_GET(shadow->shm_segsz));
+    ISO_STORE_SIGNED(call, native->shm_atime, ISO_GET_SIGNED(shadow->shm_atime));
+    ISO_STORE_SIGNED(call, native->shm_dtime, ISO_GET_SIGNED(shadow->shm_dtime));
+    ISO_STORE_SIGNED(call, native->shm_ctime, ISO_GET_SIGNED(shadow->shm_ctime));
+    ISO_STORE_SIGNED(call, native->shm_cpid, ISO_GET_SIGNED(shadow->shm_cpid));
+    ISO_STORE_SIGNED(call, native->shm_lpid, ISO_GET_SIGNED(shadow->shm_lpid));
+    ISO_STORE(call, native->shm_nattch, ISO_GET(shadow->shm_nattch));
+}
+
+const struct iso_layout iso_segment_status_as_shmid64_ds_s390x = {
+    .type = ISO_TYPE_SEGMENT_STATUS,
+    .size = sizeof(struct segment_status_as_shmid64_ds_s390x),
+    .load = load_segment_status_as_shmid64_ds_s390x,
+    .store = store_segment_status_as_shmid64_ds_s390x,
+};
+
+// struct shminfo64 on x86_64, aarch64, riscv64, s390x
+struct segment_limits_as_shminfo64 {
+    uint8_t shmmax[8];
+    uint8_t shmmin[8];
+    uint8_t shmmni[8];
+    uint8_t shmseg[8];
+    uint8_t shmall[8];
+    uint8_t unused_at_40[32];
+};
+_Static_assert(sizeof(struct segment_limits_as_shminfo64) == 72, "it has the kernel's size");
+
+static void load_segment_limits_as_shminfo64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_limits *shadow = to;
+    const struct segment_limits_as_shminfo64 *native = from;
+    ISO_PUT(shadow->shmmax, ISO_LOAD(call, native->shmmax));
+    ISO_PUT(shadow->shmmin, ISO_LOAD(call, native->shmmin));
+    ISO_PUT(shadow->shmmni, ISO_LOAD(call, native->shmmni));
+    ISO_PUT(shadow->shmseg, ISO_LOAD(call, native->shmseg));
+    ISO_PUT(shadow->shmall, ISO_LOAD(call, native->shmall));
+}
+
+static void store_segment_limits_as_shminfo64(struct iso_call *call, void *to, const void *from) {
+    struct segment_limits_as_shminfo64 *native = to;
+    const struct iso_shadow_segment_limits *shadow = from;
+    ISO_STORE(call, native->shmmax, ISO_GET(shadow->shmmax));
+    ISO_STORE(call, native->shmmin, ISO_GET(shadow->shmmin));
+    ISO_STORE(call, native->shmmni, ISO_GET(shadow->shmmni));
+    ISO_STORE(call, native->shmseg, ISO_GET(shadow->shmseg));
+    ISO_STORE(call, native->shmall, ISO_GET(shadow->shmall));
+}
+
+const struct iso_layout iso_segment_limits_as_shminfo64 = {
+    .type = ISO_TYPE_SEGMENT_LIMITS,
+    .size = sizeof(struct segment_limits_as_shminfo64),
+    .load = load_segment_limits_as_shminfo64,
+    .store = store_segment_limits_as_shminfo64,
+};
+
+// struct shminfo64 on i386, arm
+struct segment_limits_as_shminfo64_i386 {
+    uint8_t shmmax[4];
+    uint8_t shmmin[4];
+    uint8_t shmmni[4];
+    uint8_t shmseg[4];
+    uint8_t shmall[4];
+    uint8_t unused_at_20[16];
+};
+_Static_assert(sizeof(struct segment_limits_as_shminfo64_i386) == 36, "it has the kernel's size");
+
+static void load_segment_limits_as_shminfo64_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_limits *shadow = to;
+    const struct segment_limits_as_shminfo64_i386 *native = from;
+    ISO_PUT(shadow->shmmax, iso_widen_limit(ISO_LOAD(call, native->shmmax), 32));
+    ISO_PUT(shadow->shmmin, ISO_LOAD(call, native->shmmin));
+    ISO_PUT(shadow->shmmni, ISO_LOAD(call, native->shmmni));
+    ISO_PUT(shadow->shmseg, ISO_LOAD(call, native->shmseg));
+    ISO_PUT(shadow->shmall, iso_widen_limit(ISO_LOAD(call, native->shmall), 32));
+}
+
+static void store_segment_limits_as_shminfo64_i386(struct iso_call *call, void *to, const void *from) {
+    struct segment_limits_as_shminfo64_i386 *native = to;
+    const struct iso_shadow_segment_limits *shadow = from;
+    ISO_STORE(call, native->shmmax, iso_narrow_limit(ISO_GET(shadow->shmmax), 32));
+    ISO_STORE(call, native->shmmin, ISO_GET(shadow->shmmin));
+    ISO_STORE(call, native->shmmni, ISO_GET(shadow->shmmni));
+    ISO_STORE(call, native->shmseg, ISO_GET(shadow->shmseg));
+    ISO_STORE(call, native->shmall, iso_narrow_limit(ISO_GET(shadow->shmall), 32));
+}
+
+const struct iso_layout iso_segment_limits_as_shminfo64_i386 = {
+    .type = ISO_TYPE_SEGMENT_LIMITS,
+    .size = sizeof(struct segment_limits_as_shminfo64_i386),
+    .load = load_segment_limits_as_shminfo64_i386,
+    .store = store_segment_limits_as_shminfo64_i386,
+};
+
+// struct shm_info on x86_64, aarch64, riscv64, s390x
+struct segment_usage_as_shm_info {
+    uint8_t used_ids[4];
+    uint8_t unused_at_4[4];
+    uint8_t shm_tot[8];
+    uint8_t shm_rss[8];
+    uint8_t shm_swp[8];
+    uint8_t swap_attempts[8];
+    uint8_t swap_successes[8];
+};
+_Static_assert(sizeof(struct segment_usage_as_shm_info) == 48, "it has the kernel's size");
+
+static void load_segment_usage_as_shm_info(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_usage *shadow = to;
+    const struct segment_usage_as_shm_info *native = from;
+    ISO_PUT(shadow->used_ids, ISO_LOAD_SIGNED(call, native->used_ids));
+    ISO_PUT(shadow->shm_tot, ISO_LOAD(call, native->shm_tot));
+    ISO_PUT(shadow->shm_rss, ISO_LOAD(call, native->shm_rss));
+    ISO_PUT(shadow->shm_swp, ISO_LOAD(call, native->shm_swp));
+    ISO_PUT(shadow->swap_attempts, ISO_LOAD(call, native->swap_attempts));
+    ISO_PUT(shadow->swap_successes, ISO_LOAD(call, native->swap_successes));
+}
+
+static void store_segment_usage_as_shm_info(struct iso_call *call, void *to, const void *from) {
+    struct segment_usage_as_shm_info *native = to;
+    const struct iso_shadow_segment_usage *shadow = from;
+    ISO_STORE_SIGNED(call, native->used_ids, ISO_GET_SIGNED(shadow->used_ids));
+    ISO_STORE(call, native->shm_tot, ISO_GET(shadow->shm_tot));
+    ISO_STORE(call, native->shm_rss, ISO_GET(shadow->shm_rss));
+    ISO_STORE(call, native->shm_swp, ISO_GET(shadow->shm_swp));
+    ISO_STORE(call, native->swap_attempts, ISO_GET(shadow->swap_attempts));
+    ISO_STORE(call, native->swap_successes, ISO_GET(shadow->swap_successes));
+}
+
+const struct iso_layout iso_segment_usage_as_shm_info = {
+    .type = ISO_TYPE_SEGMENT_USAGE,
+    .size = sizeof(struct segment_usage_as_shm_info),
+    .load = load_segment_usage_as_shm_info,
+    .store = store_segment_usage_as_shm_info,
+};
+
+// struct shm_info on i386, arm
+struct segment_usage_as_shm_info_i386 {
+    uint8_t used_ids[4];
+    uint8_t shm_tot[4];
+    uint8_t shm_rss[4];
+    uint8_t shm_swp[4];
+    uint8_t swap_attempts[4];
+    uint8_t swap_successes[4];
+};
+_Static_assert(sizeof(struct segment_usage_as_shm_info_i386) == 24, "it has the kernel's size");
+
+static void load_segment_usage_as_shm_info_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_usage *shadow = to;
+    const struct segment_usage_as_shm_info_i386 *native = from;
+    ISO_PUT(shadow->used_ids, ISO_LOAD_SIGNED(call, native->used_ids));
+    ISO_PUT(shadow->shm_tot, ISO_LOAD(call, native->shm_tot));
+    ISO_PUT(shadow->shm_rss, ISO_LOAD(call, native->shm_rss));
+    ISO_PUT(shadow->shm_swp, ISO_LOAD(call, native->shm_swp));
+    ISO_PUT(shadow->swap_attempts, ISO_LOAD(call, native->swap_attempts));
+    ISO_PUT(shadow->swap_successes, ISO_LOAD(call, native->swap_successes));
+}
+
+static void store_segment_usage_as_shm_info_i386(struct iso_call *call, void *to, const void *from) {
+    struct segment_usage_as_shm_info_i386 *native = to;
+    const struct iso_shadow_segment_usage *shadow = from;
+    ISO_STORE_SIGNED(call, native->used_ids, ISO_GET_SIGNED(shadow->used_ids));
+    ISO_STORE(call, native->shm_tot, ISO_GET(shadow->shm_tot));
+    ISO_STORE(call, native->shm_rss, ISO_GET(shadow->shm_rss));
+    ISO_STORE(call, native->shm_swp, ISO_GET(shadow->shm_swp));
+    ISO_STORE(call, native->swap_attempts, ISO_GET(shadow->swap_attempts));
+    ISO_STORE(call, native->swap_successes, ISO_GET(shadow->swap_successes));
+}
+
+const struct iso_layout iso_segment_usage_as_shm_info_i386 = {
+    .type = ISO_TYPE_SEGMENT_USAGE,
+    .size = sizeof(struct segment_usage_as_shm_info_i386),
+    .load = load_segment_usage_as_shm_info_i386,
+    .store = store_segment_usage_as_shm_info_i386,
+};
+
+// struct shmid64_ds on x86_64, aarch64, riscv64, s390x
+struct segment_settings_as_shmid64_ds {
+    uint8_t unused_at_0[4];
+    uint8_t shm_perm_uid[4];
+    uint8_t shm_perm_gid[4];
+    uint8_t unused_at_12[8];
+    uint8_t shm_perm_mode[4];
+    uint8_t unused_at_24[88];
+};
+_Static_assert(sizeof(struct segment_settings_as_shmid64_ds) == 112, "it has the kernel's size");
+
+static void load_segment_settings_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_settings *shadow = to;
+    const struct segment_settings_as_shmid64_ds *native = from;
+    ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
+    ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
+    ISO_PUT(shadow->shm_perm_mode, (uint16_t)ISO_LOAD(call, native->shm_perm_mode));
+}
+
+static void store_segment_settings_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct segment_settings_as_shmid64_ds *native = to;
+    const struct iso_shadow_segment_settings *shadow = from;
+    ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
+    ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
+    ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
+}
+
+const struct iso_layout iso_segment_settings_as_shmid64_ds = {
+    .type = ISO_TYPE_SEGMENT_SETTINGS,
+    .size = sizeof(struct segment_settings_as_shmid64_ds),
+    .load = load_segment_settings_as_shmid64_ds,
+    .store = store_segment_settings_as_shmid64_ds,
+};
+
+// struct shmid64_ds on i386, arm
+struct segment_settings_as_shmid64_ds_i386 {
+    uint8_t unused_at_0[4];
+    uint8_t shm_perm_uid[4];
+    uint8_t shm_perm_gid[4];
+    uint8_t unused_at_12[8];
+    uint8_t shm_perm_mode[2];
+    uint8_t unused_at_22[62];
+};
+_Static_assert(sizeof(struct segment_settings_as_shmid64_ds_i386) == 84, "it has the kernel's size");
+
+static void load_segment_settings_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_settings *shadow = to;
+    const struct segment_settings_as_shmid64_ds_i386 *native = from;
+    ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
+    ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
+    ISO_PUT(shadow->shm_perm_mode, ISO_LOAD(call, native->shm_perm_mode));
+}
+
+static void store_segment_settings_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct segment_settings_as_shmid64_ds_i386 *native = to;
+    const struct iso_shadow_segment_settings *shadow = from;
+    ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
+    ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
+    ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
+}
+
+const struct iso_layout iso_segment_settings_as_shmid64_ds_i386 = {
+    .type = ISO_TYPE_SEGMENT_SETTINGS,
+    .size = sizeof(struct segment_settings_as_shmid64_ds_i386),
+    .load = load_segment_settings_as_shmid64_ds_i386,
+    .store = store_segment_settings_as_shmid64_ds_i386,
+};
+
+// 64 bits on x86_64, aarch64, riscv64, s390x
+struct long_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct long_as_64) == 8, "it has the kernel's size");
+
+static void load_long_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_long *shadow = to;
+    const struct long_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->value));
+}
+
+static void store_long_as_64(struct iso_call *call, void *to, const void *from) {
+    struct long_as_64 *native = to;
+    const struct iso_shadow_long *shadow = from;
+    ISO_STORE_SIGNED(call, native->value, ISO_GET_SIGNED(shadow->value));
+}
+
+const struct iso_layout iso_long_as_64 = {
+    .type = ISO_TYPE_LONG,
+    .size = sizeof(struct long_as_64),
+    .load = load_long_as_64,
+    .store = store_long_as_64,
+};
+
+// 32 bits on i386, arm
+struct long_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct long_as_32) == 4, "it has the kernel's size");
+
+static void load_long_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_long *shadow = to;
+    const struct long_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD_SIGNED(call, native->value));
+}
+
+static void store_long_as_32(struct iso_call *call, void *to, const void *from) {
+    struct long_as_32 *native = to;
+    const struct iso_shadow_long *shadow = from;
+    ISO_STORE_SIGNED(call, native->value, ISO_GET_SIGNED(shadow->value));
+}
+
+const struct iso_layout iso_long_as_32 = {
+    .type = ISO_TYPE_LONG,
+    .size = sizeof(struct long_as_32),
+    .load = load_long_as_32,
+    .store = store_long_as_32,
+};
+
+// struct msqid64_ds on x86_64, aarch64, riscv64
+struct queue_status_as_msqid64_ds {
+    uint8_t msg_perm_key[4];
+    uint8_t msg_perm_uid[4];
+    uint8_t msg_perm_gid[4];
+    uint8_t msg_perm_cuid[4];
+    uint8_t msg_perm_cgid[4];
+    uint8_t msg_perm_mode[4];
+    uint8_t msg_perm_seq[2];
+    uint8_t unused_at_26[22];
+    uint8_t msg_stime[8];
+    uint8_t msg_rtime[8];
+    uint8_t msg_ctime[8];
+    uint8_t msg_cbytes[8];
+    uint8_t msg_qnum[8];
+    uint8_t msg_qbytes[8];
+    uint8_t msg_lspid[4];
+    uint8_t msg_lrpid[4];
+    uint8_t unused_at_104[16];
+};
+_Static_assert(sizeof(struct queue_status_as_msqid64_ds) == 120, "it has the kernel's size");
+
+static void load_queue_status_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_queue_status *shadow = to;
+    const struct queue_status_as_msqid64_ds *native = from;
+    ISO_PUT(shadow->msg_perm_key, ISO_LOAD(call, native->msg_perm_key));
+    ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
+    ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
+    ISO_PUT(shadow->msg_perm_cuid, ISO_LOAD(call, native->msg_perm_cuid));
+    ISO_PUT(shadow->msg_perm_cgid, ISO_LOAD(call, native->msg_perm_cgid));
+    ISO_PUT(shadow->msg_perm_mode, (uint16_t)ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_perm_seq, ISO_LOAD(call, native->msg_perm_seq));
+    ISO_PUT(shadow->msg_stime, ISO_LOAD_SIGNED(call, native->msg_stime));
+    ISO_PUT(shadow->msg_rtime, ISO_LOAD_SIGNED(call, native->msg_rtime));
+    ISO_PUT(shadow->msg_ctime, ISO_LOAD_SIGNED(call, native->msg_ctime));
+    ISO_PUT(shadow->msg_cbytes, ISO_LOAD(call, native->msg_cbytes));
+    ISO_PUT(shadow->msg_qnum, ISO_LOAD(call, native->msg_qnum));
+    ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
+    ISO_PUT(shadow->msg_lspid, ISO_LOAD_SIGNED(call, native->msg_lspid));
+    ISO_PUT(shadow->msg_lrpid, ISO_LOAD_SIGNED(call, native->msg_lrpid));
+}
+
+static void store_queue_status_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct queue_status_as_msqid64_ds *native = to;
+    const struct iso_shadow_queue_status *shadow = from;
+    ISO_STORE(call, native->msg_perm_key, ISO_GET(shadow->msg_perm_key));
+    ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
+    ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
+    ISO_STORE(call, native->msg_perm_cuid, ISO_GET(shadow->msg_perm_cuid));
+    ISO_STORE(call, native->msg_perm_cgid, ISO_GET(shadow->msg_perm_cgid));
+    ISO_STORE(call, native->msg_perm_mode, ISO_GET(shadow->msg_perm_mode));
+    ISO_STORE(call, native->msg_perm_seq, ISO_GET(shadow->msg_perm_seq));
+    ISO_STORE_SIGNED(call, native->msg_stime, ISO_GET_SIGNED(shadow->msg_stime));
+    ISO_STORE_SIGNED(call, native->msg_rtime, ISO_GET_SIGNED(shadow->msg_rtime));
+    ISO_STORE_SIGNED(call, native->msg_ctime, ISO_GET_SIGNED(shadow->msg_ctime));
+    ISO_STORE(call, native->msg_cbytes, ISO_GET(shadow->msg_cbytes));
+    ISO_STORE(call, native->msg_qnum, ISO_GET(shadow->msg_qnum));
+    ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
+    ISO_STORE_SIGNED(call, native->msg_lspid, ISO_GET_SIGNED(shadow->msg_lspid));
+    ISO_STORE_SIGNED(call, native->msg_lrpid, ISO_GET_SIGNED(shadow->msg_lrpid));
+}
+
+const struct iso_layout iso_queue_status_as_msqid64_ds = {
+    .type = ISO_TYPE_QUEUE_STATUS,
+    .size = sizeof(struct queue_status_as_msqid64_ds),
+    .load = load_queue_status_as_msqid64_ds,
+    .store = store_queue_status_as_msqid64_ds,
+};
+
+// struct msqid64_ds on i386, arm
+struct queue_status_as_msqid64_ds_i386 {
+    uint8_t msg_perm_key[4];
+    uint8_t msg_perm_uid[4];
+    uint8_t msg_perm_gid[4];
+    uint8_t msg_perm_cuid[4];
+    uint8_t msg_perm_cgid[4];
+    uint8_t msg_perm_mode[2];
+    uint8_t unused_at_22[2];
+    uint8_t msg_perm_seq[2];
+    uint8_t unused_at_26[10];
+    uint8_t msg_stime[4];
+    uint8_t msg_stime_high[4];
+    uint8_t msg_rtime[4];
+    uint8_t msg_rtime_high[4];
+    uint8_t msg_ctime[4];
+    uint8_t msg_ctime_high[4];
+    uint8_t msg_cbytes[4];
+    uint8_t msg_qnum[4];
+    uint8_t msg_qbytes[4];
+    uint8_t msg_lspid[4];
+    uint8_t msg_lrpid[4];
+    uint8_t unused_at_80[8];
+};
+_Static_assert(sizeof(struct queue_status_as_msqid64_ds_i386) == 88, "it has the kernel's size");
+
+static void load_queue_status_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_queue_status *shadow = to;
+    const struct queue_status_as_msqid64_ds_i386 *native = from;
+    ISO_PUT(shadow->msg_perm_key, ISO_LOAD(call, native->msg_perm_key));
+    ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
+    ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
+    ISO_PUT(shadow->msg_perm_cuid, ISO_LOAD(call, native->msg_perm_cuid));
+    ISO_PUT(shadow->msg_perm_cgid, ISO_LOAD(call, native->msg_perm_cgid));
+    ISO_PUT(shadow->msg_perm_mode, ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_perm_seq, ISO_LOAD(call, native->msg_perm_seq));
+    ISO_PUT(shadow->msg_stime, iso_join(ISO_LOAD(call, native->msg_stime), ISO_LOAD(call, native->msg_stime_high)));
+    ISO_PUT(shadow->msg_rtime, iso_join(ISO_LOAD(call, native->msg_rtime), ISO_LOAD(call, native->msg_rtime_high)));
+    ISO_PUT(shadow->msg_ctime, iso_join(ISO_LOAD(call, native->msg_ctime), ISO_LOAD(call, native->msg_ctime_high)));
+    ISO_PUT(shadow->msg_cbytes, ISO_LOAD(call, native->msg_cbytes));
+    ISO_PUT(shadow->msg_qnum, ISO_LOAD(call, native->msg_qnum));
+    ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
+    ISO_PUT(shadow->msg_lspid, ISO_LOAD_SIGNED(call, native->msg_lspid));
+    ISO_PUT(shadow->msg_lrpid, ISO_LOAD_SIGNED(call, native->msg_lrpid));
+}
+
+static void store_queue_status_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct queue_status_as_msqid64_ds_i386 *native = to;
+    const struct iso_shadow_queue_status *shadow = from;
+    ISO_STORE(call, native->msg_perm_key, ISO_GET(shadow->msg_perm_key));
+    ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
+    ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
+    ISO_STORE(call, native->msg_perm_cuid, ISO_GET(shadow->msg_perm_cuid));
+    ISO_STORE(call, native->msg_perm_cgid, ISO_GET(shadow->msg_perm_cgid));
+    ISO_STORE(call, native->msg_perm_mode, ISO_GET(shadow->msg_perm_mode));
+    ISO_STORE(call, native->msg_perm_seq, ISO_GET(shadow->msg_perm_seq));
+    ISO_STORE(call, native->msg_stime, (uint32_t)ISO_GET_SIGNED(shadow->msg_stime));
+    ISO_STORE(call, native->msg_stime_high, ISO_GET_SIGNED(shadow->msg_stime) >> 32);
+    ISO_STORE(call, native->msg_rtime, (uint32_t)ISO_GET_SIGNED(shadow->msg_rtime));
+    ISO_STORE(call, native->msg_rtime_high, ISO_GET_SIGNED(shadow->msg_rtime) >> 32);
+    ISO_STORE(call, native->msg_ctime, (uint32_t)ISO_GET_SIGNED(shadow->msg_ctime));
+    ISO_STORE(call, native->msg_ctime_high, ISO_GET_SIGNED(shadow->msg_ctime) >> 32);
+    ISO_STORE(call, native->msg_cbytes, ISO_GET(shadow->msg_cbytes));
+    ISO_STORE(call, native->msg_qnum, ISO_GET(shadow->msg_qnum));
+    ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
+    ISO_STORE_SIGNED(call, native->msg_lspid, ISO_GET_SIGNED(shadow->msg_lspid));
+    ISO_STORE_SIGNED(call, native->msg_lrpid, ISO_GET_SIGNED(shadow->msg_lrpid));
+}
+
+const struct iso_layout iso_queue_status_as_msqid64_ds_i386 = {
+    .type = ISO_TYPE_QUEUE_STATUS,
+    .size = sizeof(struct queue_status_as_msqid64_ds_i386),
+    .load = load_queue_status_as_msqid64_ds_i386,
+    .store = store_queue_status_as_msqid64_ds_i386,
+};
+
+// struct msqid64_ds on s390x
+struct queue_status_as_msqid64_ds_s390x {
+    uint8_t msg_perm_key[4];
+    uint8_t msg_perm_uid[4];
+    uint8_t msg_perm_gid[4];
+    uint8_t msg_perm_cuid[4];
+    uint8_t msg_perm_cgid[4];
+    uint8_t msg_perm_mode[4];
+    uint8_t unused_at_24[2];
+    uint8_t msg_perm_seq[2];
+    uint8_t unused_at_28[20];
+    uint8_t msg_stime[8];
+    uint8_t msg_rtime[8];
+    uint8_t msg_ctime[8];
+    uint8_t msg_cbytes[8];
+    uint8_t msg_qnum[8];
+    uint8_t msg_qbytes[8];
+    uint8_t msg_lspid[4];
+    uint8_t msg_lrpid[4];
+    uint8_t unused_at_104[16];
+};
+_Static_assert(sizeof(struct queue_status_as_msqid64_ds_s390x) == 120, "it has the kernel's size");
+
+static void load_queue_status_as_msqid64_ds_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_queue_status *shadow = to;
+    const struct queue_status_as_msqid64_ds_s390x *native = from;
+    ISO_PUT(shadow->msg_perm_key, ISO_LOAD(call, native->msg_perm_key));
+    ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
+    ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
+    ISO_PUT(shadow->msg_perm_cuid, ISO_LOAD(call, native->msg_perm_cuid));
+    ISO_PUT(shadow->msg_perm_cgid, ISO_LOAD(call, native->msg_perm_cgid));
+    ISO_PUT(shadow->msg_perm_mode, (uint16_t)ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_perm_seq, ISO_LOAD(call, native->msg_perm_seq));
+    ISO_PUT(shadow->msg_stime, ISO_LOAD_SIGNED(call, native->msg_stime));
+    ISO_PUT(shadow->msg_rtime, ISO_LOAD_SIGNED(call, native->msg_rtime));
+    ISO_PUT(shadow->msg_ctime, ISO_LOAD_SIGNED(call, native->msg_ctime));
+    ISO_PUT(shadow->msg_cbytes, ISO_LOAD(call, native->msg_cbytes));
+    ISO_PUT(shadow->msg_qnum, ISO_LOAD(call, native->msg_qnum));
+    ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
+    ISO_PUT(shadow->msg_lspid, ISO_LOAD_SIGNED(call, native->msg_lspid));
+    ISO_PUT(shadow->msg_lrpid, ISO_LOAD_SIGNED(call, native->msg_lrpid));
+}
+
+static void store_queue_status_as_msqid64_ds_s390x(struct iso_call *call, void *to, const void *from) {
+    struct queue_status_as_msqid64_ds_s390x *native = to;
+    const struct iso_shadow_queue_status *shadow = from;
+    ISO_STORE(call, native->msg_perm_key, ISO_GET(shadow->msg_perm_key));
+    ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
+    ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
+    ISO_STORE(call, native->msg_perm_cuid, ISO_GET(shadow->msg_perm_cuid));
+    ISO_STORE(call, native->msg_perm_cgid, ISO_GET(shadow->msg_perm_cgid));
+    ISO_STORE(call, native->msg_perm_mode, ISO_GET(shadow->msg_perm_mode));
+    ISO_STORE(call, native->msg_perm_seq, ISO_GET(shadow->msg_perm_seq));
+    ISO_STORE_SIGNED(call, native->msg_stime, ISO_GET_SIGNED(shadow->msg_stime));
+    ISO_STORE_SIGNED(call, native->msg_rtime, ISO_GET_SIGNED(shadow->msg_rtime));
+    ISO_STORE_SIGNED(call, native->msg_ctime, ISO_GET_SIGNED(shadow->msg_ctime));
+    ISO_STORE(call, native->msg_cbytes, ISO_GET(shadow->msg_cbytes));
+    ISO_STORE(call, native->msg_qnum, ISO_GET(shadow->msg_qnum));
+    ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
+    ISO_STORE_SIGNED(call, native->msg_lspid, ISO_GET_SIGNED(shadow->msg_lspid));
+    ISO_STORE_SIGNED(call, native->msg_lrpid, ISO_GET_SIGNED(shadow->msg_lrpid));
+}
+
+const struct iso_layout iso_queue_status_as_msqid64_ds_s390x = {
+    .type = ISO_TYPE_QUEUE_STATUS,
+    .size = sizeof(struct queue_status_as_msqid64_ds_s390x),
+    .load = load_queue_status_as_msqid64_ds_s390x,
+    .store = store_queue_status_as_msqid64_ds_s390x,
+};
+
+// struct msginfo on x86_64, i386, aarch64, arm, riscv64, s390x
+struct queue_limits_as_msginfo {
+    uint8_t msgpool[4];
+    uint8_t msgmap[4];
+    uint8_t msgmax[4];
+    uint8_t msgmnb[4];
+    uint8_t msgmni[4];
+    uint8_t msgssz[4];
+    uint8_t msgtql[4];
+    uint8_t msgseg[2];
+    uint8_t unused_at_30[2];
+};
+_Static_assert(sizeof(struct queue_limits_as_msginfo) == 32, "it has the kernel's size");
+
+static void load_queue_limits_as_msginfo(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_queue_limits *shadow = to;
+    const struct queue_limits_as_msginfo *native = from;
+    ISO_PUT(shadow->msgpool, ISO_LOAD_SIGNED(call, native->msgpool));
+    ISO_PUT(shadow->msgmap, ISO_LOAD_SIGNED(call, native->msgmap));
+    ISO_PUT(shadow->msgmax, ISO_LOAD_SIGNED(call, native->msgmax));
+    ISO_PUT(shadow->msgmnb, ISO_LOAD_SIGNED(call, native->msgmnb));
+    ISO_PUT(shadow->msgmni, ISO_LOAD_SIGNED(call, native->msgmni));
+    ISO_PUT(shadow->msgssz, ISO_LOAD_SIGNED(call, native->msgssz));
+    ISO_PUT(shadow->msgtql, ISO_LOAD_SIGNED(call, native->msgtql));
+    ISO_PUT(shadow->msgseg, ISO_LOAD(call, native->msgseg));
+}
+
+static void store_queue_limits_as_msginfo(struct iso_call *call, void *to, const void *from) {
+    struct queue_limits_as_msginfo *native = to;
+    const struct iso_shadow_queue_limits *shadow = from;
+    ISO_STORE_SIGNED(call, native->msgpool, ISO_GET_SIGNED(shadow->msgpool));
+    ISO_STORE_SIGNED(call, native->msgmap, ISO_GET_SIGNED(shadow->msgmap));
+    ISO_STORE_SIGNED(call, native->msgmax, ISO_GET_SIGNED(shadow->msgmax));
+    ISO_STORE_SIGNED(call, native->msgmnb, ISO_GET_SIGNED(shadow->msgmnb));
+    ISO_STORE_SIGNED(call, native->msgmni, ISO_GET_SIGNED(shadow->msgmni));
+    ISO_STORE_SIGNED(call, native->msgssz, ISO_GET_SIGNED(shadow->msgssz));
+    ISO_STORE_SIGNED(call, native->msgtql, ISO_GET_SIGNED(shadow->msgtql));
+    ISO_STORE(call, native->msgseg, ISO_GET(shadow->msgseg));
+}
+
+const struct iso_layout iso_queue_limits_as_msginfo = {
+    .type = ISO_TYPE_QUEUE_LIMITS,
+    .size = sizeof(struct queue_limits_as_msginfo),
+    .load = load_queue_limits_as_msginfo,
+    .store = store_queue_limits_as_msginfo,
+};
+
+// struct msqid64_ds on x86_64, aarch64, riscv64, s390x
+struct queue_settings_as_msqid64_ds {
+    uint8_t unused_at_0[4];
+    uint8_t msg_perm_uid[4];
+    uint8_t msg_perm_gid[4];
+    uint8_t unused_at_12[8];
+    uint8_t msg_perm_mode[4];
+    uint8_t unused_at_24[64];
+    uint8_t msg_qbytes[8];
+    uint8_t unused_at_96[24];
+};
+_Static_assert(sizeof(struct queue_settings_as_msqid64_ds) == 120, "it has the kernel's size");
+
+static void load_queue_settings_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_queue_settings *shadow = to;
+    const struct queue_settings_as_msqid64_ds *native = from;
+    ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
+    ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
+    ISO_PUT(shadow->msg_perm_mode, (uint16_t)ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
+}
+
+static void store_queue_settings_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct queue_settings_as_msqid64_ds *native = to;
+    const struct iso_shadow_queue_settings *shadow = from;
+    ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
+    ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
+    ISO_STORE(call, native->msg_perm_mode, ISO_GET(shadow->msg_perm_mode));
+    ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
+}
+
+const struct iso_layout iso_queue_settings_as_msqid64_ds = {
+    .type = ISO_TYPE_QUEUE_SETTINGS,
+    .size = sizeof(struct queue_settings_as_msqid64_ds),
+    .load = load_queue_settings_as_msqid64_ds,
+    .store = store_queue_settings_as_msqid64_ds,
+};
+
+// struct msqid64_ds on i386, arm
+struct queue_settings_as_msqid64_ds_i386 {
+    uint8_t unused_at_0[4];
+    uint8_t msg_perm_uid[4];
+    uint8_t msg_perm_gid[4];
+    uint8_t unused_at_12[8];
+    uint8_t msg_perm_mode[2];
+    uint8_t unused_at_22[46];
+    uint8_t msg_qbytes[4];
+    uint8_t unused_at_72[16];
+};
+_Static_assert(sizeof(struct queue_settings_as_msqid64_ds_i386) == 88, "it has the kernel's size");
+
+static void load_queue_settings_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_queue_settings *shadow = to;
+    const struct queue_settings_as_msqid64_ds_i386 *native = from;
+    ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
+    ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
+    ISO_PUT(shadow->msg_perm_mode, ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
+}
+
+static void store_queue_settings_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct queue_settings_as_msqid64_ds_i386 *native = to;
+    const struct iso_shadow_queue_settings *shadow = from;
+    ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
+    ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
+    ISO_STORE(call, native->msg_perm_mode, ISO_GET(shadow->msg_perm_mode));
+    ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
+}
+
+const struct iso_layout iso_queue_settings_as_msqid64_ds_i386 = {
+    .type = ISO_TYPE_QUEUE_SETTINGS,
+    .size = sizeof(struct queue_settings_as_msqid64_ds_i386),
+    .load = load_queue_settings_as_msqid64_ds_i386,
+    .store = store_queue_settings_as_msqid64_ds_i386,
+};
+
+// struct sembuf on x86_64, aarch64, arm, riscv64, s390x, i386
+struct semaphore_step_as_sembuf {
+    uint8_t sem_num[2];
+    uint8_t sem_op[2];
+    uint8_t sem_flg[2];
+};
+_Static_assert(sizeof(struct semaphore_step_as_sembuf) == 6, "it has the kernel's size");
+
+static void load_semaphore_step_as_sembuf(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_step *shadow = to;
+    const struct semaphore_step_as_sembuf *native = from;
+    ISO_PUT(shadow->sem_num, ISO_LOAD(call, native->sem_num));
+    ISO_PUT(shadow->sem_op, ISO_LOAD_SIGNED(call, native->sem_op));
+    ISO_PUT(shadow->sem_flg, iso_to_canonical(call, ISO_SET_SEMAPHORE_FLAGS, ISO_LOAD(call, native->sem_flg)));
+}
+
+static void store_semaphore_step_as_sembuf(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_step_as_sembuf *native = to;
+    const struct iso_shadow_semaphore_step *shadow = from;
+    ISO_STORE(call, native->sem_num, ISO_GET(shadow->sem_num));
+    ISO_STORE_SIGNED(call, native->sem_op, ISO_GET_SIGNED(shadow->sem_op));
+    ISO_STORE(call, native->sem_flg, iso_to_native(call, ISO_SET_SEMAPHORE_FLAGS, ISO_GET(shadow->sem_flg)));
+}
+
+const struct iso_layout iso_semaphore_step_as_sembuf = {
+    .type = ISO_TYPE_SEMAPHORE_STEP,
+    .size = sizeof(struct semaphore_step_as_sembuf),
+    .load = load_semaphore_step_as_sembuf,
+    .store = store_semaphore_step_as_sembuf,
+};
+
+// struct semid64_ds on x86_64
+struct semaphore_status_as_semid64_ds {
+    uint8_t sem_perm_key[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t sem_perm_cuid[4];
+    uint8_t sem_perm_cgid[4];
+    uint8_t sem_perm_mode[4];
+    uint8_t sem_perm_seq[2];
+    uint8_t unused_at_26[22];
+    uint8_t sem_otime[8];
+    uint8_t unused_at_56[8];
+    uint8_t sem_ctime[8];
+    uint8_t unused_at_72[8];
+    uint8_t sem_nsems[8];
+    uint8_t unused_at_88[16];
+};
+_Static_assert(sizeof(struct semaphore_status_as_semid64_ds) == 104, "it has the kernel's size");
+
+static void load_semaphore_status_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_status *shadow = to;
+    const struct semaphore_status_as_semid64_ds *native = from;
+    ISO_PUT(shadow->sem_perm_key, ISO_LOAD(call, native->sem_perm_key));
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_cuid, ISO_LOAD(call, native->sem_perm_cuid));
+    ISO_PUT(shadow->sem_perm_cgid, ISO_LOAD(call, native->sem_perm_cgid));
+    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
+    ISO_PUT(shadow->sem_perm_seq, ISO_LOAD(call, native->sem_perm_seq));
+    ISO_PUT(shadow->sem_otime, ISO_LOAD_SIGNED(call, native->sem_otime));
+    ISO_PUT(shadow->sem_ctime, ISO_LOAD_SIGNED(call, native->sem_ctime));
+    ISO_PUT(shadow->sem_nsems, ISO_LOAD(call, native->sem_nsems));
+}
+
+static void store_semaphore_status_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_status_as_semid64_ds *native = to;
+    const struct iso_shadow_semaphore_status *shadow = from;
+    ISO_STORE(call, native->sem_perm_key, ISO_GET(shadow->sem_perm_key));
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_cuid, ISO_GET(shadow->sem_perm_cuid));
+    ISO_STORE(call, native->sem_perm_cgid, ISO_GET(shadow->sem_perm_cgid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+    ISO_STORE(call, native->sem_perm_seq, ISO_GET(shadow->sem_perm_seq));
+    ISO_STORE_SIGNED(call, native->sem_otime, ISO_GET_SIGNED(shadow->sem_otime));
+    ISO_STORE_SIGNED(call, native->sem_ctime, ISO_GET_SIGNED(shadow->sem_ctime));
+    ISO_STORE(call, native->sem_nsems, ISO_GET(shadow->sem_nsems));
+}
+
+const struct iso_layout iso_semaphore_status_as_semid64_ds = {
+    .type = ISO_TYPE_SEMAPHORE_STATUS,
+    .size = sizeof(struct semaphore_status_as_semid64_ds),
+    .load = load_semaphore_status_as_semid64_ds,
+    .store = store_semaphore_status_as_semid64_ds,
+};
+
+// struct semid64_ds on i386, arm
+struct semaphore_status_as_semid64_ds_i386 {
+    uint8_t sem_perm_key[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t sem_perm_cuid[4];
+    uint8_t sem_perm_cgid[4];
+    uint8_t sem_perm_mode[2];
+    uint8_t unused_at_22[2];
+    uint8_t sem_perm_seq[2];
+    uint8_t unused_at_26[10];
+    uint8_t sem_otime[4];
+    uint8_t sem_otime_high[4];
+    uint8_t sem_ctime[4];
+    uint8_t sem_ctime_high[4];
+    uint8_t sem_nsems[4];
+    uint8_t unused_at_56[8];
+};
+_Static_assert(sizeof(struct semaphore_status_as_semid64_ds_i386) == 64, "it has the kernel's size");
+
+static void load_semaphore_status_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_status *shadow = to;
+    const struct semaphore_status_as_semid64_ds_i386 *native = from;
+    ISO_PUT(shadow->sem_perm_key, ISO_LOAD(call, native->sem_perm_key));
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_cuid, ISO_LOAD(call, native->sem_perm_cuid));
+    ISO_PUT(shadow->sem_perm_cgid, ISO_LOAD(call, native->sem_perm_cgid));
+    ISO_PUT(shadow->sem_perm_mode, ISO_LOAD(call, native->sem_perm_mode));
+    ISO_PUT(shadow->sem_perm_seq, ISO_LOAD(call, native->sem_perm_seq));
+    ISO_PUT(shadow->sem_otime, iso_join(ISO_LOAD(call, native->sem_otime), ISO_LOAD(call, native->sem_otime_high)));
+    ISO_PUT(shadow->sem_ctime, iso_join(ISO_LOAD(call, native->sem_ctime), ISO_LOAD(call, native->sem_ctime_high)));
+    ISO_PUT(shadow->sem_nsems, ISO_LOAD(call, native->sem_nsems));
+}
+
+static void store_semaphore_status_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_status_as_semid64_ds_i386 *native = to;
+    const struct iso_shadow_semaphore_status *shadow = from;
+    ISO_STORE(call, native->sem_perm_key, ISO_GET(shadow->sem_perm_key));
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_cuid, ISO_GET(shadow->sem_perm_cuid));
+    ISO_STORE(call, native->sem_perm_cgid, ISO_GET(shadow->sem_perm_cgid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+    ISO_STORE(call, native->sem_perm_seq, ISO_GET(shadow->sem_perm_seq));
+    ISO_STORE(call, native->sem_otime, (uint32_t)ISO_GET_SIGNED(shadow->sem_otime));
+    ISO_STORE(call, native->sem_otime_high, ISO_GET_SIGNED(shadow->sem_otime) >> 32);
+    ISO_STORE(call, native->sem_ctime, (uint32_t)ISO_GET_SIGNED(shadow->sem_ctime));
+    ISO_STORE(call, native->sem_ctime_high, ISO_GET_SIGNED(shadow->sem_ctime) >> 32);
+    ISO_STORE(call, native->sem_nsems, ISO_GET(shadow->sem_nsems));
+}
+
+const struct iso_layout iso_semaphore_status_as_semid64_ds_i386 = {
+    .type = ISO_TYPE_SEMAPHORE_STATUS,
+    .size = sizeof(struct semaphore_status_as_semid64_ds_i386),
+    .load = load_semaphore_status_as_semid64_ds_i386,
+    .store = store_semaphore_status_as_semid64_ds_i386,
+};
+
+// struct semid64_ds on aarch64, riscv64
+struct semaphore_status_as_semid64_ds_aarch64 {
+    uint8_t sem_perm_key[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t sem_perm_cuid[4];
+    uint8_t sem_perm_cgid[4];
+    uint8_t sem_perm_mode[4];
+    uint8_t sem_perm_seq[2];
+    uint8_t unused_at_26[22];
+    uint8_t sem_otime[8];
+    uint8_t sem_ctime[8];
+    uint8_t sem_nsems[8];
+    uint8_t unused_at_72[16];
+};
+_Static_assert(sizeof(struct semaphore_status_as_semid64_ds_aarch64) == 88, "it has the kernel's size");
+
+static void load_semaphore_status_as_semid64_ds_aarch64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_status *shadow = to;
+    const struct semaphore_status_as_semid64_ds_aarch64 *native = from;
+    ISO_PUT(shadow->sem_perm_key, ISO_LOAD(call, native->sem_perm_key));
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_cuid, ISO_LOAD(call, native->sem_perm_cuid));
+    ISO_PUT(shadow->sem_perm_cgid, ISO_LOAD(call, native->sem_perm_cgid));
+    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
+    ISO_PUT(shadow->sem_perm_seq, ISO_LOAD(call, native->sem_perm_seq));
+    ISO_PUT(shadow->sem_otime, ISO_LOAD_SIGNED(call, native->sem_otime));
+    ISO_PUT(shadow->sem_ctime, ISO_LOAD_SIGNED(call, native->sem_ctime));
+    ISO_PUT(shadow->sem_nsems, ISO_LOAD(call, native->sem_nsems));
+}
+
+static void store_semaphore_status_as_semid64_ds_aarch64(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_status_as_semid64_ds_aarch64 *native = to;
+    const struct iso_shadow_semaphore_status *shadow = from;
+    ISO_STORE(call, native->sem_perm_key, ISO_GET(shadow->sem_perm_key));
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_cuid, ISO_GET(shadow->sem_perm_cuid));
+    ISO_STORE(call, native->sem_perm_cgid, ISO_GET(shadow->sem_perm_cgid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+    ISO_STORE(call, native->sem_perm_seq, ISO_GET(shadow->sem_perm_seq));
+    ISO_STORE_SIGNED(call, native->sem_otime, ISO_GET_SIGNED(shadow->sem_otime));
+    ISO_STORE_SIGNED(call, native->sem_ctime, ISO_GET_SIGNED(shadow->sem_ctime));
+    ISO_STORE(call, native->sem_nsems, ISO_GET(shadow->sem_nsems));
+}
+
+const struct iso_layout iso_semaphore_status_as_semid64_ds_aarch64 = {
+    .type = ISO_TYPE_SEMAPHORE_STATUS,
+    .size = sizeof(struct semaphore_status_as_semid64_ds_aarch64),
+    .load = load_semaphore_status_as_semid64_ds_aarch64,
+    .store = store_semaphore_status_as_semid64_ds_aarch64,
+};
+
+// struct semid64_ds on s390x
+struct semaphore_status_as_semid64_ds_s390x {
+    uint8_t sem_perm_key[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t sem_perm_cuid[4];
+    uint8_t sem_perm_cgid[4];
+    uint8_t sem_perm_mode[4];
+    uint8_t unused_at_24[2];
+    uint8_t sem_perm_seq[2];
+    uint8_t unused_at_28[20];
+    uint8_t sem_otime[8];
+    uint8_t sem_ctime[8];
+    uint8_t sem_nsems[8];
+    uint8_t unused_at_72[16];
+};
+_Static_assert(sizeof(struct semaphore_status_as_semid64_ds_s390x) == 88, "it has the kernel's size");
+
+static void load_semaphore_status_as_semid64_ds_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_status *shadow = to;
+    const struct semaphore_status_as_semid64_ds_s390x *native = from;
+    ISO_PUT(shadow->sem_perm_key, ISO_LOAD(call, native->sem_perm_key));
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_cuid, ISO_LOAD(call, native->sem_perm_cuid));
+    ISO_PUT(shadow->sem_perm_cgid, ISO_LOAD(call, native->sem_perm_cgid));
+    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
+    ISO_PUT(shadow->sem_perm_seq, ISO_LOAD(call, native->sem_perm_seq));
+    ISO_PUT(shadow->sem_otime, ISO_LOAD_SIGNED(call, native->sem_otime));
+    ISO_PUT(shadow->sem_ctime, ISO_LOAD_SIGNED(call, native->sem_ctime));
+    ISO_PUT(shadow->sem_nsems, ISO_LOAD(call, native->sem_nsems));
+}
+
+static void store_semaphore_status_as_semid64_ds_s390x(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_status_as_semid64_ds_s390x *native = to;
+    const struct iso_shadow_semaphore_status *shadow = from;
+    ISO_STORE(call, native->sem_perm_key, ISO_GET(shadow->sem_perm_key));
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_cuid, ISO_GET(shadow->sem_perm_cuid));
+    ISO_STORE(call, native->sem_perm_cgid, ISO_GET(shadow->sem_perm_cgid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+    ISO_STORE(call, native->sem_perm_seq, ISO_GET(shadow->sem_perm_seq));
+    ISO_STORE_SIGNED(call, native->sem_otime, ISO_GET_SIGNED(shadow->sem_otime));
+    ISO_STORE_SIGNED(call, native->sem_ctime, ISO_GET_SIGNED(shadow->sem_ctime));
+    ISO_STORE(call, native->sem_nsems, ISO_GET(shadow->sem_nsems));
+}
+
+const struct iso_layout iso_semaphore_status_as_semid64_ds_s390x = {
+    .type = ISO_TYPE_SEMAPHORE_STATUS,
+    .size = sizeof(struct semaphore_status_as_semid64_ds_s390x),
+    .load = load_semaphore_status_as_semid64_ds_s390x,
+    .store = store_semaphore_status_as_semid64_ds_s390x,
+};
+
+// struct seminfo on x86_64, i386, aarch64, arm, riscv64, s390x
+struct semaphore_limits_as_seminfo {
+    uint8_t semmap[4];
+    uint8_t semmni[4];
+    uint8_t semmns[4];
+    uint8_t semmnu[4];
+    uint8_t semmsl[4];
+    uint8_t semopm[4];
+    uint8_t semume[4];
+    uint8_t semusz[4];
+    uint8_t semvmx[4];
+    uint8_t semaem[4];
+};
+_Static_assert(sizeof(struct semaphore_limits_as_seminfo) == 40, "it has the kernel's size");
+
+static void load_semaphore_limits_as_seminfo(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_limits *shadow = to;
+    const struct semaphore_limits_as_seminfo *native = from;
+    ISO_PUT(shadow->semmap, ISO_LOAD_SIGNED(call, native->semmap));
+    ISO_PUT(shadow->semmni, ISO_LOAD_SIGNED(call, native->semmni));
+    ISO_PUT(shadow->semmns, ISO_LOAD_SIGNED(call, native->semmns));
+    ISO_PUT(shadow->semmnu, ISO_LOAD_SIGNED(call, native->semmnu));
+    ISO_PUT(shadow->semmsl, ISO_LOAD_SIGNED(call, native->semmsl));
+    ISO_PUT(shadow->semopm, ISO_LOAD_SIGNED(call, native->semopm));
+    ISO_PUT(shadow->semume, ISO_LOAD_SIGNED(call, native->semume));
+    ISO_PUT(shadow->semusz, ISO_LOAD_SIGNED(call, native->semusz));
+    ISO_PUT(shadow->semvmx, ISO_LOAD_SIGNED(call, native->semvmx));
+    ISO_PUT(shadow->semaem, ISO_LOAD_SIGNED(call, native->semaem));
+}
+
+static void store_semaphore_limits_as_seminfo(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_limits_as_seminfo *native = to;
+    const struct iso_shadow_semaphore_limits *shadow = from;
+    ISO_STORE_SIGNED(call, native->semmap, ISO_GET_SIGNED(shadow->semmap));
+    ISO_STORE_SIGNED(call, native->semmni, ISO_GET_SIGNED(shadow->semmni));
+    ISO_STORE_SIGNED(call, native->semmns, ISO_GET_SIGNED(shadow->semmns));
+    ISO_STORE_SIGNED(call, native->semmnu, ISO_GET_SIGNED(shadow->semmnu));
+    ISO_STORE_SIGNED(call, native->semmsl, ISO_GET_SIGNED(shadow->semmsl));
+    ISO_STORE_SIGNED(call, native->semopm, ISO_GET_SIGNED(shadow->semopm));
+    ISO_STORE_SIGNED(call, native->semume, ISO_GET_SIGNED(shadow->semume));
+    ISO_STORE_SIGNED(call, native->semusz, ISO_GET_SIGNED(shadow->semusz));
+    ISO_STORE_SIGNED(call, native->semvmx, ISO_GET_SIGNED(shadow->semvmx));
+    ISO_STORE_SIGNED(call, native->semaem, ISO_GET_SIGNED(shadow->semaem));
+}
+
+const struct iso_layout iso_semaphore_limits_as_seminfo = {
+    .type = ISO_TYPE_SEMAPHORE_LIMITS,
+    .size = sizeof(struct semaphore_limits_as_seminfo),
+    .load = load_semaphore_limits_as_seminfo,
+    .store = store_semaphore_limits_as_seminfo,
+};
+
+// struct semid64_ds on x86_64
+struct semaphore_settings_as_semid64_ds {
+    uint8_t unused_at_0[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t unused_at_12[8];
+    uint8_t sem_perm_mode[4];
+    uint8_t unused_at_24[80];
+};
+_Static_assert(sizeof(struct semaphore_settings_as_semid64_ds) == 104, "it has the kernel's size");
+
+static void load_semaphore_settings_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_settings *shadow = to;
+    const struct semaphore_settings_as_semid64_ds *native = from;
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
+}
+
+static void store_semaphore_settings_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_settings_as_semid64_ds *native = to;
+    const struct iso_shadow_semaphore_settings *shadow = from;
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+}
+
+const struct iso_layout iso_semaphore_settings_as_semid64_ds = {
+    .type = ISO_TYPE_SEMAPHORE_SETTINGS,
+    .size = sizeof(struct semaphore_settings_as_semid64_ds),
+    .load = load_semaphore_settings_as_semid64_ds,
+    .store = store_semaphore_settings_as_semid64_ds,
+};
+
+// struct semid64_ds on i386, arm
+struct semaphore_settings_as_semid64_ds_i386 {
+    uint8_t unused_at_0[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t unused_at_12[8];
+    uint8_t sem_perm_mode[2];
+    uint8_t unused_at_22[42];
+};
+_Static_assert(sizeof(struct semaphore_settings_as_semid64_ds_i386) == 64, "it has the kernel's size");
+
+static void load_semaphore_settings_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_settings *shadow = to;
+    const struct semaphore_settings_as_semid64_ds_i386 *native = from;
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_mode, ISO_LOAD(call, native->sem_perm_mode));
+}
+
+static void store_semaphore_settings_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_settings_as_semid64_ds_i386 *native = to;
+    const struct iso_shadow_semaphore_settings *shadow = from;
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+}
+
+const struct iso_layout iso_semaphore_settings_as_semid64_ds_i386 = {
+    .type = ISO_TYPE_SEMAPHORE_SETTINGS,
+    .size = sizeof(struct semaphore_settings_as_semid64_ds_i386),
+    .load = load_semaphore_settings_as_semid64_ds_i386,
+    .store = store_semaphore_settings_as_semid64_ds_i386,
+};
+
+// struct semid64_ds on aarch64, riscv64, s390x
+struct semaphore_settings_as_semid64_ds_aarch64 {
+    uint8_t unused_at_0[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t unused_at_12[8];
+    uint8_t sem_perm_mode[4];
+    uint8_t unused_at_24[64];
+};
+_Static_assert(sizeof(struct semaphore_settings_as_semid64_ds_aarch64) == 88, "it has the kernel's size");
+
+static void load_semaphore_settings_as_semid64_ds_aarch64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_settings *shadow = to;
+    const struct semaphore_settings_as_semid64_ds_aarch64 *native = from;
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
+}
+
+static void store_semaphore_settings_as_semid64_ds_aarch64(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_settings_as_semid64_ds_aarch64 *native = to;
+    const struct iso_shadow_semaphore_settings *shadow = from;
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+}
+
+const struct iso_layout iso_semaphore_settings_as_semid64_ds_aarch64 = {
+    .type = ISO_TYPE_SEMAPHORE_SETTINGS,
+    .size = sizeof(struct semaphore_settings_as_semid64_ds_aarch64),
+    .load = load_semaphore_settings_as_semid64_ds_aarch64,
+    .store = store_semaphore_settings_as_semid64_ds_aarch64,
+};
+
+// struct keyctl_dh_params on x86_64, i386, aarch64, arm, riscv64, s390x
+struct key_exchange_as_keyctl_dh_params {
+    uint8_t priv[4];
+    uint8_t prime[4];
+    uint8_t base[4];
+};
+_Static_assert(sizeof(struct key_exchange_as_keyctl_dh_params) == 12, "it has the kernel's size");
+
+static void load_key_exchange_as_keyctl_dh_params(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_key_exchange *shadow = to;
+    const struct key_exchange_as_keyctl_dh_params *native = from;
+    ISO_PUT(shadow->priv, ISO_LOAD_SIGNED(call, native->priv));
+    ISO_PUT(shadow->prime, ISO_LOAD_SIGNED(call, native->prime));
+    ISO_PUT(shadow->base, ISO_LOAD_SIGNED(call, native->base));
+}
+
+static void store_key_exchange_as_keyctl_dh_params(struct iso_call *call, void *to, const void *from) {
+    struct key_exchange_as_keyctl_dh_params *native = to;
+    const struct iso_shadow_key_exchange *shadow = from;
+    ISO_STORE_SIGNED(call, native->priv, ISO_GET_SIGNED(shadow->priv));
+    ISO_STORE_SIGNED(call, native->prime, ISO_GET_SIGNED(shadow->prime));
+    ISO_STORE_SIGNED(call, native->base, ISO_GET_SIGNED(shadow->base));
+}
+
+const struct iso_layout iso_key_exchange_as_keyctl_dh_params = {
+    .type = ISO_TYPE_KEY_EXCHANGE,
+    .size = sizeof(struct key_exchange_as_keyctl_dh_params),
+    .load = load_key_exchange_as_keyctl_dh_params,
+    .store = store_key_exchange_as_keyctl_dh_params,
+};
+
+// struct keyctl_pkey_query on x86_64, i386, aarch64, arm, riscv64, s390x
+struct public_key_abilities_as_keyctl_pkey_query {
+    uint8_t supported_ops[4];
+    uint8_t key_size[4];
+    uint8_t max_data_size[2];
+    uint8_t max_sig_size[2];
+    uint8_t max_enc_size[2];
+    uint8_t max_dec_size[2];
+    uint8_t unused_at_16[40];
+};
+_Static_assert(sizeof(struct public_key_abilities_as_keyctl_pkey_query) == 56, "it has the kernel's size");
+
+static void load_public_key_abilities_as_keyctl_pkey_query(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_public_key_abilities *shadow = to;
+    const struct public_key_abilities_as_keyctl_pkey_query *native = from;
+    ISO_PUT(shadow->supported_ops, ISO_LOAD(call, native->supported_ops));
+    ISO_PUT(shadow->key_size, ISO_LOAD(call, native->key_size));
+    ISO_PUT(shadow->max_data_size, ISO_LOAD(call, native->max_data_size));
+    ISO_PUT(shadow->max_sig_size, ISO_LOAD(call, native->max_sig_size));
+    ISO_PUT(shadow->max_enc_size, ISO_LOAD(call, native->max_enc_size));
+    ISO_PUT(shadow->max_dec_size, ISO_LOAD(call, native->max_dec_size));
+}
+
+static void store_public_key_abilities_as_keyctl_pkey_query(struct iso_call *call, void *to, const void *from) {
+    struct public_key_abilities_as_keyctl_pkey_query *native = to;
+    const struct iso_shadow_public_key_abilities *shadow = from;
+    ISO_STORE(call, native->supported_ops, ISO_GET(shadow->supported_ops));
+    ISO_STORE(call, native->key_size, ISO_GET(shadow->key_size));
+    ISO_STORE(call, native->max_data_size, ISO_GET(shadow->max_data_size));
+    ISO_STORE(call, native->max_sig_size, ISO_GET(shadow->max_sig_size));
+    ISO_STORE(call, native->max_enc_size, ISO_GET(shadow->max_enc_size));
+    ISO_STORE(call, native->max_dec_size, ISO_GET(shadow->max_dec_size));
+}
+
+const struct iso_layout iso_public_key_abilities_as_keyctl_pkey_query = {
+    .type = ISO_TYPE_PUBLIC_KEY_ABILITIES,
+    .size = sizeof(struct public_key_abilities_as_keyctl_pkey_query),
+    .load = load_public_key_abilities_as_keyctl_pkey_query,
+    .store = store_public_key_abilities_as_keyctl_pkey_query,
 };
 
 // struct sockaddr on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -2473,7 +4371,7 @@ static const struct iso_choice choices_control_message_as_cmsghdr[] = {
     {0x10000001d, &iso_timespec_as_kernel_old_timeval}, // SOL_SOCKET, SO_TIMESTAMP_OLD
     {0x10000003f, &iso_socket_time_as_kernel_sock_timeval}, // SOL_SOCKET, SO_TIMESTAMP_NEW
     {0x100000023, &iso_timespec_as_kernel_old_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_OLD
-    {0x100000040, &iso_timespec_as_kernel_timespec_x86_64}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
+    {0x100000040, &iso_timespec_as_kernel_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
     {0x100000003, NULL}, // SOL_SOCKET, SCM_SECURITY
     {0x100000004, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_PIDFD
     {0x100000024, &iso_u32_as_32}, // SOL_SOCKET, SO_MARK
@@ -2572,7 +4470,7 @@ static const struct iso_choice choices_control_message_as_cmsghdr_i386[] = {
     {0x10000001d, &iso_timespec_as_kernel_old_timeval_i386}, // SOL_SOCKET, SO_TIMESTAMP_OLD
     {0x10000003f, &iso_socket_time_as_kernel_sock_timeval}, // SOL_SOCKET, SO_TIMESTAMP_NEW
     {0x100000023, &iso_timespec_as_kernel_old_timespec_i386}, // SOL_SOCKET, SO_TIMESTAMPNS_OLD
-    {0x100000040, &iso_timespec_as_kernel_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
+    {0x100000040, &iso_timespec_as_kernel_timespec_i386}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
     {0x100000003, NULL}, // SOL_SOCKET, SCM_SECURITY
     {0x100000004, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_PIDFD
     {0x100000024, &iso_u32_as_32}, // SOL_SOCKET, SO_MARK
@@ -3196,6 +5094,62 @@ const struct iso_layout iso_file_status_as_stat64_arm = {
     .store = store_file_status_as_stat64_arm,
 };
 
+// struct __old_kernel_stat on i386
+struct old_file_status_as_old_kernel_stat {
+    uint8_t st_dev[2];
+    uint8_t st_ino[2];
+    uint8_t st_mode[2];
+    uint8_t st_nlink[2];
+    uint8_t st_uid[2];
+    uint8_t st_gid[2];
+    uint8_t st_rdev[2];
+    uint8_t unused_at_14[2];
+    uint8_t st_size[4];
+    uint8_t st_atime[4];
+    uint8_t st_mtime[4];
+    uint8_t st_ctime[4];
+};
+_Static_assert(sizeof(struct old_file_status_as_old_kernel_stat) == 32, "it has the kernel's size");
+
+static void load_old_file_status_as_old_kernel_stat(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_old_file_status *shadow = to;
+    const struct old_file_status_as_old_kernel_stat *native = from;
+    ISO_PUT(shadow->st_dev, ISO_LOAD(call, native->st_dev));
+    ISO_PUT(shadow->st_ino, ISO_LOAD(call, native->st_ino));
+    ISO_PUT(shadow->st_mode, ISO_LOAD(call, native->st_mode));
+    ISO_PUT(shadow->st_nlink, ISO_LOAD(call, native->st_nlink));
+    ISO_PUT(shadow->st_uid, iso_widen_id(ISO_LOAD(call, native->st_uid)));
+    ISO_PUT(shadow->st_gid, iso_widen_id(ISO_LOAD(call, native->st_gid)));
+    ISO_PUT(shadow->st_rdev, ISO_LOAD(call, native->st_rdev));
+    ISO_PUT(shadow->st_size, ISO_LOAD(call, native->st_size));
+    ISO_PUT(shadow->st_atime, ISO_LOAD(call, native->st_atime));
+    ISO_PUT(shadow->st_mtime, ISO_LOAD(call, native->st_mtime));
+    ISO_PUT(shadow->st_ctime, ISO_LOAD(call, native->st_ctime));
+}
+
+static void store_old_file_status_as_old_kernel_stat(struct iso_call *call, void *to, const void *from) {
+    struct old_file_status_as_old_kernel_stat *native = to;
+    const struct iso_shadow_old_file_status *shadow = from;
+    ISO_STORE(call, native->st_dev, ISO_GET(shadow->st_dev));
+    ISO_STORE(call, native->st_ino, ISO_GET(shadow->st_ino));
+    ISO_STORE(call, native->st_mode, ISO_GET(shadow->st_mode));
+    ISO_STORE(call, native->st_nlink, ISO_GET(shadow->st_nlink));
+    ISO_STORE(call, native->st_uid, iso_narrow_id(ISO_GET(shadow->st_uid)));
+    ISO_STORE(call, native->st_gid, iso_narrow_id(ISO_GET(shadow->st_gid)));
+    ISO_STORE(call, native->st_rdev, ISO_GET(shadow->st_rdev));
+    ISO_STORE(call, native->st_size, ISO_GET(shadow->st_size));
+    ISO_STORE(call, native->st_atime, ISO_GET(shadow->st_atime));
+    ISO_STORE(call, native->st_mtime, ISO_GET(shadow->st_mtime));
+    ISO_STORE(call, native->st_ctime, ISO_GET(shadow->st_ctime));
+}
+
+const struct iso_layout iso_old_file_status_as_old_kernel_stat = {
+    .type = ISO_TYPE_OLD_FILE_STATUS,
+    .size = sizeof(struct old_file_status_as_old_kernel_stat),
+    .load = load_old_file_status_as_old_kernel_stat,
+    .store = store_old_file_status_as_old_kernel_stat,
+};
+
 // struct linux_dirent64 on x86_64, aarch64, arm, riscv64, s390x
 struct directory_entry_as_linux_dirent64 {
     uint8_t d_ino[8];
@@ -3344,284 +5298,123 @@ const struct iso_layout iso_directory_entry_as_linux_dirent_i386 = {
     .record.trailer = 16,
 };
 
-// struct statfs on x86_64, aarch64, riscv64
-struct file_system_status_as_statfs {
-    uint8_t f_type[8];
-    uint8_t f_bsize[8];
-    uint8_t f_blocks[8];
-    uint8_t f_bfree[8];
-    uint8_t f_bavail[8];
-    uint8_t f_files[8];
-    uint8_t f_ffree[8];
-    uint8_t f_fsid_val[8];
-    uint8_t f_namelen[8];
-    uint8_t f_frsize[8];
-    uint8_t f_flags[8];
-    uint8_t unused_at_88[32];
+// struct statmount on x86_64, i386, aarch64, arm, riscv64, s390x
+struct mount_status_as_statmount {
+    uint8_t size[4];
+    uint8_t mnt_opts[4];
+    uint8_t mask[8];
+    uint8_t sb_dev_major[4];
+    uint8_t sb_dev_minor[4];
+    uint8_t sb_magic[8];
+    uint8_t sb_flags[4];
+    uint8_t fs_type[4];
+    uint8_t mnt_id[8];
+    uint8_t mnt_parent_id[8];
+    uint8_t mnt_id_old[4];
+    uint8_t mnt_parent_id_old[4];
+    uint8_t mnt_attr[8];
+    uint8_t mnt_propagation[8];
+    uint8_t mnt_peer_group[8];
+    uint8_t mnt_master[8];
+    uint8_t propagate_from[8];
+    uint8_t mnt_root[4];
+    uint8_t mnt_point[4];
+    uint8_t mnt_ns_id[8];
+    uint8_t fs_subtype[4];
+    uint8_t sb_source[4];
+    uint8_t opt_num[4];
+    uint8_t opt_array[4];
+    uint8_t opt_sec_num[4];
+    uint8_t opt_sec_array[4];
+    uint8_t supported_mask[8];
+    uint8_t mnt_uidmap_num[4];
+    uint8_t mnt_uidmap[4];
+    uint8_t mnt_gidmap_num[4];
+    uint8_t mnt_gidmap[4];
+    uint8_t __spare2[344];
 };
-_Static_assert(sizeof(struct file_system_status_as_statfs) == 120, "it has the kernel's size");
+_Static_assert(sizeof(struct mount_status_as_statmount) == 512, "it has the kernel's size");
 
-static void load_file_system_status_as_statfs(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_file_system_status *shadow = to;
-    const struct file_system_status_as_statfs *native = from;
-    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
-    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
-    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
-    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
-    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
-    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
-    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
-    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
-    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
-    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
+static void load_mount_status_as_statmount(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_mount_status *shadow = to;
+    const struct mount_status_as_statmount *native = from;
+    ISO_PUT(shadow->size, ISO_LOAD(call, native->size));
+    ISO_PUT(shadow->mnt_opts, ISO_LOAD(call, native->mnt_opts));
+    ISO_PUT(shadow->mask, iso_to_canonical(call, ISO_SET_MOUNT_STATUS_FIELDS, ISO_LOAD(call, native->mask)));
+    ISO_PUT(shadow->sb_dev_major, ISO_LOAD(call, native->sb_dev_major));
+    ISO_PUT(shadow->sb_dev_minor, ISO_LOAD(call, native->sb_dev_minor));
+    ISO_PUT(shadow->sb_magic, ISO_LOAD(call, native->sb_magic));
+    ISO_PUT(shadow->sb_flags, ISO_LOAD(call, native->sb_flags));
+    ISO_PUT(shadow->fs_type, ISO_LOAD(call, native->fs_type));
+    ISO_PUT(shadow->mnt_id, ISO_LOAD(call, native->mnt_id));
+    ISO_PUT(shadow->mnt_parent_id, ISO_LOAD(call, native->mnt_parent_id));
+    ISO_PUT(shadow->mnt_id_old, ISO_LOAD(call, native->mnt_id_old));
+    ISO_PUT(shadow->mnt_parent_id_old, ISO_LOAD(call, native->mnt_parent_id_old));
+    ISO_PUT(shadow->mnt_attr, iso_to_canonical(call, ISO_SET_MOUNT_ATTRIBUTES, ISO_LOAD(call, native->mnt_attr)));
+    ISO_PUT(shadow->mnt_propagation, ISO_LOAD(call, native->mnt_propagation));
+    ISO_PUT(shadow->mnt_peer_group, ISO_LOAD(call, native->mnt_peer_group));
+    ISO_PUT(shadow->mnt_master, ISO_LOAD(call, native->mnt_master));
+    ISO_PUT(shadow->propagate_from, ISO_LOAD(call, native->propagate_from));
+    ISO_PUT(shadow->mnt_root, ISO_LOAD(call, native->mnt_root));
+    ISO_PUT(shadow->mnt_point, ISO_LOAD(call, native->mnt_point));
+    ISO_PUT(shadow->mnt_ns_id, ISO_LOAD(call, native->mnt_ns_id));
+    ISO_PUT(shadow->fs_subtype, ISO_LOAD(call, native->fs_subtype));
+    ISO_PUT(shadow->sb_source, ISO_LOAD(call, native->sb_source));
+    ISO_PUT(shadow->opt_num, ISO_LOAD(call, native->opt_num));
+    ISO_PUT(shadow->opt_array, ISO_LOAD(call, native->opt_array));
+    ISO_PUT(shadow->opt_sec_num, ISO_LOAD(call, native->opt_sec_num));
+    ISO_PUT(shadow->opt_sec_array, ISO_LOAD(call, native->opt_sec_array));
+    ISO_PUT(shadow->supported_mask, iso_to_canonical(call, ISO_SET_MOUNT_STATUS_FIELDS, ISO_LOAD(call, native->supported_mask)));
+    ISO_PUT(shadow->mnt_uidmap_num, ISO_LOAD(call, native->mnt_uidmap_num));
+    ISO_PUT(shadow->mnt_uidmap, ISO_LOAD(call, native->mnt_uidmap));
+    ISO_PUT(shadow->mnt_gidmap_num, ISO_LOAD(call, native->mnt_gidmap_num));
+    ISO_PUT(shadow->mnt_gidmap, ISO_LOAD(call, native->mnt_gidmap));
+    iso_copy_bytes(shadow->__spare2, native->__spare2, sizeof shadow->__spare2);
 }
 
-static void store_file_system_status_as_statfs(struct iso_call *call, void *to, const void *from) {
-    struct file_system_status_as_statfs *native = to;
-    const struct iso_shadow_file_system_status *shadow = from;
-    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
-    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
-    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
-    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
-    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
-    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
-    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
-    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
-    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
-    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
+static void store_mount_status_as_statmount(struct iso_call *call, void *to, const void *from) {
+    struct mount_status_as_statmount *native = to;
+    const struct iso_shadow_mount_status *shadow = from;
+    ISO_STORE(call, native->size, ISO_GET(shadow->size));
+    ISO_STORE(call, native->mnt_opts, ISO_GET(shadow->mnt_opts));
+    ISO_STORE(call, native->mask, iso_to_native(call, ISO_SET_MOUNT_STATUS_FIELDS, ISO_GET(shadow->mask)));
+    ISO_STORE(call, native->sb_dev_major, ISO_GET(shadow->sb_dev_major));
+    ISO_STORE(call, native->sb_dev_minor, ISO_GET(shadow->sb_dev_minor));
+    ISO_STORE(call, native->sb_magic, ISO_GET(shadow->sb_magic));
+    ISO_STORE(call, native->sb_flags, ISO_GET(shadow->sb_flags));
+    ISO_STORE(call, native->fs_type, ISO_GET(shadow->fs_type));
+    ISO_STORE(call, native->mnt_id, ISO_GET(shadow->mnt_id));
+    ISO_STORE(call, native->mnt_parent_id, ISO_GET(shadow->mnt_parent_id));
+    ISO_STORE(call, native->mnt_id_old, ISO_GET(shadow->mnt_id_old));
+    ISO_STORE(call, native->mnt_parent_id_old, ISO_GET(shadow->mnt_parent_id_old));
+    ISO_STORE(call, native->mnt_attr, iso_to_native(call, ISO_SET_MOUNT_ATTRIBUTES, ISO_GET(shadow->mnt_attr)));
+    ISO_STORE(call, native->mnt_propagation, ISO_GET(shadow->mnt_propagation));
+    ISO_STORE(call, native->mnt_peer_group, ISO_GET(shadow->mnt_peer_group));
+    ISO_STORE(call, native->mnt_master, ISO_GET(shadow->mnt_master));
+    ISO_STORE(call, native->propagate_from, ISO_GET(shadow->propagate_from));
+    ISO_STORE(call, native->mnt_root, ISO_GET(shadow->mnt_root));
+    ISO_STORE(call, native->mnt_point, ISO_GET(shadow->mnt_point));
+    ISO_STORE(call, native->mnt_ns_id, ISO_GET(shadow->mnt_ns_id));
+    ISO_STORE(call, native->fs_subtype, ISO_GET(shadow->fs_subtype));
+    ISO_STORE(call, native->sb_source, ISO_GET(shadow->sb_source));
+    ISO_STORE(call, native->opt_num, ISO_GET(shadow->opt_num));
+    ISO_STORE(call, native->opt_array, ISO_GET(shadow->opt_array));
+    ISO_STORE(call, native->opt_sec_num, ISO_GET(shadow->opt_sec_num));
+    ISO_STORE(call, native->opt_sec_array, ISO_GET(shadow->opt_sec_array));
+    ISO_STORE(call, native->supported_mask, iso_to_native(call, ISO_SET_MOUNT_STATUS_FIELDS, ISO_GET(shadow->supported_mask)));
+    ISO_STORE(call, native->mnt_uidmap_num, ISO_GET(shadow->mnt_uidmap_num));
+    ISO_STORE(call, native->mnt_uidmap, ISO_GET(shadow->mnt_uidmap));
+    ISO_STORE(call, native->mnt_gidmap_num, ISO_GET(shadow->mnt_gidmap_num));
+    ISO_STORE(call, native->mnt_gidmap, ISO_GET(shadow->mnt_gidmap));
+    iso_copy_bytes(native->__spare2, shadow->__spare2, sizeof shadow->__spare2);
 }
 
-const struct iso_layout iso_file_system_status_as_statfs = {
-    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
-    .size = sizeof(struct file_system_status_as_statfs),
-    .load = load_file_system_status_as_statfs,
-    .store = store_file_system_status_as_statfs,
-};
-
-// struct statfs on i386, arm
-struct file_system_status_as_statfs_i386 {
-    uint8_t f_type[4];
-    uint8_t f_bsize[4];
-    uint8_t f_blocks[4];
-    uint8_t f_bfree[4];
-    uint8_t f_bavail[4];
-    uint8_t f_files[4];
-    uint8_t f_ffree[4];
-    uint8_t f_fsid_val[8];
-    uint8_t f_namelen[4];
-    uint8_t f_frsize[4];
-    uint8_t f_flags[4];
-    uint8_t unused_at_48[16];
-};
-_Static_assert(sizeof(struct file_system_status_as_statfs_i386) == 64, "it has the kernel's size");
-
-static void load_file_system_status_as_statfs_i386(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_file_system_status *shadow = to;
-    const struct file_system_status_as_statfs_i386 *native = from;
-    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
-    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
-    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
-    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
-    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
-    ISO_PUT(shadow->f_files, iso_widen_limit(ISO_LOAD(call, native->f_files), 32));
-    ISO_PUT(shadow->f_ffree, iso_widen_limit(ISO_LOAD(call, native->f_ffree), 32));
-    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
-    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
-    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
-}
-
-static void store_file_system_status_as_statfs_i386(struct iso_call *call, void *to, const void *from) {
-    struct file_system_status_as_statfs_i386 *native = to;
-    const struct iso_shadow_file_system_status *shadow = from;
-    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
-    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
-    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
-    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
-    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
-    ISO_STORE(call, native->f_files, iso_narrow_limit(ISO_GET(shadow->f_files), 32));
-    ISO_STORE(call, native->f_ffree, iso_narrow_limit(ISO_GET(shadow->f_ffree), 32));
-    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
-    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
-    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
-}
-
-const struct iso_layout iso_file_system_status_as_statfs_i386 = {
-    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
-    .size = sizeof(struct file_system_status_as_statfs_i386),
-    .load = load_file_system_status_as_statfs_i386,
-    .store = store_file_system_status_as_statfs_i386,
-};
-
-// struct statfs on s390x
-struct file_system_status_as_statfs_s390x {
-    uint8_t f_type[4];
-    uint8_t f_bsize[4];
-    uint8_t f_blocks[8];
-    uint8_t f_bfree[8];
-    uint8_t f_bavail[8];
-    uint8_t f_files[8];
-    uint8_t f_ffree[8];
-    uint8_t f_fsid_val[8];
-    uint8_t f_namelen[4];
-    uint8_t f_frsize[4];
-    uint8_t f_flags[4];
-    uint8_t unused_at_68[20];
-};
-_Static_assert(sizeof(struct file_system_status_as_statfs_s390x) == 88, "it has the kernel's size");
-
-static void load_file_system_status_as_statfs_s390x(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_file_system_status *shadow = to;
-    const struct file_system_status_as_statfs_s390x *native = from;
-    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
-    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
-    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
-    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
-    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
-    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
-    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
-    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
-    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
-    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
-}
-
-static void store_file_system_status_as_statfs_s390x(struct iso_call *call, void *to, const void *from) {
-    struct file_system_status_as_statfs_s390x *native = to;
-    const struct iso_shadow_file_system_status *shadow = from;
-    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
-    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
-    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
-    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
-    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
-    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
-    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
-    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
-    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
-    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
-}
-
-const struct iso_layout iso_file_system_status_as_statfs_s390x = {
-    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
-    .size = sizeof(struct file_system_status_as_statfs_s390x),
-    .load = load_file_system_status_as_statfs_s390x,
-    .store = store_file_system_status_as_statfs_s390x,
-};
-
-// struct statfs64 on i386, arm
-struct file_system_status_as_statfs64 {
-    uint8_t f_type[4];
-    uint8_t f_bsize[4];
-    uint8_t f_blocks[8];
-    uint8_t f_bfree[8];
-    uint8_t f_bavail[8];
-    uint8_t f_files[8];
-    uint8_t f_ffree[8];
-    uint8_t f_fsid_val[8];
-    uint8_t f_namelen[4];
-    uint8_t f_frsize[4];
-    uint8_t f_flags[4];
-    uint8_t unused_at_68[16];
-};
-_Static_assert(sizeof(struct file_system_status_as_statfs64) == 84, "it has the kernel's size");
-
-static void load_file_system_status_as_statfs64(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_file_system_status *shadow = to;
-    const struct file_system_status_as_statfs64 *native = from;
-    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
-    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
-    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
-    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
-    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
-    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
-    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
-    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
-    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
-    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
-}
-
-static void store_file_system_status_as_statfs64(struct iso_call *call, void *to, const void *from) {
-    struct file_system_status_as_statfs64 *native = to;
-    const struct iso_shadow_file_system_status *shadow = from;
-    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
-    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
-    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
-    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
-    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
-    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
-    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
-    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
-    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
-    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
-}
-
-const struct iso_layout iso_file_system_status_as_statfs64 = {
-    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
-    .size = sizeof(struct file_system_status_as_statfs64),
-    .load = load_file_system_status_as_statfs64,
-    .store = store_file_system_status_as_statfs64,
-};
-
-// struct statfs64 on s390x
-struct file_system_status_as_statfs64_s390x {
-    uint8_t f_type[4];
-    uint8_t f_bsize[4];
-    uint8_t f_blocks[8];
-    uint8_t f_bfree[8];
-    uint8_t f_bavail[8];
-    uint8_t f_files[8];
-    uint8_t f_ffree[8];
-    uint8_t f_fsid_val[8];
-    uint8_t f_namelen[4];
-    uint8_t f_frsize[4];
-    uint8_t f_flags[4];
-    uint8_t unused_at_68[20];
-};
-_Static_assert(sizeof(struct file_system_status_as_statfs64_s390x) == 88, "it has the kernel's size");
-
-static void load_file_system_status_as_statfs64_s390x(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_file_system_status *shadow = to;
-    const struct file_system_status_as_statfs64_s390x *native = from;
-    ISO_PUT(shadow->f_type, ISO_LOAD(call, native->f_type));
-    ISO_PUT(shadow->f_bsize, ISO_LOAD(call, native->f_bsize));
-    ISO_PUT(shadow->f_blocks, ISO_LOAD(call, native->f_blocks));
-    ISO_PUT(shadow->f_bfree, ISO_LOAD(call, native->f_bfree));
-    ISO_PUT(shadow->f_bavail, ISO_LOAD(call, native->f_bavail));
-    ISO_PUT(shadow->f_files, ISO_LOAD(call, native->f_files));
-    ISO_PUT(shadow->f_ffree, ISO_LOAD(call, native->f_ffree));
-    iso_copy_bytes(shadow->f_fsid_val, native->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_PUT(shadow->f_namelen, ISO_LOAD(call, native->f_namelen));
-    ISO_PUT(shadow->f_frsize, ISO_LOAD(call, native->f_frsize));
-    ISO_PUT(shadow->f_flags, ISO_LOAD(call, native->f_flags));
-}
-
-static void store_file_system_status_as_statfs64_s390x(struct iso_call *call, void *to, const void *from) {
-    struct file_system_status_as_statfs64_s390x *native = to;
-    const struct iso_shadow_file_system_status *shadow = from;
-    ISO_STORE(call, native->f_type, ISO_GET(shadow->f_type));
-    ISO_STORE(call, native->f_bsize, ISO_GET(shadow->f_bsize));
-    ISO_STORE(call, native->f_blocks, ISO_GET(shadow->f_blocks));
-    ISO_STORE(call, native->f_bfree, ISO_GET(shadow->f_bfree));
-    ISO_STORE(call, native->f_bavail, ISO_GET(shadow->f_bavail));
-    ISO_STORE(call, native->f_files, ISO_GET(shadow->f_files));
-    ISO_STORE(call, native->f_ffree, ISO_GET(shadow->f_ffree));
-    iso_copy_bytes(native->f_fsid_val, shadow->f_fsid_val, sizeof shadow->f_fsid_val);
-    ISO_STORE(call, native->f_namelen, ISO_GET(shadow->f_namelen));
-    ISO_STORE(call, native->f_frsize, ISO_GET(shadow->f_frsize));
-    ISO_STORE(call, native->f_flags, ISO_GET(shadow->f_flags));
-}
-
-const struct iso_layout iso_file_system_status_as_statfs64_s390x = {
-    .type = ISO_TYPE_FILE_SYSTEM_STATUS,
-    .size = sizeof(struct file_system_status_as_statfs64_s390x),
-    .load = load_file_system_status_as_statfs64_s390x,
-    .store = store_file_system_status_as_statfs64_s390x,
+const struct iso_layout iso_mount_status_as_statmount = {
+    .type = ISO_TYPE_MOUNT_STATUS,
+    .size = sizeof(struct mount_status_as_statmount),
+    .load = load_mount_status_as_statmount,
+    .store = store_mount_status_as_statmount,
+    .is_extensible = true,
 };
 
 // struct cachestat_range on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -3804,6 +5597,188 @@ const struct iso_layout iso_epoll_event_as_epoll_event_aarch64 = {
     .has_aliases = true,
 };
 
+// struct mq_attr on x86_64, aarch64, riscv64, s390x
+struct posix_queue_size_as_mq_attr {
+    uint8_t unused_at_0[8];
+    uint8_t mq_maxmsg[8];
+    uint8_t mq_msgsize[8];
+    uint8_t unused_at_24[40];
+};
+_Static_assert(sizeof(struct posix_queue_size_as_mq_attr) == 64, "it has the kernel's size");
+
+static void load_posix_queue_size_as_mq_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_posix_queue_size *shadow = to;
+    const struct posix_queue_size_as_mq_attr *native = from;
+    ISO_PUT(shadow->mq_maxmsg, ISO_LOAD_SIGNED(call, native->mq_maxmsg));
+    ISO_PUT(shadow->mq_msgsize, ISO_LOAD_SIGNED(call, native->mq_msgsize));
+}
+
+static void store_posix_queue_size_as_mq_attr(struct iso_call *call, void *to, const void *from) {
+    struct posix_queue_size_as_mq_attr *native = to;
+    const struct iso_shadow_posix_queue_size *shadow = from;
+    ISO_STORE_SIGNED(call, native->mq_maxmsg, ISO_GET_SIGNED(shadow->mq_maxmsg));
+    ISO_STORE_SIGNED(call, native->mq_msgsize, ISO_GET_SIGNED(shadow->mq_msgsize));
+}
+
+const struct iso_layout iso_posix_queue_size_as_mq_attr = {
+    .type = ISO_TYPE_POSIX_QUEUE_SIZE,
+    .size = sizeof(struct posix_queue_size_as_mq_attr),
+    .load = load_posix_queue_size_as_mq_attr,
+    .store = store_posix_queue_size_as_mq_attr,
+};
+
+// struct mq_attr on i386, arm
+struct posix_queue_size_as_mq_attr_i386 {
+    uint8_t unused_at_0[4];
+    uint8_t mq_maxmsg[4];
+    uint8_t mq_msgsize[4];
+    uint8_t unused_at_12[20];
+};
+_Static_assert(sizeof(struct posix_queue_size_as_mq_attr_i386) == 32, "it has the kernel's size");
+
+static void load_posix_queue_size_as_mq_attr_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_posix_queue_size *shadow = to;
+    const struct posix_queue_size_as_mq_attr_i386 *native = from;
+    ISO_PUT(shadow->mq_maxmsg, ISO_LOAD_SIGNED(call, native->mq_maxmsg));
+    ISO_PUT(shadow->mq_msgsize, ISO_LOAD_SIGNED(call, native->mq_msgsize));
+}
+
+static void store_posix_queue_size_as_mq_attr_i386(struct iso_call *call, void *to, const void *from) {
+    struct posix_queue_size_as_mq_attr_i386 *native = to;
+    const struct iso_shadow_posix_queue_size *shadow = from;
+    ISO_STORE_SIGNED(call, native->mq_maxmsg, ISO_GET_SIGNED(shadow->mq_maxmsg));
+    ISO_STORE_SIGNED(call, native->mq_msgsize, ISO_GET_SIGNED(shadow->mq_msgsize));
+}
+
+const struct iso_layout iso_posix_queue_size_as_mq_attr_i386 = {
+    .type = ISO_TYPE_POSIX_QUEUE_SIZE,
+    .size = sizeof(struct posix_queue_size_as_mq_attr_i386),
+    .load = load_posix_queue_size_as_mq_attr_i386,
+    .store = store_posix_queue_size_as_mq_attr_i386,
+};
+
+// struct mq_attr on x86_64, aarch64, riscv64, s390x
+struct posix_queue_mode_as_mq_attr {
+    uint8_t mq_flags[8];
+    uint8_t unused_at_8[56];
+};
+_Static_assert(sizeof(struct posix_queue_mode_as_mq_attr) == 64, "it has the kernel's size");
+
+static void load_posix_queue_mode_as_mq_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_posix_queue_mode *shadow = to;
+    const struct posix_queue_mode_as_mq_attr *native = from;
+    ISO_PUT(shadow->mq_flags, iso_to_canonical(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_LOAD(call, native->mq_flags)));
+}
+
+static void store_posix_queue_mode_as_mq_attr(struct iso_call *call, void *to, const void *from) {
+    struct posix_queue_mode_as_mq_attr *native = to;
+    const struct iso_shadow_posix_queue_mode *shadow = from;
+    ISO_STORE(call, native->mq_flags, iso_to_native(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_GET(shadow->mq_flags)));
+}
+
+const struct iso_layout iso_posix_queue_mode_as_mq_attr = {
+    .type = ISO_TYPE_POSIX_QUEUE_MODE,
+    .size = sizeof(struct posix_queue_mode_as_mq_attr),
+    .load = load_posix_queue_mode_as_mq_attr,
+    .store = store_posix_queue_mode_as_mq_attr,
+};
+
+// struct mq_attr on x86_64, aarch64, riscv64, s390x
+struct posix_queue_status_as_mq_attr {
+    uint8_t mq_flags[8];
+    uint8_t mq_maxmsg[8];
+    uint8_t mq_msgsize[8];
+    uint8_t mq_curmsgs[8];
+    uint8_t unused_at_32[32];
+};
+_Static_assert(sizeof(struct posix_queue_status_as_mq_attr) == 64, "it has the kernel's size");
+
+static void load_posix_queue_status_as_mq_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_posix_queue_status *shadow = to;
+    const struct posix_queue_status_as_mq_attr *native = from;
+    ISO_PUT(shadow->mq_flags, iso_to_canonical(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_LOAD(call, native->mq_flags)));
+    ISO_PUT(shadow->mq_maxmsg, ISO_LOAD_SIGNED(call, native->mq_maxmsg));
+    ISO_PUT(shadow->mq_msgsize, ISO_LOAD_SIGNED(call, native->mq_msgsize));
+    ISO_PUT(shadow->mq_curmsgs, ISO_LOAD_SIGNED(call, native->mq_curmsgs));
+}
+
+static void store_posix_queue_status_as_mq_attr(struct iso_call *call, void *to, const void *from) {
+    struct posix_queue_status_as_mq_attr *native = to;
+    const struct iso_shadow_posix_queue_status *shadow = from;
+    ISO_STORE(call, native->mq_flags, iso_to_native(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_GET(shadow->mq_flags)));
+    ISO_STORE_SIGNED(call, native->mq_maxmsg, ISO_GET_SIGNED(shadow->mq_maxmsg));
+    ISO_STORE_SIGNED(call, native->mq_msgsize, ISO_GET_SIGNED(shadow->mq_msgsize));
+    ISO_STORE_SIGNED(call, native->mq_curmsgs, ISO_GET_SIGNED(shadow->mq_curmsgs));
+}
+
+const struct iso_layout iso_posix_queue_status_as_mq_attr = {
+    .type = ISO_TYPE_POSIX_QUEUE_STATUS,
+    .size = sizeof(struct posix_queue_status_as_mq_attr),
+    .load = load_posix_queue_status_as_mq_attr,
+    .store = store_posix_queue_status_as_mq_attr,
+};
+
+// struct mq_attr on i386, arm
+struct posix_queue_mode_as_mq_attr_i386 {
+    uint8_t mq_flags[4];
+    uint8_t unused_at_4[28];
+};
+_Static_assert(sizeof(struct posix_queue_mode_as_mq_attr_i386) == 32, "it has the kernel's size");
+
+static void load_posix_queue_mode_as_mq_attr_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_posix_queue_mode *shadow = to;
+    const struct posix_queue_mode_as_mq_attr_i386 *native = from;
+    ISO_PUT(shadow->mq_flags, iso_to_canonical(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_LOAD(call, native->mq_flags)));
+}
+
+static void store_posix_queue_mode_as_mq_attr_i386(struct iso_call *call, void *to, const void *from) {
+    struct posix_queue_mode_as_mq_attr_i386 *native = to;
+    const struct iso_shadow_posix_queue_mode *shadow = from;
+    ISO_STORE(call, native->mq_flags, iso_to_native(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_GET(shadow->mq_flags)));
+}
+
+const struct iso_layout iso_posix_queue_mode_as_mq_attr_i386 = {
+    .type = ISO_TYPE_POSIX_QUEUE_MODE,
+    .size = sizeof(struct posix_queue_mode_as_mq_attr_i386),
+    .load = load_posix_queue_mode_as_mq_attr_i386,
+    .store = store_posix_queue_mode_as_mq_attr_i386,
+};
+
+// struct mq_attr on i386, arm
+struct posix_queue_status_as_mq_attr_i386 {
+    uint8_t mq_flags[4];
+    uint8_t mq_maxmsg[4];
+    uint8_t mq_msgsize[4];
+    uint8_t mq_curmsgs[4];
+    uint8_t unused_at_16[16];
+};
+_Static_assert(sizeof(struct posix_queue_status_as_mq_attr_i386) == 32, "it has the kernel's size");
+
+static void load_posix_queue_status_as_mq_attr_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_posix_queue_status *shadow = to;
+    const struct posix_queue_status_as_mq_attr_i386 *native = from;
+    ISO_PUT(shadow->mq_flags, iso_to_canonical(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_LOAD(call, native->mq_flags)));
+    ISO_PUT(shadow->mq_maxmsg, ISO_LOAD_SIGNED(call, native->mq_maxmsg));
+    ISO_PUT(shadow->mq_msgsize, ISO_LOAD_SIGNED(call, native->mq_msgsize));
+    ISO_PUT(shadow->mq_curmsgs, ISO_LOAD_SIGNED(call, native->mq_curmsgs));
+}
+
+static void store_posix_queue_status_as_mq_attr_i386(struct iso_call *call, void *to, const void *from) {
+    struct posix_queue_status_as_mq_attr_i386 *native = to;
+    const struct iso_shadow_posix_queue_status *shadow = from;
+    ISO_STORE(call, native->mq_flags, iso_to_native(call, ISO_SET_POSIX_QUEUE_FLAGS, ISO_GET(shadow->mq_flags)));
+    ISO_STORE_SIGNED(call, native->mq_maxmsg, ISO_GET_SIGNED(shadow->mq_maxmsg));
+    ISO_STORE_SIGNED(call, native->mq_msgsize, ISO_GET_SIGNED(shadow->mq_msgsize));
+    ISO_STORE_SIGNED(call, native->mq_curmsgs, ISO_GET_SIGNED(shadow->mq_curmsgs));
+}
+
+const struct iso_layout iso_posix_queue_status_as_mq_attr_i386 = {
+    .type = ISO_TYPE_POSIX_QUEUE_STATUS,
+    .size = sizeof(struct posix_queue_status_as_mq_attr_i386),
+    .load = load_posix_queue_status_as_mq_attr_i386,
+    .store = store_posix_queue_status_as_mq_attr_i386,
+};
+
 // 16 bits on i386, arm
 struct uid_as_16 {
     uint8_t value[2];
@@ -3911,6 +5886,676 @@ const struct iso_layout iso_resource_limit_as_rlimit_x86_64 = {
     .size = sizeof(struct resource_limit_as_rlimit_x86_64),
     .load = load_resource_limit_as_rlimit_x86_64,
     .store = store_resource_limit_as_rlimit_x86_64,
+};
+
+// struct if_dqinfo on x86_64, i386, aarch64, arm, riscv64, s390x
+struct quota_settings_as_if_dqinfo {
+    uint8_t dqi_bgrace[8];
+    uint8_t dqi_igrace[8];
+    uint8_t dqi_flags[4];
+    uint8_t dqi_valid[4];
+};
+_Static_assert(sizeof(struct quota_settings_as_if_dqinfo) == 24, "it has the kernel's size");
+
+static void load_quota_settings_as_if_dqinfo(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_quota_settings *shadow = to;
+    const struct quota_settings_as_if_dqinfo *native = from;
+    ISO_PUT(shadow->dqi_valid, iso_to_canonical(call, ISO_SET_QUOTA_SETTING_FIELDS, ISO_LOAD(call, native->dqi_valid)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqi_valid) & 1) == 0) /* any: IIF_BGRACE */)) ISO_PUT(shadow->dqi_bgrace, ISO_LOAD(call, native->dqi_bgrace));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqi_valid) & 2) == 0) /* any: IIF_IGRACE */)) ISO_PUT(shadow->dqi_igrace, ISO_LOAD(call, native->dqi_igrace));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqi_valid) & 4) == 0) /* any: IIF_FLAGS */)) ISO_PUT(shadow->dqi_flags, ISO_LOAD(call, native->dqi_flags));
+}
+
+static void store_quota_settings_as_if_dqinfo(struct iso_call *call, void *to, const void *from) {
+    struct quota_settings_as_if_dqinfo *native = to;
+    const struct iso_shadow_quota_settings *shadow = from;
+    ISO_STORE(call, native->dqi_valid, iso_to_native(call, ISO_SET_QUOTA_SETTING_FIELDS, ISO_GET(shadow->dqi_valid)));
+    ISO_STORE(call, native->dqi_bgrace, ISO_GET(shadow->dqi_bgrace));
+    ISO_STORE(call, native->dqi_igrace, ISO_GET(shadow->dqi_igrace));
+    ISO_STORE(call, native->dqi_flags, ISO_GET(shadow->dqi_flags));
+}
+
+const struct iso_layout iso_quota_settings_as_if_dqinfo = {
+    .type = ISO_TYPE_QUOTA_SETTINGS,
+    .size = sizeof(struct quota_settings_as_if_dqinfo),
+    .load = load_quota_settings_as_if_dqinfo,
+    .store = store_quota_settings_as_if_dqinfo,
+};
+
+// struct if_dqblk on x86_64, aarch64, arm, riscv64, s390x
+struct quota_as_if_dqblk {
+    uint8_t dqb_bhardlimit[8];
+    uint8_t dqb_bsoftlimit[8];
+    uint8_t dqb_curspace[8];
+    uint8_t dqb_ihardlimit[8];
+    uint8_t dqb_isoftlimit[8];
+    uint8_t dqb_curinodes[8];
+    uint8_t dqb_btime[8];
+    uint8_t dqb_itime[8];
+    uint8_t dqb_valid[4];
+    uint8_t unused_at_68[4];
+};
+_Static_assert(sizeof(struct quota_as_if_dqblk) == 72, "it has the kernel's size");
+
+static void load_quota_as_if_dqblk(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_quota *shadow = to;
+    const struct quota_as_if_dqblk *native = from;
+    ISO_PUT(shadow->dqb_valid, iso_to_canonical(call, ISO_SET_QUOTA_FIELDS, ISO_LOAD(call, native->dqb_valid)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 1) == 0) /* any: QIF_BLIMITS */)) ISO_PUT(shadow->dqb_bhardlimit, ISO_LOAD(call, native->dqb_bhardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 1) == 0) /* any: QIF_BLIMITS */)) ISO_PUT(shadow->dqb_bsoftlimit, ISO_LOAD(call, native->dqb_bsoftlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 2) == 0) /* any: QIF_SPACE */)) ISO_PUT(shadow->dqb_curspace, ISO_LOAD(call, native->dqb_curspace));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 4) == 0) /* any: QIF_ILIMITS */)) ISO_PUT(shadow->dqb_ihardlimit, ISO_LOAD(call, native->dqb_ihardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 4) == 0) /* any: QIF_ILIMITS */)) ISO_PUT(shadow->dqb_isoftlimit, ISO_LOAD(call, native->dqb_isoftlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 8) == 0) /* any: QIF_INODES */)) ISO_PUT(shadow->dqb_curinodes, ISO_LOAD(call, native->dqb_curinodes));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 16) == 0) /* any: QIF_BTIME */)) ISO_PUT(shadow->dqb_btime, ISO_LOAD(call, native->dqb_btime));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 32) == 0) /* any: QIF_ITIME */)) ISO_PUT(shadow->dqb_itime, ISO_LOAD(call, native->dqb_itime));
+}
+
+static void store_quota_as_if_dqblk(struct iso_call *call, void *to, const void *from) {
+    struct quota_as_if_dqblk *native = to;
+    const struct iso_shadow_quota *shadow = from;
+    ISO_STORE(call, native->dqb_valid, iso_to_native(call, ISO_SET_QUOTA_FIELDS, ISO_GET(shadow->dqb_valid)));
+    ISO_STORE(call, native->dqb_bhardlimit, ISO_GET(shadow->dqb_bhardlimit));
+    ISO_STORE(call, native->dqb_bsoftlimit, ISO_GET(shadow->dqb_bsoftlimit));
+    ISO_STORE(call, native->dqb_curspace, ISO_GET(shadow->dqb_curspace));
+    ISO_STORE(call, native->dqb_ihardlimit, ISO_GET(shadow->dqb_ihardlimit));
+    ISO_STORE(call, native->dqb_isoftlimit, ISO_GET(shadow->dqb_isoftlimit));
+    ISO_STORE(call, native->dqb_curinodes, ISO_GET(shadow->dqb_curinodes));
+    ISO_STORE(call, native->dqb_btime, ISO_GET(shadow->dqb_btime));
+    ISO_STORE(call, native->dqb_itime, ISO_GET(shadow->dqb_itime));
+}
+
+const struct iso_layout iso_quota_as_if_dqblk = {
+    .type = ISO_TYPE_QUOTA,
+    .size = sizeof(struct quota_as_if_dqblk),
+    .load = load_quota_as_if_dqblk,
+    .store = store_quota_as_if_dqblk,
+};
+
+// struct if_dqblk on i386
+struct quota_as_if_dqblk_i386 {
+    uint8_t dqb_bhardlimit[8];
+    uint8_t dqb_bsoftlimit[8];
+    uint8_t dqb_curspace[8];
+    uint8_t dqb_ihardlimit[8];
+    uint8_t dqb_isoftlimit[8];
+    uint8_t dqb_curinodes[8];
+    uint8_t dqb_btime[8];
+    uint8_t dqb_itime[8];
+    uint8_t dqb_valid[4];
+};
+_Static_assert(sizeof(struct quota_as_if_dqblk_i386) == 68, "it has the kernel's size");
+
+static void load_quota_as_if_dqblk_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_quota *shadow = to;
+    const struct quota_as_if_dqblk_i386 *native = from;
+    ISO_PUT(shadow->dqb_valid, iso_to_canonical(call, ISO_SET_QUOTA_FIELDS, ISO_LOAD(call, native->dqb_valid)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 1) == 0) /* any: QIF_BLIMITS */)) ISO_PUT(shadow->dqb_bhardlimit, ISO_LOAD(call, native->dqb_bhardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 1) == 0) /* any: QIF_BLIMITS */)) ISO_PUT(shadow->dqb_bsoftlimit, ISO_LOAD(call, native->dqb_bsoftlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 2) == 0) /* any: QIF_SPACE */)) ISO_PUT(shadow->dqb_curspace, ISO_LOAD(call, native->dqb_curspace));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 4) == 0) /* any: QIF_ILIMITS */)) ISO_PUT(shadow->dqb_ihardlimit, ISO_LOAD(call, native->dqb_ihardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 4) == 0) /* any: QIF_ILIMITS */)) ISO_PUT(shadow->dqb_isoftlimit, ISO_LOAD(call, native->dqb_isoftlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 8) == 0) /* any: QIF_INODES */)) ISO_PUT(shadow->dqb_curinodes, ISO_LOAD(call, native->dqb_curinodes));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 16) == 0) /* any: QIF_BTIME */)) ISO_PUT(shadow->dqb_btime, ISO_LOAD(call, native->dqb_btime));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 32) == 0) /* any: QIF_ITIME */)) ISO_PUT(shadow->dqb_itime, ISO_LOAD(call, native->dqb_itime));
+}
+
+static void store_quota_as_if_dqblk_i386(struct iso_call *call, void *to, const void *from) {
+    struct quota_as_if_dqblk_i386 *native = to;
+    const struct iso_shadow_quota *shadow = from;
+    ISO_STORE(call, native->dqb_valid, iso_to_native(call, ISO_SET_QUOTA_FIELDS, ISO_GET(shadow->dqb_valid)));
+    ISO_STORE(call, native->dqb_bhardlimit, ISO_GET(shadow->dqb_bhardlimit));
+    ISO_STORE(call, native->dqb_bsoftlimit, ISO_GET(shadow->dqb_bsoftlimit));
+    ISO_STORE(call, native->dqb_curspace, ISO_GET(shadow->dqb_curspace));
+    ISO_STORE(call, native->dqb_ihardlimit, ISO_GET(shadow->dqb_ihardlimit));
+    ISO_STORE(call, native->dqb_isoftlimit, ISO_GET(shadow->dqb_isoftlimit));
+    ISO_STORE(call, native->dqb_curinodes, ISO_GET(shadow->dqb_curinodes));
+    ISO_STORE(call, native->dqb_btime, ISO_GET(shadow->dqb_btime));
+    ISO_STORE(call, native->dqb_itime, ISO_GET(shadow->dqb_itime));
+}
+
+const struct iso_layout iso_quota_as_if_dqblk_i386 = {
+    .type = ISO_TYPE_QUOTA,
+    .size = sizeof(struct quota_as_if_dqblk_i386),
+    .load = load_quota_as_if_dqblk_i386,
+    .store = store_quota_as_if_dqblk_i386,
+};
+
+// struct if_nextdqblk on x86_64, i386, aarch64, arm, riscv64, s390x
+struct next_quota_as_if_nextdqblk {
+    uint8_t dqb_bhardlimit[8];
+    uint8_t dqb_bsoftlimit[8];
+    uint8_t dqb_curspace[8];
+    uint8_t dqb_ihardlimit[8];
+    uint8_t dqb_isoftlimit[8];
+    uint8_t dqb_curinodes[8];
+    uint8_t dqb_btime[8];
+    uint8_t dqb_itime[8];
+    uint8_t dqb_valid[4];
+    uint8_t dqb_id[4];
+};
+_Static_assert(sizeof(struct next_quota_as_if_nextdqblk) == 72, "it has the kernel's size");
+
+static void load_next_quota_as_if_nextdqblk(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_next_quota *shadow = to;
+    const struct next_quota_as_if_nextdqblk *native = from;
+    ISO_PUT(shadow->dqb_valid, iso_to_canonical(call, ISO_SET_QUOTA_FIELDS, ISO_LOAD(call, native->dqb_valid)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 1) == 0) /* any: QIF_BLIMITS */)) ISO_PUT(shadow->dqb_bhardlimit, ISO_LOAD(call, native->dqb_bhardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 1) == 0) /* any: QIF_BLIMITS */)) ISO_PUT(shadow->dqb_bsoftlimit, ISO_LOAD(call, native->dqb_bsoftlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 2) == 0) /* any: QIF_SPACE */)) ISO_PUT(shadow->dqb_curspace, ISO_LOAD(call, native->dqb_curspace));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 4) == 0) /* any: QIF_ILIMITS */)) ISO_PUT(shadow->dqb_ihardlimit, ISO_LOAD(call, native->dqb_ihardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 4) == 0) /* any: QIF_ILIMITS */)) ISO_PUT(shadow->dqb_isoftlimit, ISO_LOAD(call, native->dqb_isoftlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 8) == 0) /* any: QIF_INODES */)) ISO_PUT(shadow->dqb_curinodes, ISO_LOAD(call, native->dqb_curinodes));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 16) == 0) /* any: QIF_BTIME */)) ISO_PUT(shadow->dqb_btime, ISO_LOAD(call, native->dqb_btime));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->dqb_valid) & 32) == 0) /* any: QIF_ITIME */)) ISO_PUT(shadow->dqb_itime, ISO_LOAD(call, native->dqb_itime));
+    ISO_PUT(shadow->dqb_id, ISO_LOAD(call, native->dqb_id));
+}
+
+static void store_next_quota_as_if_nextdqblk(struct iso_call *call, void *to, const void *from) {
+    struct next_quota_as_if_nextdqblk *native = to;
+    const struct iso_shadow_next_quota *shadow = from;
+    ISO_STORE(call, native->dqb_valid, iso_to_native(call, ISO_SET_QUOTA_FIELDS, ISO_GET(shadow->dqb_valid)));
+    ISO_STORE(call, native->dqb_bhardlimit, ISO_GET(shadow->dqb_bhardlimit));
+    ISO_STORE(call, native->dqb_bsoftlimit, ISO_GET(shadow->dqb_bsoftlimit));
+    ISO_STORE(call, native->dqb_curspace, ISO_GET(shadow->dqb_curspace));
+    ISO_STORE(call, native->dqb_ihardlimit, ISO_GET(shadow->dqb_ihardlimit));
+    ISO_STORE(call, native->dqb_isoftlimit, ISO_GET(shadow->dqb_isoftlimit));
+    ISO_STORE(call, native->dqb_curinodes, ISO_GET(shadow->dqb_curinodes));
+    ISO_STORE(call, native->dqb_btime, ISO_GET(shadow->dqb_btime));
+    ISO_STORE(call, native->dqb_itime, ISO_GET(shadow->dqb_itime));
+    ISO_STORE(call, native->dqb_id, ISO_GET(shadow->dqb_id));
+}
+
+const struct iso_layout iso_next_quota_as_if_nextdqblk = {
+    .type = ISO_TYPE_NEXT_QUOTA,
+    .size = sizeof(struct next_quota_as_if_nextdqblk),
+    .load = load_next_quota_as_if_nextdqblk,
+    .store = store_next_quota_as_if_nextdqblk,
+};
+
+// struct fs_disk_quota on x86_64, i386, aarch64, arm, riscv64, s390x
+struct xfs_quota_as_fs_disk_quota {
+    uint8_t d_version[1];
+    uint8_t d_flags[1];
+    uint8_t d_fieldmask[2];
+    uint8_t d_id[4];
+    uint8_t d_blk_hardlimit[8];
+    uint8_t d_blk_softlimit[8];
+    uint8_t d_ino_hardlimit[8];
+    uint8_t d_ino_softlimit[8];
+    uint8_t d_bcount[8];
+    uint8_t d_icount[8];
+    uint8_t d_itimer[4];
+    uint8_t d_btimer[4];
+    uint8_t d_iwarns[2];
+    uint8_t d_bwarns[2];
+    uint8_t d_itimer_hi[1];
+    uint8_t d_btimer_hi[1];
+    uint8_t d_rtbtimer_hi[1];
+    uint8_t unused_at_71[1];
+    uint8_t d_rtb_hardlimit[8];
+    uint8_t d_rtb_softlimit[8];
+    uint8_t d_rtbcount[8];
+    uint8_t d_rtbtimer[4];
+    uint8_t d_rtbwarns[2];
+    uint8_t unused_at_102[10];
+};
+_Static_assert(sizeof(struct xfs_quota_as_fs_disk_quota) == 112, "it has the kernel's size");
+
+static void load_xfs_quota_as_fs_disk_quota(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_xfs_quota *shadow = to;
+    const struct xfs_quota_as_fs_disk_quota *native = from;
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->d_version, ISO_LOAD_SIGNED(call, native->d_version));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->d_flags, ISO_LOAD_SIGNED(call, native->d_flags));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->d_id, ISO_LOAD(call, native->d_id));
+    ISO_PUT(shadow->d_fieldmask, iso_to_canonical(call, ISO_SET_XFS_QUOTA_FIELDS, ISO_LOAD(call, native->d_fieldmask)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 8) == 0) /* any: FS_DQ_BHARD */)) ISO_PUT(shadow->d_blk_hardlimit, ISO_LOAD(call, native->d_blk_hardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 4) == 0) /* any: FS_DQ_BSOFT */)) ISO_PUT(shadow->d_blk_softlimit, ISO_LOAD(call, native->d_blk_softlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 2) == 0) /* any: FS_DQ_IHARD */)) ISO_PUT(shadow->d_ino_hardlimit, ISO_LOAD(call, native->d_ino_hardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 1) == 0) /* any: FS_DQ_ISOFT */)) ISO_PUT(shadow->d_ino_softlimit, ISO_LOAD(call, native->d_ino_softlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 32) == 0) /* any: FS_DQ_RTBHARD */)) ISO_PUT(shadow->d_rtb_hardlimit, ISO_LOAD(call, native->d_rtb_hardlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 16) == 0) /* any: FS_DQ_RTBSOFT */)) ISO_PUT(shadow->d_rtb_softlimit, ISO_LOAD(call, native->d_rtb_softlimit));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 0x1000) == 0) /* any: FS_DQ_BCOUNT */)) ISO_PUT(shadow->d_bcount, ISO_LOAD(call, native->d_bcount));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 0x2000) == 0) /* any: FS_DQ_ICOUNT */)) ISO_PUT(shadow->d_icount, ISO_LOAD(call, native->d_icount));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 0x4000) == 0) /* any: FS_DQ_RTBCOUNT */)) ISO_PUT(shadow->d_rtbcount, ISO_LOAD(call, native->d_rtbcount));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 64) == 0) /* any: FS_DQ_BTIMER */)) ISO_PUT(shadow->d_btimer, ISO_LOAD_SIGNED(call, native->d_btimer));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 128) == 0) /* any: FS_DQ_ITIMER */)) ISO_PUT(shadow->d_itimer, ISO_LOAD_SIGNED(call, native->d_itimer));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 0x100) == 0) /* any: FS_DQ_RTBTIMER */)) ISO_PUT(shadow->d_rtbtimer, ISO_LOAD_SIGNED(call, native->d_rtbtimer));
+    if (call->phase != ISO_COMPARING || ((ISO_GET(shadow->d_fieldmask) & 0x8040) == 0x8040 /* all: FS_DQ_BTIMER, FS_DQ_BIGTIME */)) ISO_PUT(shadow->d_btimer_hi, ISO_LOAD_SIGNED(call, native->d_btimer_hi));
+    if (call->phase != ISO_COMPARING || ((ISO_GET(shadow->d_fieldmask) & 0x8080) == 0x8080 /* all: FS_DQ_ITIMER, FS_DQ_BIGTIME */)) ISO_PUT(shadow->d_itimer_hi, ISO_LOAD_SIGNED(call, native->d_itimer_hi));
+    if (call->phase != ISO_COMPARING || ((ISO_GET(shadow->d_fieldmask) & 0x8100) == 0x8100 /* all: FS_DQ_RTBTIMER, FS_DQ_BIGTIME */)) ISO_PUT(shadow->d_rtbtimer_hi, ISO_LOAD_SIGNED(call, native->d_rtbtimer_hi));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 0x200) == 0) /* any: FS_DQ_BWARNS */)) ISO_PUT(shadow->d_bwarns, ISO_LOAD(call, native->d_bwarns));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 0x400) == 0) /* any: FS_DQ_IWARNS */)) ISO_PUT(shadow->d_iwarns, ISO_LOAD(call, native->d_iwarns));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->d_fieldmask) & 0x800) == 0) /* any: FS_DQ_RTBWARNS */)) ISO_PUT(shadow->d_rtbwarns, ISO_LOAD(call, native->d_rtbwarns));
+}
+
+static void store_xfs_quota_as_fs_disk_quota(struct iso_call *call, void *to, const void *from) {
+    struct xfs_quota_as_fs_disk_quota *native = to;
+    const struct iso_shadow_xfs_quota *shadow = from;
+    ISO_STORE_SIGNED(call, native->d_version, ISO_GET_SIGNED(shadow->d_version));
+    ISO_STORE_SIGNED(call, native->d_flags, ISO_GET_SIGNED(shadow->d_flags));
+    ISO_STORE(call, native->d_id, ISO_GET(shadow->d_id));
+    ISO_STORE(call, native->d_fieldmask, iso_to_native(call, ISO_SET_XFS_QUOTA_FIELDS, ISO_GET(shadow->d_fieldmask)));
+    ISO_STORE(call, native->d_blk_hardlimit, ISO_GET(shadow->d_blk_hardlimit));
+    ISO_STORE(call, native->d_blk_softlimit, ISO_GET(shadow->d_blk_softlimit));
+    ISO_STORE(call, native->d_ino_hardlimit, ISO_GET(shadow->d_ino_hardlimit));
+    ISO_STORE(call, native->d_ino_softlimit, ISO_GET(shadow->d_ino_softlimit));
+    ISO_STORE(call, native->d_rtb_hardlimit, ISO_GET(shadow->d_rtb_hardlimit));
+    ISO_STORE(call, native->d_rtb_softlimit, ISO_GET(shadow->d_rtb_softlimit));
+    ISO_STORE(call, native->d_bcount, ISO_GET(shadow->d_bcount));
+    ISO_STORE(call, native->d_icount, ISO_GET(shadow->d_icount));
+    ISO_STORE(call, native->d_rtbcount, ISO_GET(shadow->d_rtbcount));
+    ISO_STORE_SIGNED(call, native->d_btimer, ISO_GET_SIGNED(shadow->d_btimer));
+    ISO_STORE_SIGNED(call, native->d_itimer, ISO_GET_SIGNED(shadow->d_itimer));
+    ISO_STORE_SIGNED(call, native->d_rtbtimer, ISO_GET_SIGNED(shadow->d_rtbtimer));
+    ISO_STORE_SIGNED(call, native->d_btimer_hi, ISO_GET_SIGNED(shadow->d_btimer_hi));
+    ISO_STORE_SIGNED(call, native->d_itimer_hi, ISO_GET_SIGNED(shadow->d_itimer_hi));
+    ISO_STORE_SIGNED(call, native->d_rtbtimer_hi, ISO_GET_SIGNED(shadow->d_rtbtimer_hi));
+    ISO_STORE(call, native->d_bwarns, ISO_GET(shadow->d_bwarns));
+    ISO_STORE(call, native->d_iwarns, ISO_GET(shadow->d_iwarns));
+    ISO_STORE(call, native->d_rtbwarns, ISO_GET(shadow->d_rtbwarns));
+}
+
+const struct iso_layout iso_xfs_quota_as_fs_disk_quota = {
+    .type = ISO_TYPE_XFS_QUOTA,
+    .size = sizeof(struct xfs_quota_as_fs_disk_quota),
+    .load = load_xfs_quota_as_fs_disk_quota,
+    .store = store_xfs_quota_as_fs_disk_quota,
+};
+
+// struct fs_quota_stat on x86_64, aarch64, arm, riscv64, s390x
+struct xfs_quota_state_as_fs_quota_stat {
+    uint8_t qs_version[1];
+    uint8_t unused_at_1[1];
+    uint8_t qs_flags[2];
+    uint8_t unused_at_4[4];
+    uint8_t qs_uquota_qfs_ino[8];
+    uint8_t qs_uquota_qfs_nblks[8];
+    uint8_t qs_uquota_qfs_nextents[4];
+    uint8_t unused_at_28[4];
+    uint8_t qs_gquota_qfs_ino[8];
+    uint8_t qs_gquota_qfs_nblks[8];
+    uint8_t qs_gquota_qfs_nextents[4];
+    uint8_t unused_at_52[4];
+    uint8_t qs_incoredqs[4];
+    uint8_t qs_btimelimit[4];
+    uint8_t qs_itimelimit[4];
+    uint8_t qs_rtbtimelimit[4];
+    uint8_t qs_bwarnlimit[2];
+    uint8_t qs_iwarnlimit[2];
+    uint8_t unused_at_76[4];
+};
+_Static_assert(sizeof(struct xfs_quota_state_as_fs_quota_stat) == 80, "it has the kernel's size");
+
+static void load_xfs_quota_state_as_fs_quota_stat(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_xfs_quota_state *shadow = to;
+    const struct xfs_quota_state_as_fs_quota_stat *native = from;
+    ISO_PUT(shadow->qs_version, ISO_LOAD_SIGNED(call, native->qs_version));
+    ISO_PUT(shadow->qs_flags, ISO_LOAD(call, native->qs_flags));
+    ISO_PUT(shadow->qs_uquota_qfs_ino, ISO_LOAD(call, native->qs_uquota_qfs_ino));
+    ISO_PUT(shadow->qs_uquota_qfs_nblks, ISO_LOAD(call, native->qs_uquota_qfs_nblks));
+    ISO_PUT(shadow->qs_uquota_qfs_nextents, ISO_LOAD(call, native->qs_uquota_qfs_nextents));
+    ISO_PUT(shadow->qs_gquota_qfs_ino, ISO_LOAD(call, native->qs_gquota_qfs_ino));
+    ISO_PUT(shadow->qs_gquota_qfs_nblks, ISO_LOAD(call, native->qs_gquota_qfs_nblks));
+    ISO_PUT(shadow->qs_gquota_qfs_nextents, ISO_LOAD(call, native->qs_gquota_qfs_nextents));
+    ISO_PUT(shadow->qs_incoredqs, ISO_LOAD(call, native->qs_incoredqs));
+    ISO_PUT(shadow->qs_btimelimit, ISO_LOAD_SIGNED(call, native->qs_btimelimit));
+    ISO_PUT(shadow->qs_itimelimit, ISO_LOAD_SIGNED(call, native->qs_itimelimit));
+    ISO_PUT(shadow->qs_rtbtimelimit, ISO_LOAD_SIGNED(call, native->qs_rtbtimelimit));
+    ISO_PUT(shadow->qs_bwarnlimit, ISO_LOAD(call, native->qs_bwarnlimit));
+    ISO_PUT(shadow->qs_iwarnlimit, ISO_LOAD(call, native->qs_iwarnlimit));
+}
+
+static void store_xfs_quota_state_as_fs_quota_stat(struct iso_call *call, void *to, const void *from) {
+    struct xfs_quota_state_as_fs_quota_stat *native = to;
+    const struct iso_shadow_xfs_quota_state *shadow = from;
+    ISO_STORE_SIGNED(call, native->qs_version, ISO_GET_SIGNED(shadow->qs_version));
+    ISO_STORE(call, native->qs_flags, ISO_GET(shadow->qs_flags));
+    ISO_STORE(call, native->qs_uquota_qfs_ino, ISO_GET(shadow->qs_uquota_qfs_ino));
+    ISO_STORE(call, native->qs_uquota_qfs_nblks, ISO_GET(shadow->qs_uquota_qfs_nblks));
+    ISO_STORE(call, native->qs_uquota_qfs_nextents, ISO_GET(shadow->qs_uquota_qfs_nextents));
+    ISO_STORE(call, native->qs_gquota_qfs_ino, ISO_GET(shadow->qs_gquota_qfs_ino));
+    ISO_STORE(call, native->qs_gquota_qfs_nblks, ISO_GET(shadow->qs_gquota_qfs_nblks));
+    ISO_STORE(call, native->qs_gquota_qfs_nextents, ISO_GET(shadow->qs_gquota_qfs_nextents));
+    ISO_STORE(call, native->qs_incoredqs, ISO_GET(shadow->qs_incoredqs));
+    ISO_STORE_SIGNED(call, native->qs_btimelimit, ISO_GET_SIGNED(shadow->qs_btimelimit));
+    ISO_STORE_SIGNED(call, native->qs_itimelimit, ISO_GET_SIGNED(shadow->qs_itimelimit));
+    ISO_STORE_SIGNED(call, native->qs_rtbtimelimit, ISO_GET_SIGNED(shadow->qs_rtbtimelimit));
+    ISO_STORE(call, native->qs_bwarnlimit, ISO_GET(shadow->qs_bwarnlimit));
+    ISO_STORE(call, native->qs_iwarnlimit, ISO_GET(shadow->qs_iwarnlimit));
+}
+
+const struct iso_layout iso_xfs_quota_state_as_fs_quota_stat = {
+    .type = ISO_TYPE_XFS_QUOTA_STATE,
+    .size = sizeof(struct xfs_quota_state_as_fs_quota_stat),
+    .load = load_xfs_quota_state_as_fs_quota_stat,
+    .store = store_xfs_quota_state_as_fs_quota_stat,
+};
+
+// struct fs_quota_stat on i386
+struct xfs_quota_state_as_fs_quota_stat_i386 {
+    uint8_t qs_version[1];
+    uint8_t unused_at_1[1];
+    uint8_t qs_flags[2];
+    uint8_t unused_at_4[4];
+    uint8_t qs_uquota_qfs_ino[8];
+    uint8_t qs_uquota_qfs_nblks[8];
+    uint8_t qs_uquota_qfs_nextents[4];
+    uint8_t qs_gquota_qfs_ino[8];
+    uint8_t qs_gquota_qfs_nblks[8];
+    uint8_t qs_gquota_qfs_nextents[4];
+    uint8_t qs_incoredqs[4];
+    uint8_t qs_btimelimit[4];
+    uint8_t qs_itimelimit[4];
+    uint8_t qs_rtbtimelimit[4];
+    uint8_t qs_bwarnlimit[2];
+    uint8_t qs_iwarnlimit[2];
+};
+_Static_assert(sizeof(struct xfs_quota_state_as_fs_quota_stat_i386) == 68, "it has the kernel's size");
+
+static void load_xfs_quota_state_as_fs_quota_stat_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_xfs_quota_state *shadow = to;
+    const struct xfs_quota_state_as_fs_quota_stat_i386 *native = from;
+    ISO_PUT(shadow->qs_version, ISO_LOAD_SIGNED(call, native->qs_version));
+    ISO_PUT(shadow->qs_flags, ISO_LOAD(call, native->qs_flags));
+    ISO_PUT(shadow->qs_uquota_qfs_ino, ISO_LOAD(call, native->qs_uquota_qfs_ino));
+    ISO_PUT(shadow->qs_uquota_qfs_nblks, ISO_LOAD(call, native->qs_uquota_qfs_nblks));
+    ISO_PUT(shadow->qs_uquota_qfs_nextents, ISO_LOAD(call, native->qs_uquota_qfs_nextents));
+    ISO_PUT(shadow->qs_gquota_qfs_ino, ISO_LOAD(call, native->qs_gquota_qfs_ino));
+    ISO_PUT(shadow->qs_gquota_qfs_nblks, ISO_LOAD(call, native->qs_gquota_qfs_nblks));
+    ISO_PUT(shadow->qs_gquota_qfs_nextents, ISO_LOAD(call, native->qs_gquota_qfs_nextents));
+    ISO_PUT(shadow->qs_incoredqs, ISO_LOAD(call, native->qs_incoredqs));
+    ISO_PUT(shadow->qs_btimelimit, ISO_LOAD_SIGNED(call, native->qs_btimelimit));
+    ISO_PUT(shadow->qs_itimelimit, ISO_LOAD_SIGNED(call, native->qs_itimelimit));
+    ISO_PUT(shadow->qs_rtbtimelimit, ISO_LOAD_SIGNED(call, native->qs_rtbtimelimit));
+    ISO_PUT(shadow->qs_bwarnlimit, ISO_LOAD(call, native->qs_bwarnlimit));
+    ISO_PUT(shadow->qs_iwarnlimit, ISO_LOAD(call, native->qs_iwarnlimit));
+}
+
+static void store_xfs_quota_state_as_fs_quota_stat_i386(struct iso_call *call, void *to, const void *from) {
+    struct xfs_quota_state_as_fs_quota_stat_i386 *native = to;
+    const struct iso_shadow_xfs_quota_state *shadow = from;
+    ISO_STORE_SIGNED(call, native->qs_version, ISO_GET_SIGNED(shadow->qs_version));
+    ISO_STORE(call, native->qs_flags, ISO_GET(shadow->qs_flags));
+    ISO_STORE(call, native->qs_uquota_qfs_ino, ISO_GET(shadow->qs_uquota_qfs_ino));
+    ISO_STORE(call, native->qs_uquota_qfs_nblks, ISO_GET(shadow->qs_uquota_qfs_nblks));
+    ISO_STORE(call, native->qs_uquota_qfs_nextents, ISO_GET(shadow->qs_uquota_qfs_nextents));
+    ISO_STORE(call, native->qs_gquota_qfs_ino, ISO_GET(shadow->qs_gquota_qfs_ino));
+    ISO_STORE(call, native->qs_gquota_qfs_nblks, ISO_GET(shadow->qs_gquota_qfs_nblks));
+    ISO_STORE(call, native->qs_gquota_qfs_nextents, ISO_GET(shadow->qs_gquota_qfs_nextents));
+    ISO_STORE(call, native->qs_incoredqs, ISO_GET(shadow->qs_incoredqs));
+    ISO_STORE_SIGNED(call, native->qs_btimelimit, ISO_GET_SIGNED(shadow->qs_btimelimit));
+    ISO_STORE_SIGNED(call, native->qs_itimelimit, ISO_GET_SIGNED(shadow->qs_itimelimit));
+    ISO_STORE_SIGNED(call, native->qs_rtbtimelimit, ISO_GET_SIGNED(shadow->qs_rtbtimelimit));
+    ISO_STORE(call, native->qs_bwarnlimit, ISO_GET(shadow->qs_bwarnlimit));
+    ISO_STORE(call, native->qs_iwarnlimit, ISO_GET(shadow->qs_iwarnlimit));
+}
+
+const struct iso_layout iso_xfs_quota_state_as_fs_quota_stat_i386 = {
+    .type = ISO_TYPE_XFS_QUOTA_STATE,
+    .size = sizeof(struct xfs_quota_state_as_fs_quota_stat_i386),
+    .load = load_xfs_quota_state_as_fs_quota_stat_i386,
+    .store = store_xfs_quota_state_as_fs_quota_stat_i386,
+};
+
+// struct fs_quota_statv on x86_64, i386, aarch64, arm, riscv64, s390x
+struct versioned_xfs_quota_state_as_fs_quota_statv {
+    uint8_t qs_version[1];
+    uint8_t qs_pad1[1];
+    uint8_t qs_flags[2];
+    uint8_t qs_incoredqs[4];
+    uint8_t qs_uquota_qfs_ino[8];
+    uint8_t qs_uquota_qfs_nblks[8];
+    uint8_t qs_uquota_qfs_nextents[4];
+    uint8_t qs_uquota_qfs_pad[4];
+    uint8_t qs_gquota_qfs_ino[8];
+    uint8_t qs_gquota_qfs_nblks[8];
+    uint8_t qs_gquota_qfs_nextents[4];
+    uint8_t qs_gquota_qfs_pad[4];
+    uint8_t qs_pquota_qfs_ino[8];
+    uint8_t qs_pquota_qfs_nblks[8];
+    uint8_t qs_pquota_qfs_nextents[4];
+    uint8_t qs_pquota_qfs_pad[4];
+    uint8_t qs_btimelimit[4];
+    uint8_t qs_itimelimit[4];
+    uint8_t qs_rtbtimelimit[4];
+    uint8_t qs_bwarnlimit[2];
+    uint8_t qs_iwarnlimit[2];
+    uint8_t qs_rtbwarnlimit[2];
+    uint8_t qs_pad3[2];
+    uint8_t qs_pad4[4];
+    uint8_t qs_pad2[56];
+};
+_Static_assert(sizeof(struct versioned_xfs_quota_state_as_fs_quota_statv) == 160, "it has the kernel's size");
+
+static void load_versioned_xfs_quota_state_as_fs_quota_statv(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_versioned_xfs_quota_state *shadow = to;
+    const struct versioned_xfs_quota_state_as_fs_quota_statv *native = from;
+    ISO_PUT(shadow->qs_version, ISO_LOAD_SIGNED(call, native->qs_version));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_pad1, ISO_LOAD_SIGNED(call, native->qs_pad1));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_flags, ISO_LOAD(call, native->qs_flags));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_incoredqs, ISO_LOAD(call, native->qs_incoredqs));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_uquota_qfs_ino, ISO_LOAD(call, native->qs_uquota_qfs_ino));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_uquota_qfs_nblks, ISO_LOAD(call, native->qs_uquota_qfs_nblks));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_uquota_qfs_nextents, ISO_LOAD(call, native->qs_uquota_qfs_nextents));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_uquota_qfs_pad, ISO_LOAD(call, native->qs_uquota_qfs_pad));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_gquota_qfs_ino, ISO_LOAD(call, native->qs_gquota_qfs_ino));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_gquota_qfs_nblks, ISO_LOAD(call, native->qs_gquota_qfs_nblks));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_gquota_qfs_nextents, ISO_LOAD(call, native->qs_gquota_qfs_nextents));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_gquota_qfs_pad, ISO_LOAD(call, native->qs_gquota_qfs_pad));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_pquota_qfs_ino, ISO_LOAD(call, native->qs_pquota_qfs_ino));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_pquota_qfs_nblks, ISO_LOAD(call, native->qs_pquota_qfs_nblks));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_pquota_qfs_nextents, ISO_LOAD(call, native->qs_pquota_qfs_nextents));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_pquota_qfs_pad, ISO_LOAD(call, native->qs_pquota_qfs_pad));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_btimelimit, ISO_LOAD(call, native->qs_btimelimit));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_itimelimit, ISO_LOAD(call, native->qs_itimelimit));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_rtbtimelimit, ISO_LOAD(call, native->qs_rtbtimelimit));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_bwarnlimit, ISO_LOAD(call, native->qs_bwarnlimit));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_iwarnlimit, ISO_LOAD(call, native->qs_iwarnlimit));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_rtbwarnlimit, ISO_LOAD(call, native->qs_rtbwarnlimit));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_pad3, ISO_LOAD(call, native->qs_pad3));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->qs_pad4, ISO_LOAD(call, native->qs_pad4));
+    if (call->phase != ISO_COMPARING) iso_copy_bytes(shadow->qs_pad2, native->qs_pad2, sizeof shadow->qs_pad2);
+}
+
+static void store_versioned_xfs_quota_state_as_fs_quota_statv(struct iso_call *call, void *to, const void *from) {
+    struct versioned_xfs_quota_state_as_fs_quota_statv *native = to;
+    const struct iso_shadow_versioned_xfs_quota_state *shadow = from;
+    ISO_STORE_SIGNED(call, native->qs_version, ISO_GET_SIGNED(shadow->qs_version));
+    ISO_STORE_SIGNED(call, native->qs_pad1, ISO_GET_SIGNED(shadow->qs_pad1));
+    ISO_STORE(call, native->qs_flags, ISO_GET(shadow->qs_flags));
+    ISO_STORE(call, native->qs_incoredqs, ISO_GET(shadow->qs_incoredqs));
+    ISO_STORE(call, native->qs_uquota_qfs_ino, ISO_GET(shadow->qs_uquota_qfs_ino));
+    ISO_STORE(call, native->qs_uquota_qfs_nblks, ISO_GET(shadow->qs_uquota_qfs_nblks));
+    ISO_STORE(call, native->qs_uquota_qfs_nextents, ISO_GET(shadow->qs_uquota_qfs_nextents));
+    ISO_STORE(call, native->qs_uquota_qfs_pad, ISO_GET(shadow->qs_uquota_qfs_pad));
+    ISO_STORE(call, native->qs_gquota_qfs_ino, ISO_GET(shadow->qs_gquota_qfs_ino));
+    ISO_STORE(call, native->qs_gquota_qfs_nblks, ISO_GET(shadow->qs_gquota_qfs_nblks));
+    ISO_STORE(call, native->qs_gquota_qfs_nextents, ISO_GET(shadow->qs_gquota_qfs_nextents));
+    ISO_STORE(call, native->qs_gquota_qfs_pad, ISO_GET(shadow->qs_gquota_qfs_pad));
+    ISO_STORE(call, native->qs_pquota_qfs_ino, ISO_GET(shadow->qs_pquota_qfs_ino));
+    ISO_STORE(call, native->qs_pquota_qfs_nblks, ISO_GET(shadow->qs_pquota_qfs_nblks));
+    ISO_STORE(call, native->qs_pquota_qfs_nextents, ISO_GET(shadow->qs_pquota_qfs_nextents));
+    ISO_STORE(call, native->qs_pquota_qfs_pad, ISO_GET(shadow->qs_pquota_qfs_pad));
+    ISO_STORE(call, native->qs_btimelimit, ISO_GET(shadow->qs_btimelimit));
+    ISO_STORE(call, native->qs_itimelimit, ISO_GET(shadow->qs_itimelimit));
+    ISO_STORE(call, native->qs_rtbtimelimit, ISO_GET(shadow->qs_rtbtimelimit));
+    ISO_STORE(call, native->qs_bwarnlimit, ISO_GET(shadow->qs_bwarnlimit));
+    ISO_STORE(call, native->qs_iwarnlimit, ISO_GET(shadow->qs_iwarnlimit));
+    ISO_STORE(call, native->qs_rtbwarnlimit, ISO_GET(shadow->qs_rtbwarnlimit));
+    ISO_STORE(call, native->qs_pad3, ISO_GET(shadow->qs_pad3));
+    ISO_STORE(call, native->qs_pad4, ISO_GET(shadow->qs_pad4));
+    iso_copy_bytes(native->qs_pad2, shadow->qs_pad2, sizeof shadow->qs_pad2);
+}
+
+const struct iso_layout iso_versioned_xfs_quota_state_as_fs_quota_statv = {
+    .type = ISO_TYPE_VERSIONED_XFS_QUOTA_STATE,
+    .size = sizeof(struct versioned_xfs_quota_state_as_fs_quota_statv),
+    .load = load_versioned_xfs_quota_state_as_fs_quota_statv,
+    .store = store_versioned_xfs_quota_state_as_fs_quota_statv,
+};
+
+// struct landlock_ruleset_attr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct landlock_ruleset_as_landlock_ruleset_attr {
+    uint8_t handled_access_fs[8];
+    uint8_t handled_access_net[8];
+    uint8_t scoped[8];
+    uint8_t quiet_access_fs[8];
+    uint8_t quiet_access_net[8];
+    uint8_t quiet_scoped[8];
+};
+_Static_assert(sizeof(struct landlock_ruleset_as_landlock_ruleset_attr) == 48, "it has the kernel's size");
+
+static void load_landlock_ruleset_as_landlock_ruleset_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_landlock_ruleset *shadow = to;
+    const struct landlock_ruleset_as_landlock_ruleset_attr *native = from;
+    ISO_PUT(shadow->handled_access_fs, ISO_LOAD(call, native->handled_access_fs));
+    ISO_PUT(shadow->handled_access_net, ISO_LOAD(call, native->handled_access_net));
+    ISO_PUT(shadow->scoped, ISO_LOAD(call, native->scoped));
+    ISO_PUT(shadow->quiet_access_fs, ISO_LOAD(call, native->quiet_access_fs));
+    ISO_PUT(shadow->quiet_access_net, ISO_LOAD(call, native->quiet_access_net));
+    ISO_PUT(shadow->quiet_scoped, ISO_LOAD(call, native->quiet_scoped));
+}
+
+static void store_landlock_ruleset_as_landlock_ruleset_attr(struct iso_call *call, void *to, const void *from) {
+    struct landlock_ruleset_as_landlock_ruleset_attr *native = to;
+    const struct iso_shadow_landlock_ruleset *shadow = from;
+    ISO_STORE(call, native->handled_access_fs, ISO_GET(shadow->handled_access_fs));
+    ISO_STORE(call, native->handled_access_net, ISO_GET(shadow->handled_access_net));
+    ISO_STORE(call, native->scoped, ISO_GET(shadow->scoped));
+    ISO_STORE(call, native->quiet_access_fs, ISO_GET(shadow->quiet_access_fs));
+    ISO_STORE(call, native->quiet_access_net, ISO_GET(shadow->quiet_access_net));
+    ISO_STORE(call, native->quiet_scoped, ISO_GET(shadow->quiet_scoped));
+}
+
+const struct iso_layout iso_landlock_ruleset_as_landlock_ruleset_attr = {
+    .type = ISO_TYPE_LANDLOCK_RULESET,
+    .size = sizeof(struct landlock_ruleset_as_landlock_ruleset_attr),
+    .load = load_landlock_ruleset_as_landlock_ruleset_attr,
+    .store = store_landlock_ruleset_as_landlock_ruleset_attr,
+    .is_extensible = true,
+};
+
+// struct landlock_path_beneath_attr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct landlock_path_rule_as_landlock_path_beneath_attr {
+    uint8_t allowed_access[8];
+    uint8_t parent_fd[4];
+};
+_Static_assert(sizeof(struct landlock_path_rule_as_landlock_path_beneath_attr) == 12, "it has the kernel's size");
+
+static void load_landlock_path_rule_as_landlock_path_beneath_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_landlock_path_rule *shadow = to;
+    const struct landlock_path_rule_as_landlock_path_beneath_attr *native = from;
+    ISO_PUT(shadow->allowed_access, ISO_LOAD(call, native->allowed_access));
+    ISO_PUT(shadow->parent_fd, ISO_LOAD_SIGNED(call, native->parent_fd));
+}
+
+static void store_landlock_path_rule_as_landlock_path_beneath_attr(struct iso_call *call, void *to, const void *from) {
+    struct landlock_path_rule_as_landlock_path_beneath_attr *native = to;
+    const struct iso_shadow_landlock_path_rule *shadow = from;
+    ISO_STORE(call, native->allowed_access, ISO_GET(shadow->allowed_access));
+    ISO_STORE_SIGNED(call, native->parent_fd, ISO_GET_SIGNED(shadow->parent_fd));
+}
+
+const struct iso_layout iso_landlock_path_rule_as_landlock_path_beneath_attr = {
+    .type = ISO_TYPE_LANDLOCK_PATH_RULE,
+    .size = sizeof(struct landlock_path_rule_as_landlock_path_beneath_attr),
+    .load = load_landlock_path_rule_as_landlock_path_beneath_attr,
+    .store = store_landlock_path_rule_as_landlock_path_beneath_attr,
+};
+
+// struct landlock_net_port_attr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct landlock_port_rule_as_landlock_net_port_attr {
+    uint8_t allowed_access[8];
+    uint8_t port[8];
+};
+_Static_assert(sizeof(struct landlock_port_rule_as_landlock_net_port_attr) == 16, "it has the kernel's size");
+
+static void load_landlock_port_rule_as_landlock_net_port_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_landlock_port_rule *shadow = to;
+    const struct landlock_port_rule_as_landlock_net_port_attr *native = from;
+    ISO_PUT(shadow->allowed_access, ISO_LOAD(call, native->allowed_access));
+    ISO_PUT(shadow->port, ISO_LOAD(call, native->port));
+}
+
+static void store_landlock_port_rule_as_landlock_net_port_attr(struct iso_call *call, void *to, const void *from) {
+    struct landlock_port_rule_as_landlock_net_port_attr *native = to;
+    const struct iso_shadow_landlock_port_rule *shadow = from;
+    ISO_STORE(call, native->allowed_access, ISO_GET(shadow->allowed_access));
+    ISO_STORE(call, native->port, ISO_GET(shadow->port));
+}
+
+const struct iso_layout iso_landlock_port_rule_as_landlock_net_port_attr = {
+    .type = ISO_TYPE_LANDLOCK_PORT_RULE,
+    .size = sizeof(struct landlock_port_rule_as_landlock_net_port_attr),
+    .load = load_landlock_port_rule_as_landlock_net_port_attr,
+    .store = store_landlock_port_rule_as_landlock_net_port_attr,
+};
+
+// struct lsm_ctx on x86_64, i386, aarch64, arm, riscv64, s390x
+struct security_context_as_lsm_ctx {
+    uint8_t id[8];
+    uint8_t flags[8];
+    uint8_t len[8];
+    uint8_t ctx_len[8];
+};
+_Static_assert(sizeof(struct security_context_as_lsm_ctx) == 32, "it has the kernel's size");
+
+static void load_security_context_as_lsm_ctx(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_security_context *shadow = to;
+    const struct security_context_as_lsm_ctx *native = from;
+    ISO_PUT(shadow->id, ISO_LOAD(call, native->id));
+    ISO_PUT(shadow->flags, ISO_LOAD(call, native->flags));
+    ISO_PUT(shadow->len, ISO_LOAD(call, native->len));
+    ISO_PUT(shadow->ctx_len, ISO_LOAD(call, native->ctx_len));
+}
+
+static void store_security_context_as_lsm_ctx(struct iso_call *call, void *to, const void *from) {
+    struct security_context_as_lsm_ctx *native = to;
+    const struct iso_shadow_security_context *shadow = from;
+    ISO_STORE(call, native->id, ISO_GET(shadow->id));
+    ISO_STORE(call, native->flags, ISO_GET(shadow->flags));
+    ISO_STORE(call, native->len, ISO_GET(shadow->len));
+    ISO_STORE(call, native->ctx_len, ISO_GET(shadow->ctx_len));
+}
+
+const struct iso_layout iso_security_context_as_lsm_ctx = {
+    .type = ISO_TYPE_SECURITY_CONTEXT,
+    .size = sizeof(struct security_context_as_lsm_ctx),
+    .load = load_security_context_as_lsm_ctx,
+    .store = store_security_context_as_lsm_ctx,
+    .is_extensible = true,
+};
+
+// struct seccomp_notif_sizes on x86_64, i386, aarch64, arm, riscv64, s390x
+struct seccomp_notification_sizes_as_seccomp_notif_sizes {
+    uint8_t seccomp_notif[2];
+    uint8_t seccomp_notif_resp[2];
+    uint8_t seccomp_data[2];
+};
+_Static_assert(sizeof(struct seccomp_notification_sizes_as_seccomp_notif_sizes) == 6, "it has the kernel's size");
+
+static void load_seccomp_notification_sizes_as_seccomp_notif_sizes(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_seccomp_notification_sizes *shadow = to;
+    const struct seccomp_notification_sizes_as_seccomp_notif_sizes *native = from;
+    ISO_PUT(shadow->seccomp_notif, ISO_LOAD(call, native->seccomp_notif));
+    ISO_PUT(shadow->seccomp_notif_resp, ISO_LOAD(call, native->seccomp_notif_resp));
+    ISO_PUT(shadow->seccomp_data, ISO_LOAD(call, native->seccomp_data));
+}
+
+static void store_seccomp_notification_sizes_as_seccomp_notif_sizes(struct iso_call *call, void *to, const void *from) {
+    struct seccomp_notification_sizes_as_seccomp_notif_sizes *native = to;
+    const struct iso_shadow_seccomp_notification_sizes *shadow = from;
+    ISO_STORE(call, native->seccomp_notif, ISO_GET(shadow->seccomp_notif));
+    ISO_STORE(call, native->seccomp_notif_resp, ISO_GET(shadow->seccomp_notif_resp));
+    ISO_STORE(call, native->seccomp_data, ISO_GET(shadow->seccomp_data));
+}
+
+const struct iso_layout iso_seccomp_notification_sizes_as_seccomp_notif_sizes = {
+    .type = ISO_TYPE_SECCOMP_NOTIFICATION_SIZES,
+    .size = sizeof(struct seccomp_notification_sizes_as_seccomp_notif_sizes),
+    .load = load_seccomp_notification_sizes_as_seccomp_notif_sizes,
+    .store = store_seccomp_notification_sizes_as_seccomp_notif_sizes,
 };
 
 // struct sock_filter on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -4804,6 +7449,84 @@ const struct iso_layout iso_system_name_as_new_utsname = {
     .size = sizeof(struct system_name_as_new_utsname),
     .load = load_system_name_as_new_utsname,
     .store = store_system_name_as_new_utsname,
+};
+
+// struct old_utsname on i386
+struct old_system_name_as_old_utsname {
+    uint8_t sysname[65];
+    uint8_t nodename[65];
+    uint8_t release[65];
+    uint8_t version[65];
+    uint8_t machine[65];
+};
+_Static_assert(sizeof(struct old_system_name_as_old_utsname) == 325, "it has the kernel's size");
+
+static void load_old_system_name_as_old_utsname(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_old_system_name *shadow = to;
+    const struct old_system_name_as_old_utsname *native = from;
+    (void)call;
+    iso_copy_text(shadow->sysname, native->sysname, sizeof shadow->sysname);
+    iso_copy_text(shadow->nodename, native->nodename, sizeof shadow->nodename);
+    iso_copy_text(shadow->release, native->release, sizeof shadow->release);
+    iso_copy_text(shadow->version, native->version, sizeof shadow->version);
+    iso_copy_text(shadow->machine, native->machine, sizeof shadow->machine);
+}
+
+static void store_old_system_name_as_old_utsname(struct iso_call *call, void *to, const void *from) {
+    struct old_system_name_as_old_utsname *native = to;
+    const struct iso_shadow_old_system_name *shadow = from;
+    (void)call;
+    iso_copy_bytes(native->sysname, shadow->sysname, sizeof shadow->sysname);
+    iso_copy_bytes(native->nodename, shadow->nodename, sizeof shadow->nodename);
+    iso_copy_bytes(native->release, shadow->release, sizeof shadow->release);
+    iso_copy_bytes(native->version, shadow->version, sizeof shadow->version);
+    iso_copy_bytes(native->machine, shadow->machine, sizeof shadow->machine);
+}
+
+const struct iso_layout iso_old_system_name_as_old_utsname = {
+    .type = ISO_TYPE_OLD_SYSTEM_NAME,
+    .size = sizeof(struct old_system_name_as_old_utsname),
+    .load = load_old_system_name_as_old_utsname,
+    .store = store_old_system_name_as_old_utsname,
+};
+
+// struct oldold_utsname on i386
+struct short_system_name_as_oldold_utsname {
+    uint8_t sysname[9];
+    uint8_t nodename[9];
+    uint8_t release[9];
+    uint8_t version[9];
+    uint8_t machine[9];
+};
+_Static_assert(sizeof(struct short_system_name_as_oldold_utsname) == 45, "it has the kernel's size");
+
+static void load_short_system_name_as_oldold_utsname(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_short_system_name *shadow = to;
+    const struct short_system_name_as_oldold_utsname *native = from;
+    (void)call;
+    iso_copy_text(shadow->sysname, native->sysname, sizeof shadow->sysname);
+    iso_copy_text(shadow->nodename, native->nodename, sizeof shadow->nodename);
+    iso_copy_text(shadow->release, native->release, sizeof shadow->release);
+    iso_copy_text(shadow->version, native->version, sizeof shadow->version);
+    iso_copy_text(shadow->machine, native->machine, sizeof shadow->machine);
+}
+
+static void store_short_system_name_as_oldold_utsname(struct iso_call *call, void *to, const void *from) {
+    struct short_system_name_as_oldold_utsname *native = to;
+    const struct iso_shadow_short_system_name *shadow = from;
+    (void)call;
+    iso_copy_bytes(native->sysname, shadow->sysname, sizeof shadow->sysname);
+    iso_copy_bytes(native->nodename, shadow->nodename, sizeof shadow->nodename);
+    iso_copy_bytes(native->release, shadow->release, sizeof shadow->release);
+    iso_copy_bytes(native->version, shadow->version, sizeof shadow->version);
+    iso_copy_bytes(native->machine, shadow->machine, sizeof shadow->machine);
+}
+
+const struct iso_layout iso_short_system_name_as_oldold_utsname = {
+    .type = ISO_TYPE_SHORT_SYSTEM_NAME,
+    .size = sizeof(struct short_system_name_as_oldold_utsname),
+    .load = load_short_system_name_as_oldold_utsname,
+    .store = store_short_system_name_as_oldold_utsname,
 };
 
 // struct timezone on i386, arm, x86_64, aarch64, riscv64, s390x

@@ -5,6 +5,9 @@
 
 #include "marshal.h"
 
+extern const struct iso_layout iso_ulong_as_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_ulong_as_32; // i386, arm
+extern const struct iso_layout iso_inode_settings_as_file_attr; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_pid_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_new_fd_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_x32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -23,9 +26,21 @@ extern const struct iso_layout iso_file_owner_as_f_owner_ex; // x86_64, i386, aa
 extern const struct iso_layout iso_lock_type_as_16; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_delegation_as_delegation; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_u64_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_old_timespec; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_old_timespec_i386; // i386, arm
-extern const struct iso_layout iso_timespec_as_kernel_timespec; // i386, arm
+extern const struct iso_layout iso_file_system_status_as_statfs; // x86_64, aarch64, riscv64
+extern const struct iso_layout iso_file_system_status_as_statfs_i386; // i386, arm
+extern const struct iso_layout iso_file_system_status_as_statfs_s390x; // s390x
+extern const struct iso_layout iso_file_system_status_as_statfs64; // i386, arm
+extern const struct iso_layout iso_file_system_status_as_statfs64_s390x; // s390x
+extern const struct iso_layout iso_free_space_as_ustat; // x86_64
+extern const struct iso_layout iso_free_space_as_ustat_i386; // i386, arm
+extern const struct iso_layout iso_free_space_as_narrow_ustat; // s390x
+extern const struct iso_layout iso_file_time_as_kernel_old_timespec; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_file_time_as_kernel_old_timespec_i386; // i386, arm
+extern const struct iso_layout iso_file_time_as_kernel_timespec; // i386, arm
+extern const struct iso_layout iso_file_time_as_kernel_old_timeval; // x86_64, s390x
+extern const struct iso_layout iso_file_time_as_kernel_old_timeval_i386; // i386, arm
+extern const struct iso_layout iso_file_time_as_utimbuf_half; // x86_64, s390x
+extern const struct iso_layout iso_file_time_as_utimbuf_half_i386; // i386
 extern const struct iso_layout iso_errno_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_linger_as_linger; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_socket_time_as_kernel_sock_timeval; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -48,9 +63,10 @@ extern const struct iso_layout iso_file_system_uuid_as_fsuuid2; // x86_64, i386,
 extern const struct iso_layout iso_extent_map_flags_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_extent_as_fiemap_extent; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_clone_range_as_file_clone_range; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_ulong_as_64; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_ulong_as_32; // i386, arm
-extern const struct iso_layout iso_timespec_as_kernel_timespec_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_timespec; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_old_timespec; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_timespec_i386; // i386, arm
+extern const struct iso_layout iso_timespec_as_kernel_old_timespec_i386; // i386, arm
 extern const struct iso_layout iso_interface_address_as_ifreq; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_interface_address_as_ifreq_i386; // i386, arm
 extern const struct iso_layout iso_interface_by_index_as_ifreq; // x86_64, aarch64, riscv64, s390x
@@ -62,6 +78,34 @@ extern const struct iso_layout iso_interface_flags_as_ifreq; // x86_64, aarch64,
 extern const struct iso_layout iso_interface_flags_as_ifreq_i386; // i386, arm
 extern const struct iso_layout iso_interface_number_as_ifreq; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_interface_number_as_ifreq_i386; // i386, arm
+extern const struct iso_layout iso_segment_status_as_shmid64_ds; // x86_64, aarch64, riscv64
+extern const struct iso_layout iso_segment_status_as_shmid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_segment_status_as_shmid64_ds_s390x; // s390x
+extern const struct iso_layout iso_segment_limits_as_shminfo64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_segment_limits_as_shminfo64_i386; // i386, arm
+extern const struct iso_layout iso_segment_usage_as_shm_info; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_segment_usage_as_shm_info_i386; // i386, arm
+extern const struct iso_layout iso_segment_settings_as_shmid64_ds; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_segment_settings_as_shmid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_long_as_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_long_as_32; // i386, arm
+extern const struct iso_layout iso_queue_status_as_msqid64_ds; // x86_64, aarch64, riscv64
+extern const struct iso_layout iso_queue_status_as_msqid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_queue_status_as_msqid64_ds_s390x; // s390x
+extern const struct iso_layout iso_queue_limits_as_msginfo; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_queue_settings_as_msqid64_ds; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_queue_settings_as_msqid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_semaphore_step_as_sembuf; // x86_64, aarch64, arm, riscv64, s390x, i386
+extern const struct iso_layout iso_semaphore_status_as_semid64_ds; // x86_64
+extern const struct iso_layout iso_semaphore_status_as_semid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_semaphore_status_as_semid64_ds_aarch64; // aarch64, riscv64
+extern const struct iso_layout iso_semaphore_status_as_semid64_ds_s390x; // s390x
+extern const struct iso_layout iso_semaphore_limits_as_seminfo; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_semaphore_settings_as_semid64_ds; // x86_64
+extern const struct iso_layout iso_semaphore_settings_as_semid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_semaphore_settings_as_semid64_ds_aarch64; // aarch64, riscv64, s390x
+extern const struct iso_layout iso_key_exchange_as_keyctl_dh_params; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_public_key_abilities_as_keyctl_pkey_query; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_unlabelled_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_unix_address_as_sockaddr_un; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_ipv6_address_as_sockaddr_in6; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -85,25 +129,41 @@ extern const struct iso_layout iso_file_status_as_stat_s390x; // s390x
 extern const struct iso_layout iso_file_status_as_stat_i386; // i386, arm
 extern const struct iso_layout iso_file_status_as_stat64; // i386
 extern const struct iso_layout iso_file_status_as_stat64_arm; // arm
+extern const struct iso_layout iso_old_file_status_as_old_kernel_stat; // i386
 extern const struct iso_layout iso_directory_entry_as_linux_dirent64; // x86_64, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_directory_entry_as_linux_dirent64_i386; // i386
 extern const struct iso_layout iso_directory_entry_as_linux_dirent; // x86_64, s390x
 extern const struct iso_layout iso_directory_entry_as_linux_dirent_i386; // i386, arm
-extern const struct iso_layout iso_file_system_status_as_statfs; // x86_64, aarch64, riscv64
-extern const struct iso_layout iso_file_system_status_as_statfs_i386; // i386, arm
-extern const struct iso_layout iso_file_system_status_as_statfs_s390x; // s390x
-extern const struct iso_layout iso_file_system_status_as_statfs64; // i386, arm
-extern const struct iso_layout iso_file_system_status_as_statfs64_s390x; // s390x
+extern const struct iso_layout iso_mount_status_as_statmount; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_cache_range_as_cachestat_range; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_cache_counts_as_cachestat; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_poll_entry_as_pollfd; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_wait_mask_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_epoll_event_as_epoll_event; // x86_64, i386
 extern const struct iso_layout iso_epoll_event_as_epoll_event_aarch64; // aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_posix_queue_size_as_mq_attr; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_posix_queue_size_as_mq_attr_i386; // i386, arm
+extern const struct iso_layout iso_posix_queue_mode_as_mq_attr; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_posix_queue_status_as_mq_attr; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_posix_queue_mode_as_mq_attr_i386; // i386, arm
+extern const struct iso_layout iso_posix_queue_status_as_mq_attr_i386; // i386, arm
 extern const struct iso_layout iso_uid_as_16; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_resource_limit_as_rlimit; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_quota_settings_as_if_dqinfo; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_quota_as_if_dqblk; // x86_64, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_quota_as_if_dqblk_i386; // i386
+extern const struct iso_layout iso_next_quota_as_if_nextdqblk; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_xfs_quota_as_fs_disk_quota; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_xfs_quota_state_as_fs_quota_stat; // x86_64, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_xfs_quota_state_as_fs_quota_stat_i386; // i386
+extern const struct iso_layout iso_versioned_xfs_quota_state_as_fs_quota_statv; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_landlock_ruleset_as_landlock_ruleset_attr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_landlock_path_rule_as_landlock_path_beneath_attr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_landlock_port_rule_as_landlock_net_port_attr; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_security_context_as_lsm_ctx; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_seccomp_notification_sizes_as_seccomp_notif_sizes; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_socket_filter_instruction_as_sock_filter; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_ipv4_membership_as_ip_mreqn; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_ipv4_source_membership_as_ip_mreq_source; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -128,6 +188,8 @@ extern const struct iso_layout iso_connect_address_as_sockaddr; // x86_64, i386,
 extern const struct iso_layout iso_system_load_as_sysinfo; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_system_load_as_sysinfo_i386; // i386, arm
 extern const struct iso_layout iso_system_name_as_new_utsname; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_old_system_name_as_old_utsname; // i386
+extern const struct iso_layout iso_short_system_name_as_oldold_utsname; // i386
 extern const struct iso_layout iso_time_zone_as_timezone; // i386, arm, x86_64, aarch64, riscv64, s390x
 
 #endif

@@ -152,6 +152,18 @@ struct iso_shadow_file_system_uuid {
 };
 _Static_assert(sizeof(struct iso_shadow_file_system_uuid) == 17, "it has no padding");
 
+struct iso_shadow_file_time {
+    uint8_t tv_nsec[8]; // long
+    uint8_t tv_sec[8]; // i64
+};
+_Static_assert(sizeof(struct iso_shadow_file_time) == 16, "it has no padding");
+
+struct iso_shadow_free_space {
+    uint8_t f_tfree[4]; // i32
+    uint8_t f_tinode[8]; // limit
+};
+_Static_assert(sizeof(struct iso_shadow_free_space) == 12, "it has no padding");
+
 struct iso_shadow_i32 {
     uint8_t value[4]; // i32
 };
@@ -187,6 +199,15 @@ struct iso_shadow_inode_flags {
     uint8_t value[8]; // inode-flags
 };
 _Static_assert(sizeof(struct iso_shadow_inode_flags) == 8, "it has no padding");
+
+struct iso_shadow_inode_settings {
+    uint8_t fa_xflags[8]; // x64
+    uint8_t fa_extsize[4]; // u32
+    uint8_t fa_nextents[4]; // u32
+    uint8_t fa_projid[4]; // u32
+    uint8_t fa_cowextsize[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_inode_settings) == 24, "it has no padding");
 
 struct iso_shadow_interface_address {
     uint8_t ifr_name[16]; // text
@@ -322,6 +343,35 @@ struct iso_shadow_ipv6_packet_info {
 };
 _Static_assert(sizeof(struct iso_shadow_ipv6_packet_info) == 20, "it has no padding");
 
+struct iso_shadow_key_exchange {
+    uint8_t priv[4]; // i32
+    uint8_t prime[4]; // i32
+    uint8_t base[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_key_exchange) == 12, "it has no padding");
+
+struct iso_shadow_landlock_path_rule {
+    uint8_t allowed_access[8]; // x64
+    uint8_t parent_fd[4]; // fd
+};
+_Static_assert(sizeof(struct iso_shadow_landlock_path_rule) == 12, "it has no padding");
+
+struct iso_shadow_landlock_port_rule {
+    uint8_t allowed_access[8]; // x64
+    uint8_t port[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_landlock_port_rule) == 16, "it has no padding");
+
+struct iso_shadow_landlock_ruleset {
+    uint8_t handled_access_fs[8]; // x64
+    uint8_t handled_access_net[8]; // x64
+    uint8_t scoped[8]; // x64
+    uint8_t quiet_access_fs[8]; // x64
+    uint8_t quiet_access_net[8]; // x64
+    uint8_t quiet_scoped[8]; // x64
+};
+_Static_assert(sizeof(struct iso_shadow_landlock_ruleset) == 48, "it has no padding");
+
 struct iso_shadow_linger {
     uint8_t l_onoff[4]; // i32
     uint8_t l_linger[4]; // i32
@@ -333,10 +383,51 @@ struct iso_shadow_lock_type {
 };
 _Static_assert(sizeof(struct iso_shadow_lock_type) == 8, "it has no padding");
 
+struct iso_shadow_long {
+    uint8_t value[8]; // long
+};
+_Static_assert(sizeof(struct iso_shadow_long) == 8, "it has no padding");
+
 struct iso_shadow_message_flags {
     uint8_t value[8]; // message-flags
 };
 _Static_assert(sizeof(struct iso_shadow_message_flags) == 8, "it has no padding");
+
+struct iso_shadow_mount_status {
+    uint8_t size[4]; // u32
+    uint8_t mnt_opts[4]; // u32
+    uint8_t mask[8]; // mount-status-fields
+    uint8_t sb_dev_major[4]; // u32
+    uint8_t sb_dev_minor[4]; // u32
+    uint8_t sb_magic[8]; // x64
+    uint8_t sb_flags[4]; // x32
+    uint8_t fs_type[4]; // u32
+    uint8_t mnt_id[8]; // u64
+    uint8_t mnt_parent_id[8]; // u64
+    uint8_t mnt_id_old[4]; // u32
+    uint8_t mnt_parent_id_old[4]; // u32
+    uint8_t mnt_attr[8]; // mount-attributes
+    uint8_t mnt_propagation[8]; // x64
+    uint8_t mnt_peer_group[8]; // u64
+    uint8_t mnt_master[8]; // u64
+    uint8_t propagate_from[8]; // u64
+    uint8_t mnt_root[4]; // u32
+    uint8_t mnt_point[4]; // u32
+    uint8_t mnt_ns_id[8]; // u64
+    uint8_t fs_subtype[4]; // u32
+    uint8_t sb_source[4]; // u32
+    uint8_t opt_num[4]; // u32
+    uint8_t opt_array[4]; // u32
+    uint8_t opt_sec_num[4]; // u32
+    uint8_t opt_sec_array[4]; // u32
+    uint8_t supported_mask[8]; // mount-status-fields
+    uint8_t mnt_uidmap_num[4]; // u32
+    uint8_t mnt_uidmap[4]; // u32
+    uint8_t mnt_gidmap_num[4]; // u32
+    uint8_t mnt_gidmap[4]; // u32
+    uint8_t __spare2[344]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_mount_status) == 512, "it has no padding");
 
 struct iso_shadow_netlink_address {
     uint8_t nl_family[8]; // address-family
@@ -350,6 +441,20 @@ struct iso_shadow_new_fd {
 };
 _Static_assert(sizeof(struct iso_shadow_new_fd) == 4, "it has no padding");
 
+struct iso_shadow_next_quota {
+    uint8_t dqb_valid[8]; // quota-fields
+    uint8_t dqb_bhardlimit[8]; // u64
+    uint8_t dqb_bsoftlimit[8]; // u64
+    uint8_t dqb_curspace[8]; // u64
+    uint8_t dqb_ihardlimit[8]; // u64
+    uint8_t dqb_isoftlimit[8]; // u64
+    uint8_t dqb_curinodes[8]; // u64
+    uint8_t dqb_btime[8]; // u64
+    uint8_t dqb_itime[8]; // u64
+    uint8_t dqb_id[4]; // uid
+};
+_Static_assert(sizeof(struct iso_shadow_next_quota) == 76, "it has no padding");
+
 struct iso_shadow_no_address {
     uint8_t sa_family[8]; // address-family
 };
@@ -359,6 +464,30 @@ struct iso_shadow_offset {
     uint8_t value[8]; // offset
 };
 _Static_assert(sizeof(struct iso_shadow_offset) == 8, "it has no padding");
+
+struct iso_shadow_old_file_status {
+    uint8_t st_dev[2]; // x16
+    uint8_t st_ino[2]; // u16
+    uint8_t st_mode[2]; // mode
+    uint8_t st_nlink[2]; // u16
+    uint8_t st_uid[4]; // uid
+    uint8_t st_gid[4]; // uid
+    uint8_t st_rdev[2]; // x16
+    uint8_t st_size[4]; // u32
+    uint8_t st_atime[4]; // u32
+    uint8_t st_mtime[4]; // u32
+    uint8_t st_ctime[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_old_file_status) == 34, "it has no padding");
+
+struct iso_shadow_old_system_name {
+    uint8_t sysname[65]; // text
+    uint8_t nodename[65]; // text
+    uint8_t release[65]; // text
+    uint8_t version[65]; // text
+    uint8_t machine[65]; // text
+};
+_Static_assert(sizeof(struct iso_shadow_old_system_name) == 325, "it has no padding");
 
 struct iso_shadow_open_file_lock {
     uint8_t l_type[8]; // lock-type
@@ -414,6 +543,95 @@ struct iso_shadow_poll_entry {
 };
 _Static_assert(sizeof(struct iso_shadow_poll_entry) == 20, "it has no padding");
 
+struct iso_shadow_posix_queue_mode {
+    uint8_t mq_flags[8]; // posix-queue-flags
+};
+_Static_assert(sizeof(struct iso_shadow_posix_queue_mode) == 8, "it has no padding");
+
+struct iso_shadow_posix_queue_size {
+    uint8_t mq_maxmsg[8]; // long
+    uint8_t mq_msgsize[8]; // long
+};
+_Static_assert(sizeof(struct iso_shadow_posix_queue_size) == 16, "it has no padding");
+
+struct iso_shadow_posix_queue_status {
+    uint8_t mq_flags[8]; // posix-queue-flags
+    uint8_t mq_maxmsg[8]; // long
+    uint8_t mq_msgsize[8]; // long
+    uint8_t mq_curmsgs[8]; // long
+};
+_Static_assert(sizeof(struct iso_shadow_posix_queue_status) == 32, "it has no padding");
+
+struct iso_shadow_public_key_abilities {
+    uint8_t supported_ops[4]; // x32
+    uint8_t key_size[4]; // u32
+    uint8_t max_data_size[2]; // u16
+    uint8_t max_sig_size[2]; // u16
+    uint8_t max_enc_size[2]; // u16
+    uint8_t max_dec_size[2]; // u16
+};
+_Static_assert(sizeof(struct iso_shadow_public_key_abilities) == 16, "it has no padding");
+
+struct iso_shadow_queue_limits {
+    uint8_t msgpool[4]; // i32
+    uint8_t msgmap[4]; // i32
+    uint8_t msgmax[4]; // i32
+    uint8_t msgmnb[4]; // i32
+    uint8_t msgmni[4]; // i32
+    uint8_t msgssz[4]; // i32
+    uint8_t msgtql[4]; // i32
+    uint8_t msgseg[2]; // u16
+};
+_Static_assert(sizeof(struct iso_shadow_queue_limits) == 30, "it has no padding");
+
+struct iso_shadow_queue_settings {
+    uint8_t msg_perm_uid[4]; // uid
+    uint8_t msg_perm_gid[4]; // uid
+    uint8_t msg_perm_mode[2]; // mode
+    uint8_t msg_qbytes[8]; // ulong
+};
+_Static_assert(sizeof(struct iso_shadow_queue_settings) == 18, "it has no padding");
+
+struct iso_shadow_queue_status {
+    uint8_t msg_perm_key[4]; // x32
+    uint8_t msg_perm_uid[4]; // uid
+    uint8_t msg_perm_gid[4]; // uid
+    uint8_t msg_perm_cuid[4]; // uid
+    uint8_t msg_perm_cgid[4]; // uid
+    uint8_t msg_perm_mode[2]; // mode
+    uint8_t msg_perm_seq[2]; // u16
+    uint8_t msg_stime[8]; // i64
+    uint8_t msg_rtime[8]; // i64
+    uint8_t msg_ctime[8]; // i64
+    uint8_t msg_cbytes[8]; // ulong
+    uint8_t msg_qnum[8]; // ulong
+    uint8_t msg_qbytes[8]; // ulong
+    uint8_t msg_lspid[4]; // pid
+    uint8_t msg_lrpid[4]; // pid
+};
+_Static_assert(sizeof(struct iso_shadow_queue_status) == 80, "it has no padding");
+
+struct iso_shadow_quota {
+    uint8_t dqb_valid[8]; // quota-fields
+    uint8_t dqb_bhardlimit[8]; // u64
+    uint8_t dqb_bsoftlimit[8]; // u64
+    uint8_t dqb_curspace[8]; // u64
+    uint8_t dqb_ihardlimit[8]; // u64
+    uint8_t dqb_isoftlimit[8]; // u64
+    uint8_t dqb_curinodes[8]; // u64
+    uint8_t dqb_btime[8]; // u64
+    uint8_t dqb_itime[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_quota) == 72, "it has no padding");
+
+struct iso_shadow_quota_settings {
+    uint8_t dqi_valid[8]; // quota-setting-fields
+    uint8_t dqi_bgrace[8]; // u64
+    uint8_t dqi_igrace[8]; // u64
+    uint8_t dqi_flags[4]; // x32
+};
+_Static_assert(sizeof(struct iso_shadow_quota_settings) == 28, "it has no padding");
+
 struct iso_shadow_resource_limit {
     uint8_t rlim_cur[8]; // limit
     uint8_t rlim_max[8]; // limit
@@ -441,6 +659,116 @@ struct iso_shadow_resource_usage {
     uint8_t ru_nivcsw[8]; // i64
 };
 _Static_assert(sizeof(struct iso_shadow_resource_usage) == 144, "it has no padding");
+
+struct iso_shadow_seccomp_notification_sizes {
+    uint8_t seccomp_notif[2]; // u16
+    uint8_t seccomp_notif_resp[2]; // u16
+    uint8_t seccomp_data[2]; // u16
+};
+_Static_assert(sizeof(struct iso_shadow_seccomp_notification_sizes) == 6, "it has no padding");
+
+struct iso_shadow_security_context {
+    uint8_t id[8]; // u64
+    uint8_t flags[8]; // x64
+    uint8_t len[8]; // u64
+    uint8_t ctx_len[8]; // u64
+};
+_Static_assert(sizeof(struct iso_shadow_security_context) == 32, "it has no padding");
+
+struct iso_shadow_segment_limits {
+    uint8_t shmmax[8]; // limit
+    uint8_t shmmin[8]; // ulong
+    uint8_t shmmni[8]; // ulong
+    uint8_t shmseg[8]; // ulong
+    uint8_t shmall[8]; // limit
+};
+_Static_assert(sizeof(struct iso_shadow_segment_limits) == 40, "it has no padding");
+
+struct iso_shadow_segment_settings {
+    uint8_t shm_perm_uid[4]; // uid
+    uint8_t shm_perm_gid[4]; // uid
+    uint8_t shm_perm_mode[2]; // mode
+};
+_Static_assert(sizeof(struct iso_shadow_segment_settings) == 10, "it has no padding");
+
+struct iso_shadow_segment_status {
+    uint8_t shm_perm_key[4]; // x32
+    uint8_t shm_perm_uid[4]; // uid
+    uint8_t shm_perm_gid[4]; // uid
+    uint8_t shm_perm_cuid[4]; // uid
+    uint8_t shm_perm_cgid[4]; // uid
+    uint8_t shm_perm_mode[2]; // mode
+    uint8_t shm_perm_seq[2]; // u16
+    uint8_t shm_segsz[8]; // size
+    uint8_t shm_atime[8]; // i64
+    uint8_t shm_dtime[8]; // i64
+    uint8_t shm_ctime[8]; // i64
+    uint8_t shm_cpid[4]; // pid
+    uint8_t shm_lpid[4]; // pid
+    uint8_t shm_nattch[8]; // ulong
+};
+_Static_assert(sizeof(struct iso_shadow_segment_status) == 72, "it has no padding");
+
+struct iso_shadow_segment_usage {
+    uint8_t used_ids[4]; // i32
+    uint8_t shm_tot[8]; // ulong
+    uint8_t shm_rss[8]; // ulong
+    uint8_t shm_swp[8]; // ulong
+    uint8_t swap_attempts[8]; // ulong
+    uint8_t swap_successes[8]; // ulong
+};
+_Static_assert(sizeof(struct iso_shadow_segment_usage) == 44, "it has no padding");
+
+struct iso_shadow_semaphore_limits {
+    uint8_t semmap[4]; // i32
+    uint8_t semmni[4]; // i32
+    uint8_t semmns[4]; // i32
+    uint8_t semmnu[4]; // i32
+    uint8_t semmsl[4]; // i32
+    uint8_t semopm[4]; // i32
+    uint8_t semume[4]; // i32
+    uint8_t semusz[4]; // i32
+    uint8_t semvmx[4]; // i32
+    uint8_t semaem[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_semaphore_limits) == 40, "it has no padding");
+
+struct iso_shadow_semaphore_settings {
+    uint8_t sem_perm_uid[4]; // uid
+    uint8_t sem_perm_gid[4]; // uid
+    uint8_t sem_perm_mode[2]; // mode
+};
+_Static_assert(sizeof(struct iso_shadow_semaphore_settings) == 10, "it has no padding");
+
+struct iso_shadow_semaphore_status {
+    uint8_t sem_perm_key[4]; // x32
+    uint8_t sem_perm_uid[4]; // uid
+    uint8_t sem_perm_gid[4]; // uid
+    uint8_t sem_perm_cuid[4]; // uid
+    uint8_t sem_perm_cgid[4]; // uid
+    uint8_t sem_perm_mode[2]; // mode
+    uint8_t sem_perm_seq[2]; // u16
+    uint8_t sem_otime[8]; // i64
+    uint8_t sem_ctime[8]; // i64
+    uint8_t sem_nsems[8]; // ulong
+};
+_Static_assert(sizeof(struct iso_shadow_semaphore_status) == 48, "it has no padding");
+
+struct iso_shadow_semaphore_step {
+    uint8_t sem_num[2]; // u16
+    uint8_t sem_op[2]; // i16
+    uint8_t sem_flg[8]; // semaphore-flags
+};
+_Static_assert(sizeof(struct iso_shadow_semaphore_step) == 12, "it has no padding");
+
+struct iso_shadow_short_system_name {
+    uint8_t sysname[9]; // text
+    uint8_t nodename[9]; // text
+    uint8_t release[9]; // text
+    uint8_t version[9]; // text
+    uint8_t machine[9]; // text
+};
+_Static_assert(sizeof(struct iso_shadow_short_system_name) == 45, "it has no padding");
 
 struct iso_shadow_signal {
     uint8_t value[8]; // signal
@@ -647,6 +975,35 @@ struct iso_shadow_unlabelled_address {
 };
 _Static_assert(sizeof(struct iso_shadow_unlabelled_address) == 8, "it has no padding");
 
+struct iso_shadow_versioned_xfs_quota_state {
+    uint8_t qs_version[1]; // i8
+    uint8_t qs_pad1[1]; // i8
+    uint8_t qs_flags[2]; // u16
+    uint8_t qs_incoredqs[4]; // u32
+    uint8_t qs_uquota_qfs_ino[8]; // u64
+    uint8_t qs_uquota_qfs_nblks[8]; // u64
+    uint8_t qs_uquota_qfs_nextents[4]; // u32
+    uint8_t qs_uquota_qfs_pad[4]; // u32
+    uint8_t qs_gquota_qfs_ino[8]; // u64
+    uint8_t qs_gquota_qfs_nblks[8]; // u64
+    uint8_t qs_gquota_qfs_nextents[4]; // u32
+    uint8_t qs_gquota_qfs_pad[4]; // u32
+    uint8_t qs_pquota_qfs_ino[8]; // u64
+    uint8_t qs_pquota_qfs_nblks[8]; // u64
+    uint8_t qs_pquota_qfs_nextents[4]; // u32
+    uint8_t qs_pquota_qfs_pad[4]; // u32
+    uint8_t qs_btimelimit[4]; // u32
+    uint8_t qs_itimelimit[4]; // u32
+    uint8_t qs_rtbtimelimit[4]; // u32
+    uint8_t qs_bwarnlimit[2]; // u16
+    uint8_t qs_iwarnlimit[2]; // u16
+    uint8_t qs_rtbwarnlimit[2]; // u16
+    uint8_t qs_pad3[2]; // u16
+    uint8_t qs_pad4[4]; // u32
+    uint8_t qs_pad2[56]; // bytes
+};
+_Static_assert(sizeof(struct iso_shadow_versioned_xfs_quota_state) == 160, "it has no padding");
+
 struct iso_shadow_vsock_address {
     uint8_t svm_family[8]; // address-family
     uint8_t svm_port[4]; // u32
@@ -682,5 +1039,49 @@ struct iso_shadow_x64 {
     uint8_t value[8]; // x64
 };
 _Static_assert(sizeof(struct iso_shadow_x64) == 8, "it has no padding");
+
+struct iso_shadow_xfs_quota {
+    uint8_t d_version[1]; // i8
+    uint8_t d_flags[1]; // i8
+    uint8_t d_id[4]; // u32
+    uint8_t d_fieldmask[8]; // xfs-quota-fields
+    uint8_t d_blk_hardlimit[8]; // u64
+    uint8_t d_blk_softlimit[8]; // u64
+    uint8_t d_ino_hardlimit[8]; // u64
+    uint8_t d_ino_softlimit[8]; // u64
+    uint8_t d_rtb_hardlimit[8]; // u64
+    uint8_t d_rtb_softlimit[8]; // u64
+    uint8_t d_bcount[8]; // u64
+    uint8_t d_icount[8]; // u64
+    uint8_t d_rtbcount[8]; // u64
+    uint8_t d_btimer[4]; // i32
+    uint8_t d_itimer[4]; // i32
+    uint8_t d_rtbtimer[4]; // i32
+    uint8_t d_btimer_hi[1]; // i8
+    uint8_t d_itimer_hi[1]; // i8
+    uint8_t d_rtbtimer_hi[1]; // i8
+    uint8_t d_bwarns[2]; // u16
+    uint8_t d_iwarns[2]; // u16
+    uint8_t d_rtbwarns[2]; // u16
+};
+_Static_assert(sizeof(struct iso_shadow_xfs_quota) == 107, "it has no padding");
+
+struct iso_shadow_xfs_quota_state {
+    uint8_t qs_version[1]; // i8
+    uint8_t qs_flags[2]; // x16
+    uint8_t qs_uquota_qfs_ino[8]; // u64
+    uint8_t qs_uquota_qfs_nblks[8]; // u64
+    uint8_t qs_uquota_qfs_nextents[4]; // u32
+    uint8_t qs_gquota_qfs_ino[8]; // u64
+    uint8_t qs_gquota_qfs_nblks[8]; // u64
+    uint8_t qs_gquota_qfs_nextents[4]; // u32
+    uint8_t qs_incoredqs[4]; // u32
+    uint8_t qs_btimelimit[4]; // i32
+    uint8_t qs_itimelimit[4]; // i32
+    uint8_t qs_rtbtimelimit[4]; // i32
+    uint8_t qs_bwarnlimit[2]; // u16
+    uint8_t qs_iwarnlimit[2]; // u16
+};
+_Static_assert(sizeof(struct iso_shadow_xfs_quota_state) == 63, "it has no padding");
 
 #endif

@@ -38,7 +38,7 @@ abis:
     audit-arch: AUDIT_ARCH_ARM
     syscall-prefixes: [__NR_, __ARM_NR_]
     even-register-pairs: true
-    traits: [16-bit-ids]
+    traits: [16-bit-ids, marked-ipc-commands]
 
   riscv64:
     target: riscv64-linux-gnu
@@ -53,7 +53,7 @@ abis:
     debian: s390x
     elf-machine: EM_S390
     audit-arch: AUDIT_ARCH_S390X
-    traits: [mmap-in-memory, clone-stack-first]
+    traits: [mmap-in-memory, clone-stack-first, five-argument-ipc, narrow-ustat]
 
 services:
   close: Drops a descriptor that the variant must not keep.

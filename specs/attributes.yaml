@@ -1,146 +1,132 @@
-# Extended attributes: named values attached to files, such as access control lists.
+# Attributes of files: the extended ones, such as access control lists, and the inode's flags.
 version: 1
 
-headers: [linux/xattr.h]
+headers: [linux/fcntl.h, linux/fs.h, linux/limits.h, linux/xattr.h]
 
 flags:
   attribute-flags:
     names: [XATTR_CREATE, XATTR_REPLACE]
 
+structs:
+  inode-settings:
+    native: file_attr
+    extensible: true
+    fields:
+      fa_xflags: x64
+      fa_extsize: u32
+      fa_nextents: {type: u32, ignored: The kernel only writes it.}
+      fa_projid: u32
+      fa_cowextsize: u32
+
 calls:
-  getxattr:
-    doc: Read an attribute of a file.
+  getxattrat:
+    doc: Read an extended attribute.
     args:
+      dirfd: fd
       path: path
+      lookup: change-flags
       name: string
-      value: {out: bytes, length: result}
-      size: {capacity: value}
+      arguments:
+        unpack: xattr_args
+        size: arguments_size
+        fields:
+          value: {out: bytes, length: result}
+          size: {capacity: value}
+          flags: attribute-flags
+      arguments_size: size
     returns: size
     effects: [inspects]
     tier: moderate
     run: leader
+    forms:
+      getxattr:
+        args: [path, name, value, size]
+        implies: {<<: &by-path {dirfd: AT_FDCWD, lookup: 0}, flags: 0}
+      lgetxattr:
+        args: [path, name, value, size]
+        implies: {<<: &by-link {dirfd: AT_FDCWD, lookup: AT_SYMLINK_NOFOLLOW}, flags: 0}
+      fgetxattr:
+        args: [dirfd, name, value, size]
+        implies: {<<: &by-descriptor {path: "", lookup: AT_EMPTY_PATH}, flags: 0}
 
-  lgetxattr:
-    doc: Read an attribute of a file, without following a link.
+  setxattrat:
+    doc: Set an extended attribute.
     args:
+      dirfd: fd
       path: path
+      lookup: change-flags
       name: string
-      value: {out: bytes, length: result}
-      size: {capacity: value}
-    returns: size
-    effects: [inspects]
-    tier: moderate
+      arguments:
+        unpack: xattr_args
+        size: arguments_size
+        fields:
+          value: {in: bytes, length: size, most: XATTR_SIZE_MAX}
+          size: size
+          flags: attribute-flags
+      arguments_size: size
+    returns: status
+    effects: [changes-files]
+    tier: high
     run: leader
+    forms:
+      setxattr: {args: [path, name, value, size, flags], implies: *by-path}
+      lsetxattr: {args: [path, name, value, size, flags], implies: *by-link}
+      fsetxattr: {args: [dirfd, name, value, size, flags], implies: *by-descriptor}
 
-  fgetxattr:
-    doc: Read an attribute of an open file.
+  listxattrat:
+    doc: List a file's extended attributes.
     args:
-      fd: fd
-      name: string
-      value: {out: bytes, length: result}
-      size: {capacity: value}
-    returns: size
-    effects: [inspects]
-    tier: moderate
-    run: leader
-
-  listxattr:
-    doc: List the attributes of a file.
-    args:
+      dirfd: fd
       path: path
+      lookup: change-flags
       names: {out: bytes, length: result}
       size: {capacity: names}
     returns: size
     effects: [inspects]
     tier: moderate
     run: leader
+    forms:
+      listxattr: {implies: *by-path}
+      llistxattr: {implies: *by-link}
+      flistxattr: {implies: *by-descriptor}
 
-  llistxattr:
-    doc: List the attributes of a file, without following a link.
+  removexattrat:
+    doc: Remove an extended attribute.
     args:
+      dirfd: fd
       path: path
-      names: {out: bytes, length: result}
-      size: {capacity: names}
-    returns: size
+      lookup: change-flags
+      name: string
+    returns: status
+    effects: [changes-files]
+    tier: high
+    run: leader
+    forms:
+      removexattr: {implies: *by-path}
+      lremovexattr: {implies: *by-link}
+      fremovexattr: {implies: *by-descriptor}
+
+  file_getattr:
+    doc: Read an inode's flags and project.
+    args:
+      dirfd: fd
+      path: path
+      attributes: {out: inode-settings, size: size}
+      size: size
+      lookup: change-flags
+    returns: status
     effects: [inspects]
     tier: moderate
     run: leader
 
-  flistxattr:
-    doc: List the attributes of an open file.
+  file_setattr:
+    doc: Set an inode's flags and project.
     args:
-      fd: fd
-      names: {out: bytes, length: result}
-      size: {capacity: names}
-    returns: size
-    effects: [inspects]
-    tier: moderate
-    run: leader
-
-  setxattr:
-    doc: Set an attribute of a file.
-    args:
+      dirfd: fd
       path: path
-      name: string
-      value: {in: bytes, length: size}
+      attributes: {in: inode-settings, size: size}
       size: size
-      flags: attribute-flags
-    returns: status
-    effects: [changes-files]
-    tier: high
-    run: leader
-
-  lsetxattr:
-    doc: Set an attribute of a file, without following a link.
-    args:
-      path: path
-      name: string
-      value: {in: bytes, length: size}
-      size: size
-      flags: attribute-flags
-    returns: status
-    effects: [changes-files]
-    tier: high
-    run: leader
-
-  fsetxattr:
-    doc: Set an attribute of an open file.
-    args:
-      fd: fd
-      name: string
-      value: {in: bytes, length: size}
-      size: size
-      flags: attribute-flags
-    returns: status
-    effects: [changes-files]
-    tier: high
-    run: leader
-
-  removexattr:
-    doc: Remove an attribute of a file.
-    args:
-      path: path
-      name: string
-    returns: status
-    effects: [changes-files]
-    tier: high
-    run: leader
-
-  lremovexattr:
-    doc: Remove an attribute of a file, without following a link.
-    args:
-      path: path
-      name: string
-    returns: status
-    effects: [changes-files]
-    tier: high
-    run: leader
-
-  fremovexattr:
-    doc: Remove an attribute of an open file.
-    args:
-      fd: fd
-      name: string
+      lookup: change-flags
     returns: status
     effects: [changes-files]
     tier: high

@@ -1,7 +1,7 @@
 # Changing the names, sizes, owners and times of files.
 version: 1
 
-headers: [linux/fcntl.h, linux/fs.h]
+headers: [linux/fcntl.h, linux/fs.h, linux/time_types.h, supplement/files.h]
 
 flags:
   unlink-flags:
@@ -12,6 +12,17 @@ flags:
     names: [AT_SYMLINK_FOLLOW, AT_EMPTY_PATH]
   change-flags:
     names: [AT_SYMLINK_NOFOLLOW, AT_EMPTY_PATH]
+
+structs:
+  file-time:
+    native: __kernel_timespec
+    fields:
+      tv_nsec: long
+      tv_sec: {type: i64, when: {tv_nsec: {not: [UTIME_NOW, UTIME_OMIT]}}}
+    forms:
+      __kernel_old_timespec: {}
+      __kernel_old_timeval: {fields: {tv_nsec: {from: tv_usec, scale: 1000}}}
+      utimbuf_half: {implies: {tv_nsec: 0}}
 
 calls:
   mkdirat:
@@ -192,7 +203,7 @@ calls:
     args:
       dirfd: fd
       path: path
-      times: {in: timespec, length: 2}
+      times: {in: file-time, length: 2}
       flags: change-flags
     returns: status
     effects: [changes-files]
@@ -201,6 +212,9 @@ calls:
     forms:
       utimensat: {as: {times: __kernel_old_timespec}}
       utimensat_time64: {}
+      futimesat: {implies: {flags: 0}, as: {times: __kernel_old_timeval}}
+      utimes: {implies: {dirfd: AT_FDCWD, flags: 0}, as: {times: __kernel_old_timeval}}
+      utime: {implies: {dirfd: AT_FDCWD, flags: 0}, as: {times: utimbuf_half}}
 
   chdir:
     doc: Change the working directory.
@@ -215,6 +229,15 @@ calls:
     doc: Change the working directory to an open one.
     args:
       fd: fd
+    returns: status
+    effects: [changes-process]
+    tier: high
+    run: leader
+
+  chroot:
+    doc: Change the root directory.
+    args:
+      path: path
     returns: status
     effects: [changes-process]
     tier: high

@@ -1,7 +1,7 @@
 # Looking at files and directories without changing them.
 version: 1
 
-headers: [asm/stat.h, asm/statfs.h, linux/fcntl.h, linux/stat.h]
+headers: [asm/stat.h, linux/fcntl.h, linux/stat.h]
 
 flags:
   lookup-flags:
@@ -77,23 +77,10 @@ structs:
         lacks: [stx_attributes*, stx_btime.*, stx_mnt_id, stx_dio_*, stx_subvol, stx_atomic_*]
       stat64: *stat-layout
 
-  file-system-status:
-    native: statfs
-    fields:
-      f_type: x64
-      f_bsize: u64
-      f_blocks: u64
-      f_bfree: u64
-      f_bavail: u64
-      f_files: limit
-      f_ffree: limit
-      f_fsid.val: bytes
-      f_namelen: u64
-      f_frsize: u64
-      f_flags: x64
-    unused: {f_spare: Reserved space.}
-    forms:
-      statfs64: {}
+  old-file-status:
+    native: __old_kernel_stat
+    fields: {st_dev: x16, st_ino: u16, st_mode: mode, st_nlink: u16, st_uid: uid, st_gid: uid,
+             st_rdev: x16, st_size: u32, st_atime: u32, st_mtime: u32, st_ctime: u32}
 
   directory-entry:
     native: linux_dirent64
@@ -116,7 +103,8 @@ calls:
     tier: moderate
     run: leader
     cases:
-      - when: {dirfd: {is: private}, path: {is: empty}}
+      - &private-file
+        when: {dirfd: {is: private}, path: {is: empty}}
         tier: none
         run: local
         why: Each variant inspects its own copy of a private file.
@@ -146,6 +134,23 @@ calls:
       stat64: {<<: *stat, as: {status: stat64}}
       lstat64: {<<: *lstat, as: {status: stat64}}
       fstat64: {<<: *fstat, as: {status: stat64}}
+
+  oldstat:
+    doc: Read a file's metadata, with 16 bits for its inode number.
+    args:
+      dirfd: fd
+      path: path
+      flags: lookup-flags
+      status: {out: old-file-status}
+    returns: status
+    effects: [inspects]
+    tier: moderate
+    run: leader
+    cases: [*private-file, *private-path]
+    forms:
+      oldstat: {implies: {dirfd: AT_FDCWD, flags: 0}}
+      oldlstat: {implies: {dirfd: AT_FDCWD, flags: AT_SYMLINK_NOFOLLOW}}
+      oldfstat: {implies: {path: "", flags: AT_EMPTY_PATH}}
 
   faccessat2:
     doc: Check whether a file may be accessed.
@@ -204,30 +209,3 @@ calls:
     effects: [inspects]
     tier: moderate
     run: leader
-
-  statfs:
-    doc: Describe the file system that holds a path.
-    args:
-      path: path
-      status: {out: file-system-status}
-    returns: status
-    effects: [inspects]
-    tier: moderate
-    run: leader
-    forms:
-      statfs64:
-        args: [path, size, status]
-        as: {status: statfs64}
-        unused: &struct-size {size: The size of the native struct.}
-
-  fstatfs:
-    doc: Describe the file system that holds an open file.
-    args:
-      fd: fd
-      status: {out: file-system-status}
-    returns: status
-    effects: [inspects]
-    tier: moderate
-    run: leader
-    forms:
-      fstatfs64: {args: [fd, size, status], as: {status: statfs64}, unused: *struct-size}

@@ -12,6 +12,12 @@ structs:
     native: new_utsname
     fields: {sysname: text, nodename: text, release: text, version: text, machine: text,
              domainname: text}
+  old-system-name:
+    native: old_utsname
+    fields: &five-names {sysname: text, nodename: text, release: text, version: text, machine: text}
+  short-system-name:
+    native: oldold_utsname
+    fields: *five-names
   system-load:
     native: sysinfo
     fields: {uptime: i64, loads: {type: u64, length: 3}, totalram: u64, freeram: u64,
@@ -39,6 +45,42 @@ calls:
     returns: status
     effects: [inspects]
     tier: moderate
+    run: leader
+
+  olduname:
+    doc: Read the names of the kernel and the machine, without the domain.
+    args:
+      names: {out: old-system-name}
+    returns: status
+    effects: [inspects]
+    tier: moderate
+    run: leader
+
+  oldolduname:
+    doc: Read the first eight characters of the names of the kernel and the machine.
+    args:
+      names: {out: short-system-name}
+    returns: status
+    effects: [inspects]
+    tier: moderate
+    run: leader
+
+  sethostname:
+    doc: Name the machine.
+    args: &new-name
+      name: {in: bytes, length: length, most: __NEW_UTS_LEN}
+      length: i32
+    returns: status
+    effects: [changes-system]
+    tier: high
+    run: leader
+
+  setdomainname:
+    doc: Name the machine's NIS domain.
+    args: *new-name
+    returns: status
+    effects: [changes-system]
+    tier: high
     run: leader
 
   getrandom:

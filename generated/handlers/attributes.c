@@ -2,170 +2,158 @@
 #include "../forms.h"
 #include "../layouts.h"
 
-/* getxattr: Read an attribute of a file. */
+/* getxattrat: Read an extended attribute. */
 
-static void getxattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_NAME, call->words[1]);
-    iso_pointer(call, ARG_VALUE, call->words[2]);
-    iso_capacity(call, ARG_SIZE, call->words[3]);
+static void getxattrat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->natives[ARG_ARGUMENTS_SIZE] = call->words[5];
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    call->values[ARG_LOOKUP] = iso_to_canonical(call, ISO_SET_CHANGE_FLAGS, (uint32_t)call->words[2]);
+    iso_pointer(call, ARG_NAME, call->words[3]);
+    uint64_t arguments_address = call->natives[ARG_ARGUMENTS] = call->words[4];
+    uint8_t arguments_struct[16];
+    if (!iso_unpack_sized(call, arguments_struct, sizeof arguments_struct, arguments_address, call->natives[ARG_ARGUMENTS_SIZE]))
+        return;
+    iso_pointer(call, ARG_VALUE, iso_load(call, arguments_struct + 0, 8));
+    iso_capacity(call, ARG_SIZE, iso_load(call, arguments_struct + 8, 4));
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTRIBUTE_FLAGS, iso_load(call, arguments_struct + 12, 4));
 }
 
-static void getxattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
+static void getxattrat_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
     iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
     iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
-static void getxattr_outputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE };
+static void getxattrat_outputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
     iso_out_bytes(call, ARG_VALUE, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
-const struct iso_form iso_form_getxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_GETXATTR,
-    .word_of = {0, 1, 2, 3},
-    .decode = getxattr_decode,
-    .inputs = getxattr_inputs,
-    .outputs = getxattr_outputs,
-};
-
-/* lgetxattr: Read an attribute of a file, without following a link. */
-
-const struct iso_form iso_form_lgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_LGETXATTR,
-    .word_of = {0, 1, 2, 3},
-    .decode = getxattr_decode,
-    .inputs = getxattr_inputs,
-    .outputs = getxattr_outputs,
-};
-
-/* fgetxattr: Read an attribute of an open file. */
-
-static void fgetxattr_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
+static void getxattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = 0;
     iso_pointer(call, ARG_NAME, call->words[1]);
     iso_pointer(call, ARG_VALUE, call->words[2]);
     iso_capacity(call, ARG_SIZE, call->words[3]);
+    call->values[ARG_FLAGS] = 0;
+}
+
+static void lgetxattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = ISO_AT_SYMLINK_NOFOLLOW;
+    iso_pointer(call, ARG_NAME, call->words[1]);
+    iso_pointer(call, ARG_VALUE, call->words[2]);
+    iso_capacity(call, ARG_SIZE, call->words[3]);
+    call->values[ARG_FLAGS] = 0;
+}
+
+static void fgetxattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    call->values[ARG_PATH] = true; // implied, and not null
+    call->values[ARG_LOOKUP] = ISO_AT_EMPTY_PATH;
+    iso_pointer(call, ARG_NAME, call->words[1]);
+    iso_pointer(call, ARG_VALUE, call->words[2]);
+    iso_capacity(call, ARG_SIZE, call->words[3]);
+    call->values[ARG_FLAGS] = 0;
 }
 
 static void fgetxattr_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE };
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    iso_in_text(call, ARG_PATH, 0);
     iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
-static void fgetxattr_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE };
-    iso_out_bytes(call, ARG_VALUE, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
-}
+const struct iso_form iso_form_getxattrat = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_GETXATTRAT,
+    .word_of = {0, 1, 2, 3, 4, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 5},
+    .decode = getxattrat_decode,
+    .inputs = getxattrat_inputs,
+    .outputs = getxattrat_outputs,
+};
+
+const struct iso_form iso_form_getxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_GETXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, ISO_NO_WORD, 2, 3, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = getxattr_decode,
+    .inputs = getxattrat_inputs,
+    .outputs = getxattrat_outputs,
+};
+
+const struct iso_form iso_form_lgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_GETXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, ISO_NO_WORD, 2, 3, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = lgetxattr_decode,
+    .inputs = getxattrat_inputs,
+    .outputs = getxattrat_outputs,
+};
 
 const struct iso_form iso_form_fgetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FGETXATTR,
-    .word_of = {0, 1, 2, 3},
+    .operation = ISO_OP_GETXATTRAT,
+    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, 1, ISO_NO_WORD, 2, 3, ISO_NO_WORD, ISO_NO_WORD},
     .decode = fgetxattr_decode,
     .inputs = fgetxattr_inputs,
-    .outputs = fgetxattr_outputs,
+    .outputs = getxattrat_outputs,
 };
 
-/* listxattr: List the attributes of a file. */
+/* setxattrat: Set an extended attribute. */
 
-static void listxattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_NAMES, call->words[1]);
-    iso_capacity(call, ARG_SIZE, call->words[2]);
+static void setxattrat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->natives[ARG_ARGUMENTS_SIZE] = call->words[5];
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    call->values[ARG_LOOKUP] = iso_to_canonical(call, ISO_SET_CHANGE_FLAGS, (uint32_t)call->words[2]);
+    iso_pointer(call, ARG_NAME, call->words[3]);
+    uint64_t arguments_address = call->natives[ARG_ARGUMENTS] = call->words[4];
+    uint8_t arguments_struct[16];
+    if (!iso_unpack_sized(call, arguments_struct, sizeof arguments_struct, arguments_address, call->natives[ARG_ARGUMENTS_SIZE]))
+        return;
+    iso_pointer(call, ARG_VALUE, iso_load(call, arguments_struct + 0, 8));
+    call->values[ARG_SIZE] = iso_load(call, arguments_struct + 8, 4);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTRIBUTE_FLAGS, iso_load(call, arguments_struct + 12, 4));
 }
 
-static void listxattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
+static void setxattrat_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
     iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
+    iso_in_bytes(call, ARG_VALUE, iso_up_to(call->values[ARG_SIZE], ISO_XATTR_SIZE_MAX));
 }
-
-static void listxattr_outputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAMES, ARG_SIZE };
-    iso_out_bytes(call, ARG_NAMES, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
-}
-
-const struct iso_form iso_form_listxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_LISTXATTR,
-    .word_of = {0, 1, 2},
-    .decode = listxattr_decode,
-    .inputs = listxattr_inputs,
-    .outputs = listxattr_outputs,
-};
-
-/* llistxattr: List the attributes of a file, without following a link. */
-
-const struct iso_form iso_form_llistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_LLISTXATTR,
-    .word_of = {0, 1, 2},
-    .decode = listxattr_decode,
-    .inputs = listxattr_inputs,
-    .outputs = listxattr_outputs,
-};
-
-/* flistxattr: List the attributes of an open file. */
-
-static void flistxattr_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAMES, ARG_SIZE };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_NAMES, call->words[1]);
-    iso_capacity(call, ARG_SIZE, call->words[2]);
-}
-
-static void flistxattr_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAMES, ARG_SIZE };
-    iso_out_bytes(call, ARG_NAMES, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
-}
-
-const struct iso_form iso_form_flistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FLISTXATTR,
-    .word_of = {0, 1, 2},
-    .decode = flistxattr_decode,
-    .outputs = flistxattr_outputs,
-};
-
-/* setxattr: Set an attribute of a file. */
 
 static void setxattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
     iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = 0;
     iso_pointer(call, ARG_NAME, call->words[1]);
     iso_pointer(call, ARG_VALUE, call->words[2]);
     call->values[ARG_SIZE] = call->words[3];
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTRIBUTE_FLAGS, (uint32_t)call->words[4]);
 }
 
-static void setxattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
-    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
-    iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
-    iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
+static void lsetxattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = ISO_AT_SYMLINK_NOFOLLOW;
+    iso_pointer(call, ARG_NAME, call->words[1]);
+    iso_pointer(call, ARG_VALUE, call->words[2]);
+    call->values[ARG_SIZE] = call->words[3];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTRIBUTE_FLAGS, (uint32_t)call->words[4]);
 }
 
-const struct iso_form iso_form_setxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_SETXATTR,
-    .word_of = {0, 1, 2, 3, 4},
-    .decode = setxattr_decode,
-    .inputs = setxattr_inputs,
-};
-
-/* lsetxattr: Set an attribute of a file, without following a link. */
-
-const struct iso_form iso_form_lsetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_LSETXATTR,
-    .word_of = {0, 1, 2, 3, 4},
-    .decode = setxattr_decode,
-    .inputs = setxattr_inputs,
-};
-
-/* fsetxattr: Set an attribute of an open file. */
-
 static void fsetxattr_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    call->values[ARG_PATH] = true; // implied, and not null
+    call->values[ARG_LOOKUP] = ISO_AT_EMPTY_PATH;
     iso_pointer(call, ARG_NAME, call->words[1]);
     iso_pointer(call, ARG_VALUE, call->words[2]);
     call->values[ARG_SIZE] = call->words[3];
@@ -173,64 +161,239 @@ static void fsetxattr_decode(struct iso_call *call) {
 }
 
 static void fsetxattr_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAME, ARG_VALUE, ARG_SIZE, ARG_FLAGS };
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME, ARG_ARGUMENTS, ARG_VALUE, ARG_SIZE, ARG_FLAGS, ARG_ARGUMENTS_SIZE };
+    iso_in_text(call, ARG_PATH, 0);
     iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
-    iso_in_bytes(call, ARG_VALUE, call->values[ARG_SIZE]);
+    iso_in_bytes(call, ARG_VALUE, iso_up_to(call->values[ARG_SIZE], ISO_XATTR_SIZE_MAX));
 }
 
+const struct iso_form iso_form_setxattrat = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SETXATTRAT,
+    .word_of = {0, 1, 2, 3, 4, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 5},
+    .decode = setxattrat_decode,
+    .inputs = setxattrat_inputs,
+};
+
+const struct iso_form iso_form_setxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SETXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, ISO_NO_WORD, 2, 3, 4, ISO_NO_WORD},
+    .decode = setxattr_decode,
+    .inputs = setxattrat_inputs,
+};
+
+const struct iso_form iso_form_lsetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SETXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, ISO_NO_WORD, 2, 3, 4, ISO_NO_WORD},
+    .decode = lsetxattr_decode,
+    .inputs = setxattrat_inputs,
+};
+
 const struct iso_form iso_form_fsetxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FSETXATTR,
-    .word_of = {0, 1, 2, 3, 4},
+    .operation = ISO_OP_SETXATTRAT,
+    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, 1, ISO_NO_WORD, 2, 3, 4, ISO_NO_WORD},
     .decode = fsetxattr_decode,
     .inputs = fsetxattr_inputs,
 };
 
-/* removexattr: Remove an attribute of a file. */
+/* listxattrat: List a file's extended attributes. */
 
-static void removexattr_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_NAME, call->words[1]);
+static void listxattrat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAMES, ARG_SIZE };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    call->values[ARG_LOOKUP] = iso_to_canonical(call, ISO_SET_CHANGE_FLAGS, (uint32_t)call->words[2]);
+    iso_pointer(call, ARG_NAMES, call->words[3]);
+    iso_capacity(call, ARG_SIZE, call->words[4]);
 }
 
-static void removexattr_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_NAME };
+static void listxattrat_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAMES, ARG_SIZE };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+}
+
+static void listxattrat_outputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAMES, ARG_SIZE };
+    iso_out_bytes(call, ARG_NAMES, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
+}
+
+static void listxattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAMES, ARG_SIZE };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = 0;
+    iso_pointer(call, ARG_NAMES, call->words[1]);
+    iso_capacity(call, ARG_SIZE, call->words[2]);
+}
+
+static void llistxattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAMES, ARG_SIZE };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = ISO_AT_SYMLINK_NOFOLLOW;
+    iso_pointer(call, ARG_NAMES, call->words[1]);
+    iso_capacity(call, ARG_SIZE, call->words[2]);
+}
+
+static void flistxattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAMES, ARG_SIZE };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    call->values[ARG_PATH] = true; // implied, and not null
+    call->values[ARG_LOOKUP] = ISO_AT_EMPTY_PATH;
+    iso_pointer(call, ARG_NAMES, call->words[1]);
+    iso_capacity(call, ARG_SIZE, call->words[2]);
+}
+
+static void flistxattr_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAMES, ARG_SIZE };
+    iso_in_text(call, ARG_PATH, 0);
+}
+
+const struct iso_form iso_form_listxattrat = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_LISTXATTRAT,
+    .word_of = {0, 1, 2, 3, 4},
+    .decode = listxattrat_decode,
+    .inputs = listxattrat_inputs,
+    .outputs = listxattrat_outputs,
+};
+
+const struct iso_form iso_form_listxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_LISTXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, 2},
+    .decode = listxattr_decode,
+    .inputs = listxattrat_inputs,
+    .outputs = listxattrat_outputs,
+};
+
+const struct iso_form iso_form_llistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_LISTXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1, 2},
+    .decode = llistxattr_decode,
+    .inputs = listxattrat_inputs,
+    .outputs = listxattrat_outputs,
+};
+
+const struct iso_form iso_form_flistxattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_LISTXATTRAT,
+    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, 1, 2},
+    .decode = flistxattr_decode,
+    .inputs = flistxattr_inputs,
+    .outputs = listxattrat_outputs,
+};
+
+/* removexattrat: Remove an extended attribute. */
+
+static void removexattrat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    call->values[ARG_LOOKUP] = iso_to_canonical(call, ISO_SET_CHANGE_FLAGS, (uint32_t)call->words[2]);
+    iso_pointer(call, ARG_NAME, call->words[3]);
+}
+
+static void removexattrat_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME };
     iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
     iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
-const struct iso_form iso_form_removexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_REMOVEXATTR,
-    .word_of = {0, 1},
-    .decode = removexattr_decode,
-    .inputs = removexattr_inputs,
-};
+static void removexattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = 0;
+    iso_pointer(call, ARG_NAME, call->words[1]);
+}
 
-/* lremovexattr: Remove an attribute of a file, without following a link. */
-
-const struct iso_form iso_form_lremovexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_LREMOVEXATTR,
-    .word_of = {0, 1},
-    .decode = removexattr_decode,
-    .inputs = removexattr_inputs,
-};
-
-/* fremovexattr: Remove an attribute of an open file. */
+static void lremovexattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_LOOKUP] = ISO_AT_SYMLINK_NOFOLLOW;
+    iso_pointer(call, ARG_NAME, call->words[1]);
+}
 
 static void fremovexattr_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAME };
-    call->values[ARG_FD] = (int32_t)call->words[0];
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    call->values[ARG_PATH] = true; // implied, and not null
+    call->values[ARG_LOOKUP] = ISO_AT_EMPTY_PATH;
     iso_pointer(call, ARG_NAME, call->words[1]);
 }
 
 static void fremovexattr_inputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_NAME };
+    enum { ARG_DIRFD, ARG_PATH, ARG_LOOKUP, ARG_NAME };
+    iso_in_text(call, ARG_PATH, 0);
     iso_in_text(call, ARG_NAME, ISO_PATH_MAX);
 }
 
+const struct iso_form iso_form_removexattrat = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_REMOVEXATTRAT,
+    .word_of = {0, 1, 2, 3},
+    .decode = removexattrat_decode,
+    .inputs = removexattrat_inputs,
+};
+
+const struct iso_form iso_form_removexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_REMOVEXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
+    .decode = removexattr_decode,
+    .inputs = removexattrat_inputs,
+};
+
+const struct iso_form iso_form_lremovexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_REMOVEXATTRAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
+    .decode = lremovexattr_decode,
+    .inputs = removexattrat_inputs,
+};
+
 const struct iso_form iso_form_fremovexattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_FREMOVEXATTR,
-    .word_of = {0, 1},
+    .operation = ISO_OP_REMOVEXATTRAT,
+    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, 1},
     .decode = fremovexattr_decode,
     .inputs = fremovexattr_inputs,
+};
+
+/* file_getattr: Read an inode's flags and project. */
+
+static void file_getattr_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_ATTRIBUTES, ARG_SIZE, ARG_LOOKUP };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    iso_pointer(call, ARG_ATTRIBUTES, call->words[2]);
+    call->values[ARG_SIZE] = call->words[3];
+    call->values[ARG_LOOKUP] = iso_to_canonical(call, ISO_SET_CHANGE_FLAGS, (uint32_t)call->words[4]);
+}
+
+static void file_getattr_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_ATTRIBUTES, ARG_SIZE, ARG_LOOKUP };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+}
+
+static void file_getattr_outputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_ATTRIBUTES, ARG_SIZE, ARG_LOOKUP };
+    iso_out_sized(call, ARG_ATTRIBUTES, &iso_inode_settings_as_file_attr, call->values[ARG_SIZE]);
+}
+
+const struct iso_form iso_form_file_getattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_FILE_GETATTR,
+    .word_of = {0, 1, 2, 3, 4},
+    .decode = file_getattr_decode,
+    .inputs = file_getattr_inputs,
+    .outputs = file_getattr_outputs,
+};
+
+/* file_setattr: Set an inode's flags and project. */
+
+static void file_setattr_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_ATTRIBUTES, ARG_SIZE, ARG_LOOKUP };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_sized(call, ARG_ATTRIBUTES, &iso_inode_settings_as_file_attr, call->values[ARG_SIZE]);
+}
+
+const struct iso_form iso_form_file_setattr = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_FILE_SETATTR,
+    .word_of = {0, 1, 2, 3, 4},
+    .decode = file_getattr_decode,
+    .inputs = file_setattr_inputs,
 };

@@ -568,19 +568,59 @@ static void utimensat_decode(struct iso_call *call) {
 static void utimensat_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
     iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
-    iso_in_structs(call, ARG_TIMES, &iso_timespec_as_kernel_old_timespec, 2);
+    iso_in_structs(call, ARG_TIMES, &iso_file_time_as_kernel_old_timespec, 2);
 }
 
 static void utimensat_inputs_i386(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
     iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
-    iso_in_structs(call, ARG_TIMES, &iso_timespec_as_kernel_old_timespec_i386, 2);
+    iso_in_structs(call, ARG_TIMES, &iso_file_time_as_kernel_old_timespec_i386, 2);
 }
 
 static void utimensat_time64_inputs(struct iso_call *call) {
     enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
     iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
-    iso_in_structs(call, ARG_TIMES, &iso_timespec_as_kernel_timespec, 2);
+    iso_in_structs(call, ARG_TIMES, &iso_file_time_as_kernel_timespec, 2);
+}
+
+static void futimesat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_PATH, call->words[1]);
+    iso_pointer(call, ARG_TIMES, call->words[2]);
+    call->values[ARG_FLAGS] = 0;
+}
+
+static void futimesat_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_structs(call, ARG_TIMES, &iso_file_time_as_kernel_old_timeval, 2);
+}
+
+static void futimesat_inputs_i386(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_structs(call, ARG_TIMES, &iso_file_time_as_kernel_old_timeval_i386, 2);
+}
+
+static void utimes_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    iso_pointer(call, ARG_TIMES, call->words[1]);
+    call->values[ARG_FLAGS] = 0;
+}
+
+static void utime_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_structs(call, ARG_TIMES, &iso_file_time_as_utimbuf_half, 2);
+}
+
+static void utime_inputs_i386(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_TIMES, ARG_FLAGS };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+    iso_in_structs(call, ARG_TIMES, &iso_file_time_as_utimbuf_half_i386, 2);
 }
 
 const struct iso_form iso_form_utimensat = { // x86_64, aarch64, riscv64, s390x
@@ -602,6 +642,48 @@ const struct iso_form iso_form_utimensat_time64 = { // i386, arm
     .word_of = {0, 1, 2, 3},
     .decode = utimensat_decode,
     .inputs = utimensat_time64_inputs,
+};
+
+const struct iso_form iso_form_futimesat = { // x86_64, s390x
+    .operation = ISO_OP_UTIMENSAT,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = futimesat_decode,
+    .inputs = futimesat_inputs,
+};
+
+const struct iso_form iso_form_futimesat_i386 = { // i386, arm
+    .operation = ISO_OP_UTIMENSAT,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = futimesat_decode,
+    .inputs = futimesat_inputs_i386,
+};
+
+const struct iso_form iso_form_utimes = { // x86_64, s390x
+    .operation = ISO_OP_UTIMENSAT,
+    .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
+    .decode = utimes_decode,
+    .inputs = futimesat_inputs,
+};
+
+const struct iso_form iso_form_utimes_i386 = { // i386, arm
+    .operation = ISO_OP_UTIMENSAT,
+    .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
+    .decode = utimes_decode,
+    .inputs = futimesat_inputs_i386,
+};
+
+const struct iso_form iso_form_utime = { // x86_64, s390x
+    .operation = ISO_OP_UTIMENSAT,
+    .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
+    .decode = utimes_decode,
+    .inputs = utime_inputs,
+};
+
+const struct iso_form iso_form_utime_i386 = { // i386
+    .operation = ISO_OP_UTIMENSAT,
+    .word_of = {ISO_NO_WORD, 0, 1, ISO_NO_WORD},
+    .decode = utimes_decode,
+    .inputs = utime_inputs_i386,
 };
 
 /* chdir: Change the working directory. */
@@ -634,6 +716,15 @@ const struct iso_form iso_form_fchdir = { // x86_64, i386, aarch64, arm, riscv64
     .operation = ISO_OP_FCHDIR,
     .word_of = {0},
     .decode = fchdir_decode,
+};
+
+/* chroot: Change the root directory. */
+
+const struct iso_form iso_form_chroot = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_CHROOT,
+    .word_of = {0},
+    .decode = chdir_decode,
+    .inputs = chdir_inputs,
 };
 
 /* umask: Set the permissions that new files are denied. */

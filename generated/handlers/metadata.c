@@ -270,6 +270,71 @@ const struct iso_form iso_form_fstat64_arm = { // arm
     .outputs = fstatat64_outputs_arm,
 };
 
+/* oldstat: Read a file's metadata, with 16 bits for its inode number. */
+
+static void oldstat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_STATUS };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_FLAGS] = 0;
+    iso_pointer(call, ARG_STATUS, call->words[1]);
+}
+
+static void oldstat_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_STATUS };
+    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
+}
+
+static void oldstat_outputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_STATUS };
+    iso_out_structs(call, ARG_STATUS, &iso_old_file_status_as_old_kernel_stat, 1);
+}
+
+static void oldlstat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_STATUS };
+    call->values[ARG_DIRFD] = ISO_AT_FDCWD;
+    iso_pointer(call, ARG_PATH, call->words[0]);
+    call->values[ARG_FLAGS] = ISO_AT_SYMLINK_NOFOLLOW;
+    iso_pointer(call, ARG_STATUS, call->words[1]);
+}
+
+static void oldfstat_decode(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_STATUS };
+    call->values[ARG_DIRFD] = (int32_t)call->words[0];
+    call->values[ARG_PATH] = true; // implied, and not null
+    call->values[ARG_FLAGS] = ISO_AT_EMPTY_PATH;
+    iso_pointer(call, ARG_STATUS, call->words[1]);
+}
+
+static void oldfstat_inputs(struct iso_call *call) {
+    enum { ARG_DIRFD, ARG_PATH, ARG_FLAGS, ARG_STATUS };
+    iso_in_text(call, ARG_PATH, 0);
+}
+
+const struct iso_form iso_form_oldstat = { // i386
+    .operation = ISO_OP_OLDSTAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
+    .decode = oldstat_decode,
+    .inputs = oldstat_inputs,
+    .outputs = oldstat_outputs,
+};
+
+const struct iso_form iso_form_oldlstat = { // i386
+    .operation = ISO_OP_OLDSTAT,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
+    .decode = oldlstat_decode,
+    .inputs = oldstat_inputs,
+    .outputs = oldstat_outputs,
+};
+
+const struct iso_form iso_form_oldfstat = { // i386
+    .operation = ISO_OP_OLDSTAT,
+    .word_of = {0, ISO_NO_WORD, ISO_NO_WORD, 1},
+    .decode = oldfstat_decode,
+    .inputs = oldfstat_inputs,
+    .outputs = oldstat_outputs,
+};
+
 /* faccessat2: Check whether a file may be accessed. */
 
 static void faccessat2_decode(struct iso_call *call) {
@@ -442,162 +507,4 @@ const struct iso_form iso_form_getcwd = { // x86_64, i386, aarch64, arm, riscv64
     .word_of = {0, 1},
     .decode = getcwd_decode,
     .outputs = getcwd_outputs,
-};
-
-/* statfs: Describe the file system that holds a path. */
-
-static void statfs_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_STATUS, call->words[1]);
-}
-
-static void statfs_inputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_in_text(call, ARG_PATH, ISO_PATH_MAX);
-}
-
-static void statfs_outputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs, 1);
-}
-
-static void statfs_outputs_i386(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_i386, 1);
-}
-
-static void statfs_outputs_s390x(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_s390x, 1);
-}
-
-static void statfs64_decode(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_pointer(call, ARG_PATH, call->words[0]);
-    iso_pointer(call, ARG_STATUS, call->words[2]);
-}
-
-static void statfs64_outputs(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64, 1);
-}
-
-static void statfs64_outputs_s390x(struct iso_call *call) {
-    enum { ARG_PATH, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64_s390x, 1);
-}
-
-const struct iso_form iso_form_statfs = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_STATFS,
-    .word_of = {0, 1},
-    .decode = statfs_decode,
-    .inputs = statfs_inputs,
-    .outputs = statfs_outputs,
-};
-
-const struct iso_form iso_form_statfs_i386 = { // i386, arm
-    .operation = ISO_OP_STATFS,
-    .word_of = {0, 1},
-    .decode = statfs_decode,
-    .inputs = statfs_inputs,
-    .outputs = statfs_outputs_i386,
-};
-
-const struct iso_form iso_form_statfs_s390x = { // s390x
-    .operation = ISO_OP_STATFS,
-    .word_of = {0, 1},
-    .decode = statfs_decode,
-    .inputs = statfs_inputs,
-    .outputs = statfs_outputs_s390x,
-};
-
-const struct iso_form iso_form_statfs64 = { // i386, arm
-    .operation = ISO_OP_STATFS,
-    .word_of = {0, 2},
-    .decode = statfs64_decode,
-    .inputs = statfs_inputs,
-    .outputs = statfs64_outputs,
-};
-
-const struct iso_form iso_form_statfs64_s390x = { // s390x
-    .operation = ISO_OP_STATFS,
-    .word_of = {0, 2},
-    .decode = statfs64_decode,
-    .inputs = statfs_inputs,
-    .outputs = statfs64_outputs_s390x,
-};
-
-/* fstatfs: Describe the file system that holds an open file. */
-
-static void fstatfs_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_STATUS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_STATUS, call->words[1]);
-}
-
-static void fstatfs_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs, 1);
-}
-
-static void fstatfs_outputs_i386(struct iso_call *call) {
-    enum { ARG_FD, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_i386, 1);
-}
-
-static void fstatfs_outputs_s390x(struct iso_call *call) {
-    enum { ARG_FD, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs_s390x, 1);
-}
-
-static void fstatfs64_decode(struct iso_call *call) {
-    enum { ARG_FD, ARG_STATUS };
-    call->values[ARG_FD] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_STATUS, call->words[2]);
-}
-
-static void fstatfs64_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64, 1);
-}
-
-static void fstatfs64_outputs_s390x(struct iso_call *call) {
-    enum { ARG_FD, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_file_system_status_as_statfs64_s390x, 1);
-}
-
-const struct iso_form iso_form_fstatfs = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_FSTATFS,
-    .word_of = {0, 1},
-    .decode = fstatfs_decode,
-    .outputs = fstatfs_outputs,
-};
-
-const struct iso_form iso_form_fstatfs_i386 = { // i386, arm
-    .operation = ISO_OP_FSTATFS,
-    .word_of = {0, 1},
-    .decode = fstatfs_decode,
-    .outputs = fstatfs_outputs_i386,
-};
-
-const struct iso_form iso_form_fstatfs_s390x = { // s390x
-    .operation = ISO_OP_FSTATFS,
-    .word_of = {0, 1},
-    .decode = fstatfs_decode,
-    .outputs = fstatfs_outputs_s390x,
-};
-
-const struct iso_form iso_form_fstatfs64 = { // i386, arm
-    .operation = ISO_OP_FSTATFS,
-    .word_of = {0, 2},
-    .decode = fstatfs64_decode,
-    .outputs = fstatfs64_outputs,
-};
-
-const struct iso_form iso_form_fstatfs64_s390x = { // s390x
-    .operation = ISO_OP_FSTATFS,
-    .word_of = {0, 2},
-    .decode = fstatfs64_decode,
-    .outputs = fstatfs64_outputs_s390x,
 };

@@ -52,6 +52,63 @@ const struct iso_form iso_form_uname = { // x86_64, i386, aarch64, arm, riscv64,
     .outputs = uname_outputs,
 };
 
+/* olduname: Read the names of the kernel and the machine, without the domain. */
+
+static void olduname_outputs(struct iso_call *call) {
+    enum { ARG_NAMES };
+    iso_out_structs(call, ARG_NAMES, &iso_old_system_name_as_old_utsname, 1);
+}
+
+const struct iso_form iso_form_olduname = { // i386
+    .operation = ISO_OP_OLDUNAME,
+    .word_of = {0},
+    .decode = uname_decode,
+    .outputs = olduname_outputs,
+};
+
+/* oldolduname: Read the first eight characters of the names of the kernel and the machine. */
+
+static void oldolduname_outputs(struct iso_call *call) {
+    enum { ARG_NAMES };
+    iso_out_structs(call, ARG_NAMES, &iso_short_system_name_as_oldold_utsname, 1);
+}
+
+const struct iso_form iso_form_oldolduname = { // i386
+    .operation = ISO_OP_OLDOLDUNAME,
+    .word_of = {0},
+    .decode = uname_decode,
+    .outputs = oldolduname_outputs,
+};
+
+/* sethostname: Name the machine. */
+
+static void sethostname_decode(struct iso_call *call) {
+    enum { ARG_NAME, ARG_LENGTH };
+    iso_pointer(call, ARG_NAME, call->words[0]);
+    call->values[ARG_LENGTH] = (int32_t)call->words[1];
+}
+
+static void sethostname_inputs(struct iso_call *call) {
+    enum { ARG_NAME, ARG_LENGTH };
+    iso_in_bytes(call, ARG_NAME, iso_up_to(call->values[ARG_LENGTH], ISO___NEW_UTS_LEN));
+}
+
+const struct iso_form iso_form_sethostname = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SETHOSTNAME,
+    .word_of = {0, 1},
+    .decode = sethostname_decode,
+    .inputs = sethostname_inputs,
+};
+
+/* setdomainname: Name the machine's NIS domain. */
+
+const struct iso_form iso_form_setdomainname = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SETDOMAINNAME,
+    .word_of = {0, 1},
+    .decode = sethostname_decode,
+    .inputs = sethostname_inputs,
+};
+
 /* getrandom: Read random bytes. */
 
 static void getrandom_decode(struct iso_call *call) {

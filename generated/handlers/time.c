@@ -12,7 +12,7 @@ static void clock_gettime64_decode(struct iso_call *call) {
 
 static void clock_gettime64_outputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
-    iso_out_structs(call, ARG_NOW, &iso_timespec_as_kernel_timespec, 1);
+    iso_out_structs(call, ARG_NOW, &iso_timespec_as_kernel_timespec_i386, 1);
     iso_out_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
 }
 
@@ -126,7 +126,7 @@ static void clock_getres_outputs_i386(struct iso_call *call) {
 
 static void clock_getres_time64_outputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_RESOLUTION };
-    iso_out_structs(call, ARG_RESOLUTION, &iso_timespec_as_kernel_timespec, 1);
+    iso_out_structs(call, ARG_RESOLUTION, &iso_timespec_as_kernel_timespec_i386, 1);
 }
 
 const struct iso_form iso_form_clock_getres = { // x86_64, aarch64, riscv64, s390x
@@ -188,13 +188,13 @@ static void clock_nanosleep_failed_i386(struct iso_call *call) {
 
 static void clock_nanosleep_time64_inputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_FLAGS, ARG_DURATION, ARG_REMAINING };
-    iso_in_structs(call, ARG_DURATION, &iso_timespec_as_kernel_timespec, 1);
+    iso_in_structs(call, ARG_DURATION, &iso_timespec_as_kernel_timespec_i386, 1);
 }
 
 static void clock_nanosleep_time64_failed(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_FLAGS, ARG_DURATION, ARG_REMAINING };
     if (iso_is_interruption(call->result)) {
-        iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_timespec, 1);
+        iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_timespec_i386, 1);
     }
 }
 

@@ -27,10 +27,14 @@ void iso_in_text(struct iso_call *call, unsigned argument, uint64_t limit) {
     if (!iso_begin(call, argument))
         return;
     uint8_t *text = call->scratch->canonical;
-    struct iso_item item = {.type = ISO_TYPE_BYTES, .is_last = true, .data = text};
-    item.size = iso_read_text(call->memory, call->natives[argument], (char *)text,
-                              iso_min(limit, ISO_CHUNK), &item.is_fault);
-    iso_put_item(call, item);
+    struct iso_item item = {.type = ISO_TYPE_BYTES, .data = text};
+    uint64_t done = 0;
+    do {
+        item.size = iso_read_text(call->memory, call->natives[argument] + done, (char *)text,
+                                  iso_min(limit - done, ISO_CHUNK), &item.is_fault);
+        done += item.size;
+        item.is_last = item.size < ISO_CHUNK || done == limit;
+    } while (iso_put_item(call, item));
 }
 
 // Returns the next pointer of an array, or 0 at its end.
