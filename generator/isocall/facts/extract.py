@@ -16,6 +16,7 @@ from isocall.source.node import Node
 _PROBE = "probe.c"
 _OWN_FOLDER = "/specs"  # exists only in clang's memory
 _VALUE = "isocall_value_"
+_DEFINE = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE | re.ASCII)
 
 
 def extract_facts(query: Query, abi: Node) -> dict[str, Any]:
@@ -36,7 +37,7 @@ def extract_facts(query: Query, abi: Node) -> dict[str, Any]:
     unit = _parse(query, abi, f"#include <linux/version.h>\n{includes}{probes}")
     values, structs = _declarations(unit, set(query.structs))
 
-    syscalls = {name: values[macro] for name, macro in macros.items()}
+    syscalls = {name: values[macro] for name, macro in macros.items() if macro in values}
     return {
         "linux": f"{values['linux'] >> 16}.{values['linux'] >> 8 & 0xFF}",
         "word-size": values["word_size"],
@@ -82,7 +83,9 @@ def _syscall_macros(query: Query, abi: Node) -> dict[str, str]:
     options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
     unit = _parse(query, abi, "#include <asm/unistd.h>\n", options)
     pattern = re.compile(f"(?:{'|'.join(query.syscall_prefixes)})([a-z_][a-z0-9_]*)")
-    names = (cursor.spelling for cursor in unit.cursor.get_children())
+    names = [cursor.spelling for cursor in unit.cursor.get_children()]
+    # A project's own header may number a syscall that is newer than the pinned ones.
+    names += [name for text in query.own_headers.values() for name in _DEFINE.findall(text)]
     return {match[1]: match[0] for name in names if (match := pattern.fullmatch(name))}
 
 
