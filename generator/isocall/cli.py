@@ -86,8 +86,14 @@ def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
 
     audit = command("audit", "show what a policy does with every call")
     _add_policy_option(audit)
-    audit.add_argument("--format", choices=["table", "json", "csv", "markdown"], default="table")
+    formats = ["table", "json", "csv", "markdown", "html"]
+    audit.add_argument("--format", choices=formats, default="table")
     audit.add_argument("--output", type=Path, metavar="FILE", help="instead of standard output")
+
+    explain = command("explain", "show what happens to a syscall on each ABI, and why")
+    explain.add_argument("syscall", metavar="SYSCALL", help="or a call, or CALL.COMMAND")
+    explain.add_argument("--abi", metavar="ABI", help="only on this one")
+    _add_policy_option(explain)
 
     run = command(
         "run",

@@ -36,6 +36,12 @@ def outcome(rule: Treatment) -> str:
     return f"fails with {rule.errno}" if rule.errno else ""
 
 
+def reason(rule: Treatment) -> str:
+    """Its `why`, unless that shows elsewhere."""
+    shown = [item.why for item in rule.uncompared] + [item.why for item in rule.weakenings]
+    return "" if rule.why in shown else rule.why
+
+
 def unknown(entry: Entry) -> str:
     return f"any other command fails with {entry.unknown}" if entry.unknown else ""
 
@@ -84,11 +90,10 @@ def private_origin(group: PrivateFiles) -> str:
 def notes(row: Row) -> list[tuple[str, str]]:
     """All that a row has to say besides its tier, run and effects, under labels."""
     entry, rule = row
-    reasons = [item.why for item in rule.uncompared] + [item.why for item in rule.weakenings]
     found = [
         ("", outcome(rule)),
         ("", "" if row.is_case else unknown(entry)),
-        ("why", "" if rule.why in reasons else rule.why),
+        ("why", reason(rule)),
         *(("weakened", weakening(item)) for item in rule.weakenings),
         ("replicates", ", ".join(rule.replicated)),
         *(("not compared", phrase) for phrase in uncompared(rule.uncompared)),

@@ -7,7 +7,7 @@ from pathlib import Path
 from isocall.audit import uncompared
 from isocall.audit.definitions import Definitions
 from isocall.audit.report import Treatment, Weakening
-from isocall.audit.wording import condition, keyword, source
+from isocall.audit.wording import condition, keyword, source, standing
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Operation, Rule, Run
 from isocall.model.scalars import Kind
@@ -84,12 +84,8 @@ def _weakenings(history: list[Rule]) -> Iterator[Weakening]:
     """Those that no later overlay has taken back."""
     for before, after in pairwise(history):
         if _is_weaker(after, before) and _is_weaker(history[-1], before):
-            yield Weakening(_standing(before), _standing(after), after.why, source(after.node))
+            yield Weakening(standing(before), standing(after), after.why, source(after.node))
 
 
 def _is_weaker(rule: Rule, other: Rule) -> bool:
     return rule.run != Run.REFUSE and (other.run == Run.REFUSE or rule.tier < other.tier)
-
-
-def _standing(rule: Rule) -> str:
-    return keyword(rule.run if rule.run == Run.REFUSE else rule.tier)

@@ -13,7 +13,7 @@ from isocall.source.node import Node
 
 # The reasons that follow from the language. A spec or a policy gives each of the others.
 REASONS = {
-    "pointer": "Each variant has its own addresses. Whether it is null, and any input, is compared.",
+    "pointer": "Addresses differ. Whether it is null is compared, and so is any input behind it.",
     "address": "A place in the variant's own memory. Only whether it is null is compared.",
     "handler": "A function of the variant. Only default, ignore or some function is compared.",
     "capacity": "Variants may give an output different room. Only whether it is zero is compared.",
@@ -116,7 +116,7 @@ def _in_value(
     elif value.name == "leading-int":
         yield _built_in(name, "union", node)
     elif value.constants:
-        for flag, why in definitions.flags[value.constants.name].entries("ignored"):
+        for flag, why in definitions.sets[value.constants.name].entries("ignored"):
             yield Uncompared(f"{flag.text} in {name}", "ignored", why.text, source(flag))
 
 

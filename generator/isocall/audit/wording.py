@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from isocall.model.guards import Clause, Guard
+from isocall.model.operations import Rule, Run
 from isocall.source.node import Node
 
 _OPERATORS = {
@@ -23,6 +24,11 @@ def source(node: Node) -> str:
 def keyword(member: Enum) -> str:
     """As a spec spells it."""
     return member.name.lower().replace("_", "-")
+
+
+def standing(rule: Rule) -> str:
+    """Its tier, which says little if nobody runs the call."""
+    return keyword(rule.run if rule.run == Run.REFUSE else rule.tier)
 
 
 def condition(guard: Guard, subjects: Iterable[str]) -> str:

@@ -1,0 +1,1 @@
+"""Tests of `isocall audit` and `isocall explain`."""
