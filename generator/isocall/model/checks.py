@@ -6,6 +6,7 @@ from itertools import combinations
 from isocall.diagnostics import SpecError
 from isocall.model.bindings import Binding, Fetch, Select
 from isocall.model.c_names import check_c_names
+from isocall.model.conditions import can_match
 from isocall.model.constants import ConstantSet, Pattern, Values
 from isocall.model.guards import DESCRIPTOR_CLASSES
 from isocall.model.model import Model
@@ -130,6 +131,17 @@ def _is_private(operation: Operation, rule: Rule, kind: Kind) -> bool:
     )
 
 
+def check_cases_can_match(model: Model) -> Iterator[SpecError]:
+    for operation in model.operations:
+        for index, case in enumerate(operation.rules[:-1]):
+            if can_match(operation.rules, index, model.canonical):
+                continue
+            message = f"earlier cases of '{operation.call}' take every call that this one would"
+            if not can_match([case], 0, model.canonical):
+                message = "no call can meet all of these conditions"
+            yield case.node["when"].error("case-never-matches", message)
+
+
 def check_reasons(model: Model) -> Iterator[SpecError]:
     for _, rule in _rules(model):
         if rule.run == Run.REFUSE and not rule.errno:
@@ -165,6 +177,7 @@ CHECKS: list[Callable[[Model], Iterator[SpecError]]] = [
     check_local_calls,
     check_descriptor_classes,
     check_c_names,
+    check_cases_can_match,
     check_reasons,
     check_replication,
 ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from isocall.diagnostics import Collector, suggest
 from isocall.model.checks import EXECUTES_CODE
+from isocall.model.conditions import can_match
 from isocall.model.guards import Clause, Guard, resolve_guard
 from isocall.model.literals import resolve_term
 from isocall.model.model import Model
@@ -67,6 +68,13 @@ class _Change:
                 cause = "it is not refused" if self._run == Run.LEADER else "it is local"
                 message = f"this changes nothing about '{name.text}': {cause}"
                 raise name.error("no-effect", f"{message}, or lacks these effects or descriptors")
+        if "when" in self._node and not any(
+            rule.node is self._node and can_match(rules, index, self._model.canonical)
+            for rules in changed.values()
+            for index, rule in enumerate(rules)
+        ):
+            message = "no call that this rule could change meets all of these conditions"
+            raise self._node["when"].error("case-never-matches", message)
         return changed
 
     def _selected(self) -> list[Operation]:
