@@ -93,10 +93,12 @@ class Transfers:
     def _given(self, source: Slot, buffer: Buffer) -> str:
         argument = source.argument
         extent = native_of(argument) if argument.kind == Kind.MEASURE else value_of(argument)
+        if buffer.less:
+            extent = f"{extent} - {buffer.less}"
         if buffer.most is not None:
             return f"iso_up_to({extent}, {literal([buffer.most])})"
         is_signed = argument.scalar and argument.scalar.signed
-        return f"iso_up_to({extent}, INT64_MAX)" if is_signed else extent
+        return f"iso_up_to({extent}, INT64_MAX)" if is_signed or buffer.less else extent
 
     def _reported(self, name: str) -> str:
         if name == RESULT:
@@ -167,8 +169,10 @@ class Transfers:
         extent = self._extent(slot, is_input=False)
         if buffer.element == "iovec":
             return f"iso_out_iovec(call, {name}, {extent}, {self._reported(buffer.filled)});"
+        if (buffer.element, buffer.measure) == ("bits", "size"):
+            return f"iso_out_sized_bits(call, {name}, {extent});"
         if not struct:
-            return f"iso_out_{buffer.element}(call, {name}, {_in_bits(extent, buffer)});"
+            return f"iso_out_{buffer.element}(call, {name}, {extent});"
         step = "update_structs" if argument.is_input else "out_structs"
         step = "out_sized" if buffer.measure == "size" else step
         return f"iso_{step}(call, {name}, {self._layout(slot)}, {extent});"

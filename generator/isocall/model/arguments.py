@@ -26,6 +26,7 @@ class Buffer:
     most: Term | None = None  # above this extent, the kernel reads nothing
     per: int = 1  # one element for each so many of the extent
     is_all_or_nothing: bool = False  # the kernel does not write a part of it
+    less: int = 0  # by how much the argument overstates the extent
 
 
 class Block(NamedTuple):

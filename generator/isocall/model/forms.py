@@ -127,6 +127,7 @@ def _declares(node: Node, argument: str) -> bool:
 
 
 def _with_rest(names: list[Node], rest: list[Node]) -> list[Node]:
+    rest = [name for name in rest if all(name.value != listed.value for listed in names)]
     for index, name in enumerate(names):
         before, after = names[:index], names[index + 1 :]
         if name.value == _REST:

@@ -21,7 +21,7 @@ from isocall.source.node import Node
 _DIRECTIONS = {"in": Kind.INPUT, "out": Kind.OUTPUT, "inout": Kind.INPUT_OUTPUT}
 _TEXTS = {"path": Kind.PATH, "string": Kind.STRING}
 _MEASURES: tuple[Measure, ...] = ("length", "size", "span")
-_BUFFER_KEYS = {*_MEASURES, "most", "per"}
+_BUFFER_KEYS = {*_MEASURES, "most", "per", "less"}
 # The first of these that an argument has is its role, and the rest may go with that.
 _KEYS = {
     "unpack": {"fields", "unused", "size", "length", "optional"},
@@ -126,9 +126,9 @@ def _buffer(node: Node, role: str, types: Types) -> Buffer:
     extent = node[measure].value if given else 1
     assert isinstance(extent, int | str)
     most = resolve_term(node["most"], None, types.canonical) if "most" in node else None
-    per = int(node.text_of("per", "1"))
+    per, less = int(node.text_of("per", "1")), int(node.text_of("less", "0"))
     filled, is_whole = node.text_of("filled", RESULT), node.is_true("all-or-nothing")
-    buffer = Buffer(element, measure, extent, filled, most, per, is_whole)
+    buffer = Buffer(element, measure, extent, filled, most, per, is_whole, less)
     if problem := _problem(buffer, role, is_measured=bool(given)):
         raise name.error("bad-argument", problem)
     if "filled" in node and element != "iovec":
