@@ -77,6 +77,15 @@ void iso_screen_item(struct iso_thread *thread, const struct iso_item *item) {
     iso_visit_fields(thread, item, screen_number);
 }
 
+// A negative clock id holds a complemented number above three bits for its type: the pid whose
+// processor time it is, or the descriptor of a clock device.
+static void screen_clock(struct iso_thread *thread, int32_t clock) {
+    enum { TYPE_BITS = 3, TYPE_MASK = 7, DEVICE = 3 };
+    if (clock < 0)
+        screen_number(thread, (clock & TYPE_MASK) == DEVICE ? ISO_KIND_FD : ISO_KIND_PID,
+                      ~clock >> TYPE_BITS);
+}
+
 static void screen_values(struct iso_thread *thread) {
     const struct iso_operation *operation = iso_operation(thread);
     const struct iso_call *call = &thread->call;
@@ -86,6 +95,8 @@ static void screen_values(struct iso_thread *thread) {
             screen_number(thread, kind, (int32_t)call->natives[i]);
         else if (kind == ISO_KIND_PID && call->values[i] != ISO_CLASS_SELF)
             screen_number(thread, kind, (int32_t)call->values[i]);
+        else if (kind == ISO_KIND_SET && operation->arguments[i].set == ISO_SET_CLOCK)
+            screen_clock(thread, (int32_t)call->values[i]);
     }
 }
 

@@ -20,7 +20,7 @@ _OUTSIDE_EFFECTS = {
 }
 
 # What the hand-written C refers to by name.
-_ENGINE_SETS = ("errno", "signal")
+_ENGINE_SETS = ("errno", "signal", "clock")
 _ENGINE_SERVICES = ("close", "fcntl", "rt_sigsuspend")
 
 

@@ -1,9 +1,11 @@
 # The least that the checker needs, and a few definitions for the tests to refer to.
-headers: [base.h, linux/mman.h, linux/net.h, linux/signal.h]
+headers: [base.h, linux/mman.h, linux/net.h, linux/signal.h, linux/time.h]
 
 enums:
   signal:
     names: [SIGKILL, SIGTERM]
+  clock:
+    names: [CLOCK_REALTIME]
 
 flags:
   open-flags:
