@@ -73,13 +73,19 @@ enum iso_set_id {
     ISO_SET_ACCESS_FLAGS,
     ISO_SET_ACCESS_MODE,
     ISO_SET_ADDRESS_FAMILY,
+    ISO_SET_AMBIENT_CHANGE,
     ISO_SET_ATTACH_FLAGS,
     ISO_SET_ATTRIBUTE_FLAGS,
+    ISO_SET_BARRIER,
+    ISO_SET_BARRIER_FLAGS,
+    ISO_SET_CAPABILITY_VERSION,
     ISO_SET_CHANGE_FLAGS,
     ISO_SET_CHILD_SELECTOR,
     ISO_SET_CLOCK,
     ISO_SET_CLONE_FLAGS,
     ISO_SET_CLOSE_RANGE_FLAGS,
+    ISO_SET_CORE_SHARING,
+    ISO_SET_CORE_SHARING_SCOPE,
     ISO_SET_DESCRIPTOR_FLAGS,
     ISO_SET_DIRECTORY_EVENTS,
     ISO_SET_EPOLL_CHANGE,
@@ -96,14 +102,20 @@ enum iso_set_id {
     ISO_SET_FSMOUNT_FLAGS,
     ISO_SET_FSOPEN_FLAGS,
     ISO_SET_FSPICK_FLAGS,
+    ISO_SET_FUTEX_FLAGS,
+    ISO_SET_FUTEX_WORD_FLAGS,
+    ISO_SET_GUARDED_STORAGE_CHANGE,
     ISO_SET_HANDLE_FLAGS,
     ISO_SET_HANDLER_FLAGS,
     ISO_SET_INODE_FLAGS,
     ISO_SET_INOTIFY_EVENTS,
     ISO_SET_INOTIFY_FLAGS,
+    ISO_SET_INSTRUMENTATION_CHANGE,
+    ISO_SET_INTERVAL_TIMER,
     ISO_SET_IPC_FLAGS,
     ISO_SET_KEXEC_FILE_FLAGS,
     ISO_SET_KEY_MOVE_FLAGS,
+    ISO_SET_KEY_RIGHTS,
     ISO_SET_LANDLOCK_RESTRICT_FLAGS,
     ISO_SET_LANDLOCK_RULE_FLAGS,
     ISO_SET_LEASE_TYPE,
@@ -123,12 +135,19 @@ enum iso_set_id {
     ISO_SET_MOUNT_FLAGS,
     ISO_SET_MOUNT_STATUS_FIELDS,
     ISO_SET_MOUNT_TREE_FLAGS,
+    ISO_SET_MOVE_FLAGS,
     ISO_SET_MOVE_MOUNT_FLAGS,
+    ISO_SET_NAMESPACE_FLAGS,
     ISO_SET_NEW_DESCRIPTOR_FLAGS,
     ISO_SET_OPEN_FLAGS,
     ISO_SET_OWNER_TYPE,
+    ISO_SET_PIDFD_FLAGS,
+    ISO_SET_PINNING_FLAGS,
+    ISO_SET_PINNING_SCOPE,
+    ISO_SET_PLACEMENT_QUERY,
     ISO_SET_POLL_EVENTS,
     ISO_SET_POSIX_QUEUE_FLAGS,
+    ISO_SET_PROBE_FLAGS,
     ISO_SET_PROTECTION,
     ISO_SET_QUEUE_MESSAGE_FLAGS,
     ISO_SET_QUOTA_FIELDS,
@@ -140,6 +159,8 @@ enum iso_set_id {
     ISO_SET_RENAME_FLAGS,
     ISO_SET_RESOLVE_FLAGS,
     ISO_SET_RESOURCE,
+    ISO_SET_SCHEDULING_FLAGS,
+    ISO_SET_SCHEDULING_POLICY,
     ISO_SET_SEALS,
     ISO_SET_SECURITY_ATTRIBUTE,
     ISO_SET_SECURITY_ATTRIBUTE_FLAGS,
@@ -147,35 +168,49 @@ enum iso_set_id {
     ISO_SET_SEMAPHORE_FLAGS,
     ISO_SET_SHUTDOWN_DIRECTION,
     ISO_SET_SIGNAL,
+    ISO_SET_SIGNAL_SCOPE,
+    ISO_SET_SIGNAL_STACK_FLAGS,
+    ISO_SET_SIGNALFD_FLAGS,
     ISO_SET_SOCKET_TYPE,
     ISO_SET_SPLICE_FLAGS,
     ISO_SET_STATMOUNT_FLAGS,
     ISO_SET_STATUS_FIELDS,
     ISO_SET_SWAP_FLAGS,
     ISO_SET_SYNC_RANGE_FLAGS,
-    ISO_SET_THREAD_STATE,
     ISO_SET_TIMER_FLAGS,
+    ISO_SET_TIMER_NOTIFICATION,
+    ISO_SET_TIMERFD_FLAGS,
+    ISO_SET_TIMERFD_SETTING_FLAGS,
     ISO_SET_TRANSFER_FLAGS,
+    ISO_SET_TUNING_MODES,
+    ISO_SET_TUNING_STATUS,
     ISO_SET_UNLINK_FLAGS,
     ISO_SET_UNMOUNT_FLAGS,
+    ISO_SET_UNSHARE_FLAGS,
     ISO_SET_USAGE_SCOPE,
     ISO_SET_WAIT_OPTIONS,
     ISO_SET_WHENCE,
+    ISO_SET_WRITE_BACK_FLAGS,
     ISO_SET_XFS_QUOTA_FIELDS,
     ISO_SET_COUNT
 };
 
 enum iso_type_id {
     ISO_TYPE_BYTES,
+    ISO_TYPE_ADDRESS,
     ISO_TYPE_BIND_ADDRESS,
     ISO_TYPE_CACHE_COUNTS,
     ISO_TYPE_CACHE_RANGE,
+    ISO_TYPE_CAPABILITY_SETS,
+    ISO_TYPE_CAPABILITY_VERSION,
+    ISO_TYPE_CLOCK_TUNING,
     ISO_TYPE_CLONE_RANGE,
     ISO_TYPE_CONNECT_ADDRESS,
     ISO_TYPE_CONTROL_MESSAGE,
     ISO_TYPE_DELEGATION,
     ISO_TYPE_DIRECTORY_ENTRY,
     ISO_TYPE_EPOLL_EVENT,
+    ISO_TYPE_EPOLL_SLOT,
     ISO_TYPE_ERRNO,
     ISO_TYPE_EXTENT_MAP_FLAGS,
     ISO_TYPE_FILE_EXTENT,
@@ -186,6 +221,8 @@ enum iso_type_id {
     ISO_TYPE_FILE_SYSTEM_UUID,
     ISO_TYPE_FILE_TIME,
     ISO_TYPE_FREE_SPACE,
+    ISO_TYPE_FUTEX_WAITER,
+    ISO_TYPE_GUARDED_STORAGE,
     ISO_TYPE_I32,
     ISO_TYPE_I64,
     ISO_TYPE_ICMPV6_FILTER,
@@ -235,6 +272,8 @@ enum iso_type_id {
     ISO_TYPE_POSIX_QUEUE_MODE,
     ISO_TYPE_POSIX_QUEUE_SIZE,
     ISO_TYPE_POSIX_QUEUE_STATUS,
+    ISO_TYPE_PROCESS_TIMES,
+    ISO_TYPE_PROCESSOR_FEATURE,
     ISO_TYPE_PUBLIC_KEY_ABILITIES,
     ISO_TYPE_QUEUE_LIMITS,
     ISO_TYPE_QUEUE_SETTINGS,
@@ -243,8 +282,11 @@ enum iso_type_id {
     ISO_TYPE_QUOTA_SETTINGS,
     ISO_TYPE_RESOURCE_LIMIT,
     ISO_TYPE_RESOURCE_USAGE,
+    ISO_TYPE_SCHEDULING_ATTRIBUTES,
+    ISO_TYPE_SCHEDULING_PRIORITY,
     ISO_TYPE_SECCOMP_NOTIFICATION_SIZES,
     ISO_TYPE_SECURITY_CONTEXT,
+    ISO_TYPE_SEGMENT_DESCRIPTOR,
     ISO_TYPE_SEGMENT_LIMITS,
     ISO_TYPE_SEGMENT_SETTINGS,
     ISO_TYPE_SEGMENT_STATUS,
@@ -256,6 +298,9 @@ enum iso_type_id {
     ISO_TYPE_SHORT_SYSTEM_NAME,
     ISO_TYPE_SIGNAL,
     ISO_TYPE_SIGNAL_ACTION,
+    ISO_TYPE_SIGNAL_DETAILS,
+    ISO_TYPE_SIGNAL_STACK,
+    ISO_TYPE_SIZE,
     ISO_TYPE_SOCKET_ADDRESS,
     ISO_TYPE_SOCKET_FILTER_INSTRUCTION,
     ISO_TYPE_SOCKET_TIME,
@@ -265,6 +310,7 @@ enum iso_type_id {
     ISO_TYPE_TERMINAL_SETTINGS,
     ISO_TYPE_TERMINAL_SETTINGS_WITH_SPEEDS,
     ISO_TYPE_TIME_ZONE,
+    ISO_TYPE_TIMER_SETTING,
     ISO_TYPE_TIMESPEC,
     ISO_TYPE_U16,
     ISO_TYPE_U32,
@@ -307,6 +353,24 @@ enum iso_operation_id {
     ISO_OP_EXECVEAT,
     ISO_OP_WAIT4,
     ISO_OP_WAITID,
+    ISO_OP_GETUID,
+    ISO_OP_GETEUID,
+    ISO_OP_GETGID,
+    ISO_OP_GETEGID,
+    ISO_OP_GETGROUPS,
+    ISO_OP_GETRESUID,
+    ISO_OP_GETRESGID,
+    ISO_OP_SETUID,
+    ISO_OP_SETGID,
+    ISO_OP_SETREUID,
+    ISO_OP_SETREGID,
+    ISO_OP_SETRESUID,
+    ISO_OP_SETRESGID,
+    ISO_OP_SETFSUID,
+    ISO_OP_SETFSGID,
+    ISO_OP_SETGROUPS,
+    ISO_OP_CAPGET,
+    ISO_OP_CAPSET,
     ISO_OP_OPENAT,
     ISO_OP_OPENAT2,
     ISO_OP_CLOSE,
@@ -375,6 +439,29 @@ enum iso_operation_id {
     ISO_OP_FCHDIR,
     ISO_OP_CHROOT,
     ISO_OP_UMASK,
+    ISO_OP_FUTEX_FUTEX_WAIT,
+    ISO_OP_FUTEX_FUTEX_WAIT_BITSET,
+    ISO_OP_FUTEX_FUTEX_WAKE,
+    ISO_OP_FUTEX_FUTEX_WAKE_BITSET,
+    ISO_OP_FUTEX_FUTEX_REQUEUE,
+    ISO_OP_FUTEX_FUTEX_CMP_REQUEUE,
+    ISO_OP_FUTEX_FUTEX_WAKE_OP,
+    ISO_OP_FUTEX_FUTEX_UNLOCK_WAKE_LIST64,
+    ISO_OP_FUTEX_FUTEX_UNLOCK_WAKE_LIST32,
+    ISO_OP_FUTEX_FUTEX_UNLOCK_BITSET_LIST64,
+    ISO_OP_FUTEX_FUTEX_UNLOCK_BITSET_LIST32,
+    ISO_OP_FUTEX_FUTEX_LOCK_PI,
+    ISO_OP_FUTEX_FUTEX_LOCK_PI2,
+    ISO_OP_FUTEX_FUTEX_TRYLOCK_PI,
+    ISO_OP_FUTEX_FUTEX_UNLOCK_PI,
+    ISO_OP_FUTEX_FUTEX_UNLOCK_PI_LIST64,
+    ISO_OP_FUTEX_FUTEX_UNLOCK_PI_LIST32,
+    ISO_OP_FUTEX_FUTEX_WAIT_REQUEUE_PI,
+    ISO_OP_FUTEX_FUTEX_CMP_REQUEUE_PI,
+    ISO_OP_FUTEX_WAIT,
+    ISO_OP_FUTEX_WAKE,
+    ISO_OP_FUTEX_WAITV,
+    ISO_OP_FUTEX_REQUEUE,
     ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_REUSEADDR,
     ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_REUSEPORT,
     ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_KEEPALIVE,
@@ -674,6 +761,16 @@ enum iso_operation_id {
     ISO_OP_MREMAP,
     ISO_OP_BRK,
     ISO_OP_MADVISE,
+    ISO_OP_REMAP_FILE_PAGES,
+    ISO_OP_MSEAL,
+    ISO_OP_MSYNC,
+    ISO_OP_MINCORE,
+    ISO_OP_MLOCK2,
+    ISO_OP_MUNLOCK,
+    ISO_OP_MLOCKALL,
+    ISO_OP_MUNLOCKALL,
+    ISO_OP_PKEY_ALLOC,
+    ISO_OP_PKEY_FREE,
     ISO_OP_SENDTO,
     ISO_OP_RECVFROM,
     ISO_OP_SENDMSG,
@@ -707,6 +804,12 @@ enum iso_operation_id {
     ISO_OP_MOVE_MOUNT,
     ISO_OP_OPEN_TREE_ATTR,
     ISO_OP_MOUNT_SETATTR,
+    ISO_OP_SET_MEMPOLICY,
+    ISO_OP_GET_MEMPOLICY,
+    ISO_OP_MBIND,
+    ISO_OP_SET_MEMPOLICY_HOME_NODE,
+    ISO_OP_MIGRATE_PAGES,
+    ISO_OP_MOVE_PAGES,
     ISO_OP__SYSCTL,
     ISO_OP_BDFLUSH,
     ISO_OP_CREATE_MODULE,
@@ -754,18 +857,141 @@ enum iso_operation_id {
     ISO_OP_MQ_TIMEDRECEIVE,
     ISO_OP_MQ_GETSETATTR,
     ISO_OP_MQ_NOTIFY,
+    ISO_OP_PRCTL_PR_SET_NAME,
+    ISO_OP_PRCTL_PR_GET_NAME,
+    ISO_OP_PRCTL_PR_SET_PDEATHSIG,
+    ISO_OP_PRCTL_PR_GET_PDEATHSIG,
+    ISO_OP_PRCTL_PR_SET_CHILD_SUBREAPER,
+    ISO_OP_PRCTL_PR_GET_CHILD_SUBREAPER,
+    ISO_OP_PRCTL_PR_SET_KEEPCAPS,
+    ISO_OP_PRCTL_PR_GET_KEEPCAPS,
+    ISO_OP_PRCTL_PR_CAPBSET_DROP,
+    ISO_OP_PRCTL_PR_CAPBSET_READ,
+    ISO_OP_PRCTL_PR_SET_SECUREBITS,
+    ISO_OP_PRCTL_PR_GET_SECUREBITS,
+    ISO_OP_PRCTL_PR_CAP_AMBIENT,
+    ISO_OP_PRCTL_PR_SET_NO_NEW_PRIVS,
+    ISO_OP_PRCTL_PR_GET_NO_NEW_PRIVS,
+    ISO_OP_PRCTL_PR_SET_MDWE,
+    ISO_OP_PRCTL_PR_GET_MDWE,
+    ISO_OP_PRCTL_PR_SET_SPECULATION_CTRL,
+    ISO_OP_PRCTL_PR_GET_SPECULATION_CTRL,
+    ISO_OP_PRCTL_PR_SET_DUMPABLE,
+    ISO_OP_PRCTL_PR_GET_DUMPABLE,
+    ISO_OP_PRCTL_PR_SET_PTRACER,
+    ISO_OP_PRCTL_PR_SET_SECCOMP,
+    ISO_OP_PRCTL_PR_GET_SECCOMP,
+    ISO_OP_PRCTL_PR_SET_SYSCALL_USER_DISPATCH,
+    ISO_OP_PRCTL_PR_SET_MM,
+    ISO_OP_PRCTL_PR_GET_AUXV,
+    ISO_OP_PRCTL_PR_TIMER_CREATE_RESTORE_IDS,
+    ISO_OP_PRCTL_PR_SET_TIMERSLACK,
+    ISO_OP_PRCTL_PR_GET_TIMERSLACK,
+    ISO_OP_PRCTL_PR_SET_TIMING,
+    ISO_OP_PRCTL_PR_GET_TIMING,
+    ISO_OP_PRCTL_PR_SET_TSC,
+    ISO_OP_PRCTL_PR_GET_TSC,
+    ISO_OP_PRCTL_PR_TASK_PERF_EVENTS_DISABLE,
+    ISO_OP_PRCTL_PR_TASK_PERF_EVENTS_ENABLE,
+    ISO_OP_PRCTL_PR_SET_IO_FLUSHER,
+    ISO_OP_PRCTL_PR_GET_IO_FLUSHER,
+    ISO_OP_PRCTL_PR_SCHED_CORE,
+    ISO_OP_PRCTL_PR_MCE_KILL,
+    ISO_OP_PRCTL_PR_MCE_KILL_GET,
+    ISO_OP_PRCTL_PR_SET_MEMORY_MERGE,
+    ISO_OP_PRCTL_PR_GET_MEMORY_MERGE,
+    ISO_OP_PRCTL_PR_SET_THP_DISABLE,
+    ISO_OP_PRCTL_PR_GET_THP_DISABLE,
+    ISO_OP_PRCTL_PR_SET_VMA,
+    ISO_OP_PRCTL_PR_GET_TID_ADDRESS,
+    ISO_OP_PRCTL_PR_FUTEX_HASH,
+    ISO_OP_PRCTL_PR_RSEQ_SLICE_EXTENSION,
+    ISO_OP_PRCTL_PR_SET_UNALIGN,
+    ISO_OP_PRCTL_PR_GET_UNALIGN,
+    ISO_OP_PRCTL_PR_SVE_SET_VL,
+    ISO_OP_PRCTL_PR_SME_SET_VL,
+    ISO_OP_PRCTL_PR_RISCV_V_SET_CONTROL,
+    ISO_OP_PRCTL_PR_SVE_GET_VL,
+    ISO_OP_PRCTL_PR_SME_GET_VL,
+    ISO_OP_PRCTL_PR_RISCV_V_GET_CONTROL,
+    ISO_OP_PRCTL_PR_RISCV_SET_ICACHE_FLUSH_CTX,
+    ISO_OP_PRCTL_PR_PAC_RESET_KEYS,
+    ISO_OP_PRCTL_PR_PAC_SET_ENABLED_KEYS,
+    ISO_OP_PRCTL_PR_PAC_GET_ENABLED_KEYS,
+    ISO_OP_PRCTL_PR_SET_TAGGED_ADDR_CTRL,
+    ISO_OP_PRCTL_PR_GET_TAGGED_ADDR_CTRL,
+    ISO_OP_PRCTL_PR_SET_SHADOW_STACK_STATUS,
+    ISO_OP_PRCTL_PR_LOCK_SHADOW_STACK_STATUS,
+    ISO_OP_PRCTL_PR_GET_SHADOW_STACK_STATUS,
+    ISO_OP_PRCTL_PR_SET_CFI,
+    ISO_OP_PRCTL_PR_GET_CFI,
+    ISO_OP_PRCTL_PR_SET_FPEMU,
+    ISO_OP_PRCTL_PR_GET_FPEMU,
+    ISO_OP_PRCTL_PR_SET_FPEXC,
+    ISO_OP_PRCTL_PR_GET_FPEXC,
+    ISO_OP_PRCTL_PR_SET_ENDIAN,
+    ISO_OP_PRCTL_PR_GET_ENDIAN,
+    ISO_OP_PRCTL_PR_SET_FP_MODE,
+    ISO_OP_PRCTL_PR_GET_FP_MODE,
+    ISO_OP_PRCTL_PR_PPC_SET_DEXCR,
+    ISO_OP_PRCTL_PR_PPC_GET_DEXCR,
+    ISO_OP_PRCTL_PR_MPX_ENABLE_MANAGEMENT,
+    ISO_OP_PRCTL_PR_MPX_DISABLE_MANAGEMENT,
     ISO_OP_EXIT_GROUP,
     ISO_OP_EXIT,
     ISO_OP_GETPID,
     ISO_OP_GETPPID,
     ISO_OP_GETTID,
-    ISO_OP_GETUID,
-    ISO_OP_GETEUID,
-    ISO_OP_GETGID,
-    ISO_OP_GETEGID,
-    ISO_OP_GETGROUPS,
+    ISO_OP_GETPGID,
+    ISO_OP_GETSID,
+    ISO_OP_SETPGID,
+    ISO_OP_SETSID,
     ISO_OP_PRLIMIT64,
     ISO_OP_GETRUSAGE,
+    ISO_OP_TIMES,
+    ISO_OP_PERSONALITY,
+    ISO_OP_UNSHARE,
+    ISO_OP_SETNS,
+    ISO_OP_PIDFD_OPEN,
+    ISO_OP_PROCESS_MRELEASE,
+    ISO_OP_KCMP_KCMP_FILE,
+    ISO_OP_KCMP_KCMP_VM,
+    ISO_OP_KCMP_KCMP_FILES,
+    ISO_OP_KCMP_KCMP_FS,
+    ISO_OP_KCMP_KCMP_SIGHAND,
+    ISO_OP_KCMP_KCMP_IO,
+    ISO_OP_KCMP_KCMP_SYSVSEM,
+    ISO_OP_KCMP_KCMP_EPOLL_TFD,
+    ISO_OP_ARCH_PRCTL_ARCH_SET_FS,
+    ISO_OP_ARCH_PRCTL_ARCH_SET_GS,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_FS,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_GS,
+    ISO_OP_ARCH_PRCTL_ARCH_SET_CPUID,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_CPUID,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_XCOMP_SUPP,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_XCOMP_PERM,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_XCOMP_GUEST_PERM,
+    ISO_OP_ARCH_PRCTL_ARCH_REQ_XCOMP_PERM,
+    ISO_OP_ARCH_PRCTL_ARCH_REQ_XCOMP_GUEST_PERM,
+    ISO_OP_ARCH_PRCTL_ARCH_SHSTK_ENABLE,
+    ISO_OP_ARCH_PRCTL_ARCH_SHSTK_DISABLE,
+    ISO_OP_ARCH_PRCTL_ARCH_SHSTK_LOCK,
+    ISO_OP_ARCH_PRCTL_ARCH_SHSTK_UNLOCK,
+    ISO_OP_ARCH_PRCTL_ARCH_SHSTK_STATUS,
+    ISO_OP_ARCH_PRCTL_ARCH_CET_STATUS,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_UNTAG_MASK,
+    ISO_OP_ARCH_PRCTL_ARCH_GET_MAX_TAG_BITS,
+    ISO_OP_ARCH_PRCTL_ARCH_ENABLE_TAGGED_ADDR,
+    ISO_OP_ARCH_PRCTL_ARCH_FORCE_TAGGED_SVA,
+    ISO_OP_ARCH_PRCTL_ARCH_MAP_VDSO_64,
+    ISO_OP_ARCH_PRCTL_ARCH_MAP_VDSO_32,
+    ISO_OP_ARCH_PRCTL_ARCH_MAP_VDSO_X32,
+    ISO_OP_CACHEFLUSH,
+    ISO_OP_RISCV_FLUSH_ICACHE,
+    ISO_OP_RISCV_HWPROBE,
+    ISO_OP_S390_GUARDED_STORAGE,
+    ISO_OP_S390_RUNTIME_INSTR,
+    ISO_OP_S390_STHYI,
     ISO_OP_QUOTACTL_QCMD_QUOTAON,
     ISO_OP_QUOTACTL_QCMD_QUOTAOFF,
     ISO_OP_QUOTACTL_QCMD_SYNC,
@@ -797,6 +1023,31 @@ enum iso_operation_id {
     ISO_OP_SECCOMP_SECCOMP_SET_MODE_FILTER,
     ISO_OP_SECCOMP_SECCOMP_GET_ACTION_AVAIL,
     ISO_OP_SECCOMP_SECCOMP_GET_NOTIF_SIZES,
+    ISO_OP_GETPRIORITY_PRIO_PROCESS,
+    ISO_OP_GETPRIORITY_PRIO_PGRP,
+    ISO_OP_GETPRIORITY_PRIO_USER,
+    ISO_OP_SETPRIORITY_PRIO_PROCESS,
+    ISO_OP_SETPRIORITY_PRIO_PGRP,
+    ISO_OP_SETPRIORITY_PRIO_USER,
+    ISO_OP_NICE,
+    ISO_OP_IOPRIO_GET_IOPRIO_WHO_PROCESS,
+    ISO_OP_IOPRIO_GET_IOPRIO_WHO_PGRP,
+    ISO_OP_IOPRIO_GET_IOPRIO_WHO_USER,
+    ISO_OP_IOPRIO_SET_IOPRIO_WHO_PROCESS,
+    ISO_OP_IOPRIO_SET_IOPRIO_WHO_PGRP,
+    ISO_OP_IOPRIO_SET_IOPRIO_WHO_USER,
+    ISO_OP_SCHED_SETSCHEDULER,
+    ISO_OP_SCHED_GETSCHEDULER,
+    ISO_OP_SCHED_SETPARAM,
+    ISO_OP_SCHED_GETPARAM,
+    ISO_OP_SCHED_SETATTR,
+    ISO_OP_SCHED_GETATTR,
+    ISO_OP_SCHED_GET_PRIORITY_MAX,
+    ISO_OP_SCHED_GET_PRIORITY_MIN,
+    ISO_OP_SCHED_RR_GET_INTERVAL,
+    ISO_OP_SCHED_SETAFFINITY,
+    ISO_OP_SCHED_GETAFFINITY,
+    ISO_OP_GETCPU,
     ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_REUSEADDR,
     ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_REUSEPORT,
     ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_KEEPALIVE,
@@ -938,16 +1189,25 @@ enum iso_operation_id {
     ISO_OP_UPROBE,
     ISO_OP_URETPROBE,
     ISO_OP_BREAKPOINT,
-    ISO_OP_RT_SIGACTION,
-    ISO_OP_RT_SIGPROCMASK,
-    ISO_OP_SIGALTSTACK,
-    ISO_OP_RT_SIGRETURN,
-    ISO_OP_RESTART_SYSCALL,
     ISO_OP_KILL,
     ISO_OP_TGKILL,
     ISO_OP_TKILL,
+    ISO_OP_RT_SIGQUEUEINFO,
+    ISO_OP_RT_TGSIGQUEUEINFO,
+    ISO_OP_PIDFD_SEND_SIGNAL,
+    ISO_OP_RT_SIGACTION,
+    ISO_OP_SIGNAL,
+    ISO_OP_RT_SIGPROCMASK,
+    ISO_OP_SGETMASK,
+    ISO_OP_SSETMASK,
+    ISO_OP_SIGALTSTACK,
+    ISO_OP_RT_SIGRETURN,
+    ISO_OP_RESTART_SYSCALL,
     ISO_OP_RT_SIGSUSPEND,
-    ISO_OP_ALARM,
+    ISO_OP_SIGSUSPEND,
+    ISO_OP_RT_SIGPENDING,
+    ISO_OP_RT_SIGTIMEDWAIT,
+    ISO_OP_SIGNALFD4,
     ISO_OP_SOCKET,
     ISO_OP_SOCKETPAIR,
     ISO_OP_BIND,
@@ -964,17 +1224,34 @@ enum iso_operation_id {
     ISO_OP_SETHOSTNAME,
     ISO_OP_SETDOMAINNAME,
     ISO_OP_GETRANDOM,
-    ISO_OP_ARCH_PRCTL,
-    ISO_OP_SET_THREAD_AREA,
     ISO_OP_SET_TLS,
     ISO_OP_SET_TID_ADDRESS,
     ISO_OP_SET_ROBUST_LIST,
     ISO_OP_RSEQ,
-    ISO_OP_FUTEX_FUTEX_WAKE_PRIVATE,
+    ISO_OP_GET_TLS,
+    ISO_OP_SET_THREAD_AREA,
+    ISO_OP_GET_THREAD_AREA,
+    ISO_OP_GET_ROBUST_LIST,
+    ISO_OP_MAP_SHADOW_STACK,
+    ISO_OP_MEMBARRIER,
     ISO_OP_SCHED_YIELD,
+    ISO_OP_RSEQ_SLICE_YIELD,
     ISO_OP_CLOCK_GETTIME,
     ISO_OP_CLOCK_GETRES,
     ISO_OP_CLOCK_NANOSLEEP,
+    ISO_OP_CLOCK_SETTIME,
+    ISO_OP_CLOCK_ADJTIME,
+    ISO_OP_ALARM,
+    ISO_OP_SETITIMER,
+    ISO_OP_GETITIMER,
+    ISO_OP_TIMER_CREATE,
+    ISO_OP_TIMER_SETTIME,
+    ISO_OP_TIMER_GETTIME,
+    ISO_OP_TIMER_GETOVERRUN,
+    ISO_OP_TIMER_DELETE,
+    ISO_OP_TIMERFD_CREATE,
+    ISO_OP_TIMERFD_SETTIME,
+    ISO_OP_TIMERFD_GETTIME,
     ISO_OP_INOTIFY_INIT1,
     ISO_OP_INOTIFY_ADD_WATCH,
     ISO_OP_INOTIFY_RM_WATCH,
@@ -983,6 +1260,21 @@ enum iso_operation_id {
     ISO_OP_COUNT
 };
 
+#define ISO_ADDR_COMPAT_LAYOUT           0x200000
+#define ISO_ADDR_NO_RANDOMIZE            0x40000
+#define ISO_ADJ_ESTERROR                 8
+#define ISO_ADJ_FREQUENCY                2
+#define ISO_ADJ_MAXERROR                 4
+#define ISO_ADJ_MICRO                    0x1000
+#define ISO_ADJ_NANO                     0x2000
+#define ISO_ADJ_OFFSET                   1
+#define ISO_ADJ_OFFSET_SINGLESHOT        0x8001
+#define ISO_ADJ_OFFSET_SS_READ           0xa001
+#define ISO_ADJ_SETOFFSET                0x100
+#define ISO_ADJ_STATUS                   16
+#define ISO_ADJ_TAI                      128
+#define ISO_ADJ_TICK                     0x4000
+#define ISO_ADJ_TIMECONST                32
 #define ISO_AF_INET                      2
 #define ISO_AF_INET6                     10
 #define ISO_AF_NETLINK                   16
@@ -990,10 +1282,30 @@ enum iso_operation_id {
 #define ISO_AF_UNIX                      1
 #define ISO_AF_UNSPEC                    0
 #define ISO_AF_VSOCK                     40
+#define ISO_ARCH_CET_STATUS              0x3001
+#define ISO_ARCH_ENABLE_TAGGED_ADDR      0x4002
+#define ISO_ARCH_FORCE_TAGGED_SVA        0x4004
+#define ISO_ARCH_GET_CPUID               0x1011
 #define ISO_ARCH_GET_FS                  0x1003
 #define ISO_ARCH_GET_GS                  0x1004
+#define ISO_ARCH_GET_MAX_TAG_BITS        0x4003
+#define ISO_ARCH_GET_UNTAG_MASK          0x4001
+#define ISO_ARCH_GET_XCOMP_GUEST_PERM    0x1024
+#define ISO_ARCH_GET_XCOMP_PERM          0x1022
+#define ISO_ARCH_GET_XCOMP_SUPP          0x1021
+#define ISO_ARCH_MAP_VDSO_32             0x2002
+#define ISO_ARCH_MAP_VDSO_64             0x2003
+#define ISO_ARCH_MAP_VDSO_X32            0x2001
+#define ISO_ARCH_REQ_XCOMP_GUEST_PERM    0x1025
+#define ISO_ARCH_REQ_XCOMP_PERM          0x1023
+#define ISO_ARCH_SET_CPUID               0x1012
 #define ISO_ARCH_SET_FS                  0x1002
 #define ISO_ARCH_SET_GS                  0x1001
+#define ISO_ARCH_SHSTK_DISABLE           0x5002
+#define ISO_ARCH_SHSTK_ENABLE            0x5001
+#define ISO_ARCH_SHSTK_LOCK              0x5003
+#define ISO_ARCH_SHSTK_STATUS            0x5005
+#define ISO_ARCH_SHSTK_UNLOCK            0x5004
 #define ISO_AT_EACCESS                   0x200
 #define ISO_AT_EMPTY_PATH                0x1000
 #define ISO_AT_EXECVE_CHECK              0x10000
@@ -1032,6 +1344,7 @@ enum iso_operation_id {
 #define ISO_BPF_LD                       0
 #define ISO_BPF_RET                      6
 #define ISO_BPF_W                        0
+#define ISO_CLOCK_AUX                    16
 #define ISO_CLOCK_BOOTTIME               7
 #define ISO_CLOCK_BOOTTIME_ALARM         9
 #define ISO_CLOCK_MONOTONIC              1
@@ -1373,7 +1686,36 @@ enum iso_operation_id {
 #define ISO_FS_TOPDIR_FL                 0x20000
 #define ISO_FS_UNRM_FL                   2
 #define ISO_FS_VERITY_FL                 0x100000
-#define ISO_FUTEX_WAKE_PRIVATE           129
+#define ISO_FUTEX2_MPOL                  8
+#define ISO_FUTEX2_NUMA                  4
+#define ISO_FUTEX2_PRIVATE               128
+#define ISO_FUTEX2_SIZE_MASK             3
+#define ISO_FUTEX2_SIZE_U16              1
+#define ISO_FUTEX2_SIZE_U32              2
+#define ISO_FUTEX2_SIZE_U64              3
+#define ISO_FUTEX2_SIZE_U8               0
+#define ISO_FUTEX_CLOCK_REALTIME         0x100
+#define ISO_FUTEX_CMP_REQUEUE            4
+#define ISO_FUTEX_CMP_REQUEUE_PI         12
+#define ISO_FUTEX_LOCK_PI                6
+#define ISO_FUTEX_LOCK_PI2               13
+#define ISO_FUTEX_PRIVATE_FLAG           128
+#define ISO_FUTEX_REQUEUE                3
+#define ISO_FUTEX_TRYLOCK_PI             8
+#define ISO_FUTEX_UNLOCK_BITSET_LIST32   0x60a
+#define ISO_FUTEX_UNLOCK_BITSET_LIST64   0x20a
+#define ISO_FUTEX_UNLOCK_PI              7
+#define ISO_FUTEX_UNLOCK_PI_LIST32       0x607
+#define ISO_FUTEX_UNLOCK_PI_LIST64       0x207
+#define ISO_FUTEX_UNLOCK_WAKE_LIST32     0x601
+#define ISO_FUTEX_UNLOCK_WAKE_LIST64     0x201
+#define ISO_FUTEX_WAIT                   0
+#define ISO_FUTEX_WAITV_MAX              128
+#define ISO_FUTEX_WAIT_BITSET            9
+#define ISO_FUTEX_WAIT_REQUEUE_PI        11
+#define ISO_FUTEX_WAKE                   1
+#define ISO_FUTEX_WAKE_BITSET            10
+#define ISO_FUTEX_WAKE_OP                5
 #define ISO_F_ADD_SEALS                  0x409
 #define ISO_F_CREATED_QUERY              0x404
 #define ISO_F_DUPFD                      0
@@ -1430,6 +1772,11 @@ enum iso_operation_id {
 #define ISO_GRND_NONBLOCK                1
 #define ISO_GRND_RANDOM                  2
 #define ISO_GRPQUOTA                     1
+#define ISO_GS_BROADCAST                 4
+#define ISO_GS_CLEAR_BC_CB               3
+#define ISO_GS_DISABLE                   1
+#define ISO_GS_ENABLE                    0
+#define ISO_GS_SET_BC_CB                 2
 #define ISO_ICMPV6_FILTER                1
 #define ISO_IFNAMSIZ                     16
 #define ISO_IIF_BGRACE                   1
@@ -1455,6 +1802,9 @@ enum iso_operation_id {
 #define ISO_IN_ONESHOT                   0x80000000
 #define ISO_IN_ONLYDIR                   0x1000000
 #define ISO_IN_OPEN                      32
+#define ISO_IOPRIO_WHO_PGRP              2
+#define ISO_IOPRIO_WHO_PROCESS           1
+#define ISO_IOPRIO_WHO_USER              3
 #define ISO_IPC_64                       0x100
 #define ISO_IPC_CREAT                    0x200
 #define ISO_IPC_EXCL                     0x400
@@ -1510,6 +1860,17 @@ enum iso_operation_id {
 #define ISO_IP_TRANSPARENT               19
 #define ISO_IP_TTL                       2
 #define ISO_IP_UNBLOCK_SOURCE            37
+#define ISO_ITIMER_PROF                  2
+#define ISO_ITIMER_REAL                  0
+#define ISO_ITIMER_VIRTUAL               1
+#define ISO_KCMP_EPOLL_TFD               7
+#define ISO_KCMP_FILE                    0
+#define ISO_KCMP_FILES                   2
+#define ISO_KCMP_FS                      3
+#define ISO_KCMP_IO                      5
+#define ISO_KCMP_SIGHAND                 4
+#define ISO_KCMP_SYSVSEM                 6
+#define ISO_KCMP_VM                      1
 #define ISO_KEXEC_FILE_DEBUG             8
 #define ISO_KEXEC_FILE_FORCE_DTB         32
 #define ISO_KEXEC_FILE_NO_CMA            16
@@ -1580,19 +1941,31 @@ enum iso_operation_id {
 #define ISO_LSM_ATTR_PREV                104
 #define ISO_LSM_ATTR_SOCKCREATE          105
 #define ISO_LSM_FLAG_SINGLE              1
+#define ISO_MADV_COLD                    20
+#define ISO_MADV_COLLAPSE                25
 #define ISO_MADV_DODUMP                  17
 #define ISO_MADV_DOFORK                  11
 #define ISO_MADV_DONTDUMP                16
 #define ISO_MADV_DONTFORK                10
 #define ISO_MADV_DONTNEED                4
+#define ISO_MADV_DONTNEED_LOCKED         24
 #define ISO_MADV_FREE                    8
+#define ISO_MADV_GUARD_INSTALL           102
+#define ISO_MADV_GUARD_REMOVE            103
 #define ISO_MADV_HUGEPAGE                14
+#define ISO_MADV_HWPOISON                100
 #define ISO_MADV_KEEPONFORK              19
+#define ISO_MADV_MERGEABLE               12
 #define ISO_MADV_NOHUGEPAGE              15
 #define ISO_MADV_NORMAL                  0
+#define ISO_MADV_PAGEOUT                 21
+#define ISO_MADV_POPULATE_READ           22
+#define ISO_MADV_POPULATE_WRITE          23
 #define ISO_MADV_RANDOM                  1
 #define ISO_MADV_REMOVE                  9
 #define ISO_MADV_SEQUENTIAL              2
+#define ISO_MADV_SOFT_OFFLINE            101
+#define ISO_MADV_UNMERGEABLE             13
 #define ISO_MADV_WILLNEED                3
 #define ISO_MADV_WIPEONFORK              18
 #define ISO_MAP_ANONYMOUS                32
@@ -1620,11 +1993,28 @@ enum iso_operation_id {
 #define ISO_MCAST_LEAVE_GROUP            45
 #define ISO_MCAST_LEAVE_SOURCE_GROUP     47
 #define ISO_MCAST_UNBLOCK_SOURCE         44
+#define ISO_MCL_CURRENT                  1
+#define ISO_MCL_FUTURE                   2
+#define ISO_MCL_ONFAULT                  4
+#define ISO_MEMBARRIER_CMD_FLAG_CPU      1
+#define ISO_MEMBARRIER_CMD_GET_REGISTRATIONS 0x200
+#define ISO_MEMBARRIER_CMD_GLOBAL        1
+#define ISO_MEMBARRIER_CMD_GLOBAL_EXPEDITED 2
+#define ISO_MEMBARRIER_CMD_PRIVATE_EXPEDITED 8
+#define ISO_MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ 128
+#define ISO_MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE 32
+#define ISO_MEMBARRIER_CMD_QUERY         0
+#define ISO_MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED 4
+#define ISO_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED 16
+#define ISO_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ 0x100
+#define ISO_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE 64
 #define ISO_MFD_ALLOW_SEALING            2
 #define ISO_MFD_CLOEXEC                  1
 #define ISO_MFD_EXEC                     16
 #define ISO_MFD_HUGETLB                  4
 #define ISO_MFD_NOEXEC_SEAL              8
+#define ISO_MLOCK_ONFAULT                1
+#define ISO_MMAP_PAGE_ZERO               0x100000
 #define ISO_MNT_DETACH                   2
 #define ISO_MNT_EXPIRE                   4
 #define ISO_MNT_FORCE                    1
@@ -1650,6 +2040,12 @@ enum iso_operation_id {
 #define ISO_MOVE_MOUNT_T_AUTOMOUNTS      32
 #define ISO_MOVE_MOUNT_T_EMPTY_PATH      64
 #define ISO_MOVE_MOUNT_T_SYMLINKS        16
+#define ISO_MPOL_F_ADDR                  2
+#define ISO_MPOL_F_MEMS_ALLOWED          4
+#define ISO_MPOL_F_NODE                  1
+#define ISO_MPOL_MF_MOVE                 2
+#define ISO_MPOL_MF_MOVE_ALL             4
+#define ISO_MPOL_MF_STRICT               1
 #define ISO_MREMAP_DONTUNMAP             4
 #define ISO_MREMAP_FIXED                 2
 #define ISO_MREMAP_MAYMOVE               1
@@ -1680,8 +2076,10 @@ enum iso_operation_id {
 #define ISO_MSG_WAITALL                  0x100
 #define ISO_MSG_WAITFORONE               0x10000
 #define ISO_MSG_ZEROCOPY                 0x4000000
+#define ISO_MS_ASYNC                     1
 #define ISO_MS_BIND                      0x1000
 #define ISO_MS_DIRSYNC                   128
+#define ISO_MS_INVALIDATE                2
 #define ISO_MS_I_VERSION                 0x800000
 #define ISO_MS_LAZYTIME                  0x2000000
 #define ISO_MS_MANDLOCK                  64
@@ -1702,6 +2100,7 @@ enum iso_operation_id {
 #define ISO_MS_SILENT                    0x8000
 #define ISO_MS_SLAVE                     0x80000
 #define ISO_MS_STRICTATIME               0x1000000
+#define ISO_MS_SYNC                      4
 #define ISO_MS_SYNCHRONOUS               16
 #define ISO_MS_UNBINDABLE                0x20000
 #define ISO_NETLINK_ADD_MEMBERSHIP       1
@@ -1710,6 +2109,7 @@ enum iso_operation_id {
 #define ISO_NETLINK_EXT_ACK              11
 #define ISO_NETLINK_GET_STRICT_CHK       12
 #define ISO_NETLINK_PKTINFO              3
+#define ISO_NGROUPS_MAX                  0x10000
 #define ISO_NS_ID_REQ_SIZE_VER0          32
 #define ISO_OPEN_TREE_CLOEXEC            0x80000
 #define ISO_OPEN_TREE_CLONE              1
@@ -1738,6 +2138,13 @@ enum iso_operation_id {
 #define ISO_PACKET_ADD_MEMBERSHIP        1
 #define ISO_PACKET_DROP_MEMBERSHIP       2
 #define ISO_PATH_MAX                     0x1000
+#define ISO_PIDFD_NONBLOCK               0x800
+#define ISO_PIDFD_SIGNAL_PROCESS_GROUP   4
+#define ISO_PIDFD_SIGNAL_THREAD          1
+#define ISO_PIDFD_SIGNAL_THREAD_GROUP    2
+#define ISO_PIDFD_THREAD                 128
+#define ISO_PKEY_DISABLE_ACCESS          1
+#define ISO_PKEY_DISABLE_WRITE           2
 #define ISO_POLLERR                      8
 #define ISO_POLLHUP                      16
 #define ISO_POLLIN                       1
@@ -1756,12 +2163,107 @@ enum iso_operation_id {
 #define ISO_POSIX_FADV_RANDOM            1
 #define ISO_POSIX_FADV_SEQUENTIAL        2
 #define ISO_POSIX_FADV_WILLNEED          3
+#define ISO_PRIO_PGRP                    1
+#define ISO_PRIO_PROCESS                 0
+#define ISO_PRIO_USER                    2
 #define ISO_PRJQUOTA                     2
 #define ISO_PROT_EXEC                    4
 #define ISO_PROT_GROWSDOWN               0x1000000
 #define ISO_PROT_GROWSUP                 0x2000000
 #define ISO_PROT_READ                    1
 #define ISO_PROT_WRITE                   2
+#define ISO_PR_CAPBSET_DROP              24
+#define ISO_PR_CAPBSET_READ              23
+#define ISO_PR_CAP_AMBIENT               47
+#define ISO_PR_CAP_AMBIENT_CLEAR_ALL     4
+#define ISO_PR_CAP_AMBIENT_IS_SET        1
+#define ISO_PR_CAP_AMBIENT_LOWER         3
+#define ISO_PR_CAP_AMBIENT_RAISE         2
+#define ISO_PR_FUTEX_HASH                78
+#define ISO_PR_GET_AUXV                  0x41555856
+#define ISO_PR_GET_CFI                   80
+#define ISO_PR_GET_CHILD_SUBREAPER       37
+#define ISO_PR_GET_DUMPABLE              3
+#define ISO_PR_GET_ENDIAN                19
+#define ISO_PR_GET_FPEMU                 9
+#define ISO_PR_GET_FPEXC                 11
+#define ISO_PR_GET_FP_MODE               46
+#define ISO_PR_GET_IO_FLUSHER            58
+#define ISO_PR_GET_KEEPCAPS              7
+#define ISO_PR_GET_MDWE                  66
+#define ISO_PR_GET_MEMORY_MERGE          68
+#define ISO_PR_GET_NAME                  16
+#define ISO_PR_GET_NO_NEW_PRIVS          39
+#define ISO_PR_GET_PDEATHSIG             2
+#define ISO_PR_GET_SECCOMP               21
+#define ISO_PR_GET_SECUREBITS            27
+#define ISO_PR_GET_SHADOW_STACK_STATUS   74
+#define ISO_PR_GET_SPECULATION_CTRL      52
+#define ISO_PR_GET_TAGGED_ADDR_CTRL      56
+#define ISO_PR_GET_THP_DISABLE           42
+#define ISO_PR_GET_TID_ADDRESS           40
+#define ISO_PR_GET_TIMERSLACK            30
+#define ISO_PR_GET_TIMING                13
+#define ISO_PR_GET_TSC                   25
+#define ISO_PR_GET_UNALIGN               5
+#define ISO_PR_LOCK_SHADOW_STACK_STATUS  76
+#define ISO_PR_MCE_KILL                  33
+#define ISO_PR_MCE_KILL_GET              34
+#define ISO_PR_MPX_DISABLE_MANAGEMENT    44
+#define ISO_PR_MPX_ENABLE_MANAGEMENT     43
+#define ISO_PR_PAC_GET_ENABLED_KEYS      61
+#define ISO_PR_PAC_RESET_KEYS            54
+#define ISO_PR_PAC_SET_ENABLED_KEYS      60
+#define ISO_PR_PPC_GET_DEXCR             72
+#define ISO_PR_PPC_SET_DEXCR             73
+#define ISO_PR_RISCV_SET_ICACHE_FLUSH_CTX 71
+#define ISO_PR_RISCV_V_GET_CONTROL       70
+#define ISO_PR_RISCV_V_SET_CONTROL       69
+#define ISO_PR_RSEQ_SLICE_EXTENSION      79
+#define ISO_PR_SCHED_CORE                62
+#define ISO_PR_SCHED_CORE_CREATE         1
+#define ISO_PR_SCHED_CORE_GET            0
+#define ISO_PR_SCHED_CORE_SCOPE_PROCESS_GROUP 2
+#define ISO_PR_SCHED_CORE_SCOPE_THREAD   0
+#define ISO_PR_SCHED_CORE_SCOPE_THREAD_GROUP 1
+#define ISO_PR_SCHED_CORE_SHARE_FROM     3
+#define ISO_PR_SCHED_CORE_SHARE_TO       2
+#define ISO_PR_SET_CFI                   81
+#define ISO_PR_SET_CHILD_SUBREAPER       36
+#define ISO_PR_SET_DUMPABLE              4
+#define ISO_PR_SET_ENDIAN                20
+#define ISO_PR_SET_FPEMU                 10
+#define ISO_PR_SET_FPEXC                 12
+#define ISO_PR_SET_FP_MODE               45
+#define ISO_PR_SET_IO_FLUSHER            57
+#define ISO_PR_SET_KEEPCAPS              8
+#define ISO_PR_SET_MDWE                  65
+#define ISO_PR_SET_MEMORY_MERGE          67
+#define ISO_PR_SET_MM                    35
+#define ISO_PR_SET_NAME                  15
+#define ISO_PR_SET_NO_NEW_PRIVS          38
+#define ISO_PR_SET_PDEATHSIG             1
+#define ISO_PR_SET_PTRACER               0x59616d61
+#define ISO_PR_SET_SECCOMP               22
+#define ISO_PR_SET_SECUREBITS            28
+#define ISO_PR_SET_SHADOW_STACK_STATUS   75
+#define ISO_PR_SET_SPECULATION_CTRL      53
+#define ISO_PR_SET_SYSCALL_USER_DISPATCH 59
+#define ISO_PR_SET_TAGGED_ADDR_CTRL      55
+#define ISO_PR_SET_THP_DISABLE           41
+#define ISO_PR_SET_TIMERSLACK            29
+#define ISO_PR_SET_TIMING                14
+#define ISO_PR_SET_TSC                   26
+#define ISO_PR_SET_UNALIGN               6
+#define ISO_PR_SET_VMA                   0x53564d41
+#define ISO_PR_SME_GET_VL                64
+#define ISO_PR_SME_SET_VL                63
+#define ISO_PR_SVE_GET_VL                51
+#define ISO_PR_SVE_SET_VL                50
+#define ISO_PR_TASK_PERF_EVENTS_DISABLE  31
+#define ISO_PR_TASK_PERF_EVENTS_ENABLE   32
+#define ISO_PR_TIMER_CREATE_RESTORE_IDS  77
+#define ISO_PR_TIMER_CREATE_RESTORE_IDS_ON 1
 #define ISO_P_ALL                        0
 #define ISO_P_PGID                       2
 #define ISO_P_PID                        1
@@ -1790,6 +2292,7 @@ enum iso_operation_id {
 #define ISO_QIF_INODES                   8
 #define ISO_QIF_ITIME                    32
 #define ISO_QIF_SPACE                    2
+#define ISO_READ_IMPLIES_EXEC            0x400000
 #define ISO_RENAME_EXCHANGE              2
 #define ISO_RENAME_NOREPLACE             1
 #define ISO_RENAME_WHITEOUT              4
@@ -1799,6 +2302,7 @@ enum iso_operation_id {
 #define ISO_RESOLVE_NO_MAGICLINKS        2
 #define ISO_RESOLVE_NO_SYMLINKS          4
 #define ISO_RESOLVE_NO_XDEV              1
+#define ISO_RISCV_HWPROBE_WHICH_CPUS     1
 #define ISO_RLIMIT_AS                    9
 #define ISO_RLIMIT_CORE                  4
 #define ISO_RLIMIT_CPU                   0
@@ -1828,6 +2332,8 @@ enum iso_operation_id {
 #define ISO_RWF_NOWAIT                   8
 #define ISO_RWF_SYNC                     4
 #define ISO_R_OK                         4
+#define ISO_S390_RUNTIME_INSTR_START     1
+#define ISO_S390_RUNTIME_INSTR_STOP      2
 #define ISO_SA_NOCLDSTOP                 1
 #define ISO_SA_NOCLDWAIT                 2
 #define ISO_SA_NODEFER                   0x40000000
@@ -1836,6 +2342,22 @@ enum iso_operation_id {
 #define ISO_SA_RESTART                   0x10000000
 #define ISO_SA_RESTORER                  0x4000000
 #define ISO_SA_SIGINFO                   4
+#define ISO_SCHED_ATTR_SIZE_VER0         48
+#define ISO_SCHED_ATTR_SIZE_VER1         56
+#define ISO_SCHED_BATCH                  3
+#define ISO_SCHED_DEADLINE               6
+#define ISO_SCHED_EXT                    7
+#define ISO_SCHED_FIFO                   1
+#define ISO_SCHED_FLAG_DL_OVERRUN        4
+#define ISO_SCHED_FLAG_KEEP_PARAMS       16
+#define ISO_SCHED_FLAG_KEEP_POLICY       8
+#define ISO_SCHED_FLAG_RECLAIM           2
+#define ISO_SCHED_FLAG_RESET_ON_FORK     1
+#define ISO_SCHED_FLAG_UTIL_CLAMP_MAX    64
+#define ISO_SCHED_FLAG_UTIL_CLAMP_MIN    32
+#define ISO_SCHED_IDLE                   5
+#define ISO_SCHED_NORMAL                 0
+#define ISO_SCHED_RR                     2
 #define ISO_SCM_CREDENTIALS              2
 #define ISO_SCM_PIDFD                    4
 #define ISO_SCM_RIGHTS                   1
@@ -1861,6 +2383,8 @@ enum iso_operation_id {
 #define ISO_SEM_UNDO                     0x1000
 #define ISO_SETALL                       17
 #define ISO_SETVAL                       16
+#define ISO_SFD_CLOEXEC                  0x80000
+#define ISO_SFD_NONBLOCK                 0x800
 #define ISO_SHMAT                        21
 #define ISO_SHMCTL                       24
 #define ISO_SHMDT                        22
@@ -1884,8 +2408,10 @@ enum iso_operation_id {
 #define ISO_SIGBUS                       7
 #define ISO_SIGCHLD                      17
 #define ISO_SIGCONT                      18
+#define ISO_SIGEV_NONE                   1
 #define ISO_SIGEV_SIGNAL                 0
 #define ISO_SIGEV_THREAD                 2
+#define ISO_SIGEV_THREAD_ID              4
 #define ISO_SIGFPE                       8
 #define ISO_SIGHUP                       1
 #define ISO_SIGILL                       4
@@ -2008,6 +2534,9 @@ enum iso_operation_id {
 #define ISO_SPLICE_F_MORE                4
 #define ISO_SPLICE_F_MOVE                1
 #define ISO_SPLICE_F_NONBLOCK            2
+#define ISO_SS_AUTODISARM                0x80000000
+#define ISO_SS_DISABLE                   2
+#define ISO_SS_ONSTACK                   1
 #define ISO_STATMOUNT_BY_FD              1
 #define ISO_STATMOUNT_FS_SUBTYPE         0x100
 #define ISO_STATMOUNT_FS_TYPE            32
@@ -2043,6 +2572,22 @@ enum iso_operation_id {
 #define ISO_STATX_TYPE                   1
 #define ISO_STATX_UID                    8
 #define ISO_STATX_WRITE_ATOMIC           0x10000
+#define ISO_STA_CLK                      0x8000
+#define ISO_STA_CLOCKERR                 0x1000
+#define ISO_STA_DEL                      32
+#define ISO_STA_FLL                      8
+#define ISO_STA_FREQHOLD                 128
+#define ISO_STA_INS                      16
+#define ISO_STA_MODE                     0x4000
+#define ISO_STA_NANO                     0x2000
+#define ISO_STA_PLL                      1
+#define ISO_STA_PPSERROR                 0x800
+#define ISO_STA_PPSFREQ                  2
+#define ISO_STA_PPSJITTER                0x200
+#define ISO_STA_PPSSIGNAL                0x100
+#define ISO_STA_PPSTIME                  4
+#define ISO_STA_PPSWANDER                0x400
+#define ISO_STA_UNSYNC                   64
 #define ISO_SUBCMDMASK                   255
 #define ISO_SWAP_FLAG_DISCARD            0x10000
 #define ISO_SWAP_FLAG_DISCARD_ONCE       0x20000
@@ -2116,6 +2661,10 @@ enum iso_operation_id {
 #define ISO_TCSETSW                      0x5403
 #define ISO_TCSETSW2                     0x402c542c
 #define ISO_TCXONC                       0x540a
+#define ISO_TFD_CLOEXEC                  0x80000
+#define ISO_TFD_NONBLOCK                 0x800
+#define ISO_TFD_TIMER_ABSTIME            1
+#define ISO_TFD_TIMER_CANCEL_ON_SET      2
 #define ISO_TIMER_ABSTIME                1
 #define ISO_TIOCCBRK                     0x5428
 #define ISO_TIOCEXCL                     0x540c
@@ -2150,6 +2699,7 @@ enum iso_operation_id {
 #define ISO_UDP_SEGMENT                  103
 #define ISO_UIO_MAXIOV                   0x400
 #define ISO_UMOUNT_NOFOLLOW              8
+#define ISO_UNSHARE_EMPTY_MNTNS          0x100000
 #define ISO_USRQUOTA                     0
 #define ISO_UTIME_NOW                    0x3fffffff
 #define ISO_UTIME_OMIT                   0x3ffffffe
@@ -2164,6 +2714,9 @@ enum iso_operation_id {
 #define ISO_XATTR_SIZE_MAX               0x10000
 #define ISO_X_OK                         1
 #define ISO__K_SS_MAXSIZE                128
+#define ISO__LINUX_CAPABILITY_VERSION_1  0x19980330
+#define ISO__LINUX_CAPABILITY_VERSION_2  0x20071026
+#define ISO__LINUX_CAPABILITY_VERSION_3  0x20080522
 #define ISO___NEW_UTS_LEN                64
 #define ISO___WALL                       0x40000000
 #define ISO___WCLONE                     0x80000000

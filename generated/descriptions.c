@@ -42,6 +42,12 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"AF_PACKET", UINT64_MAX, ISO_AF_PACKET},
         {"AF_VSOCK", UINT64_MAX, ISO_AF_VSOCK},
     }},
+    [ISO_SET_AMBIENT_CHANGE] = {.is_flags = false, .count = 4, (const struct iso_name[]){
+        {"PR_CAP_AMBIENT_IS_SET", UINT64_MAX, ISO_PR_CAP_AMBIENT_IS_SET},
+        {"PR_CAP_AMBIENT_RAISE", UINT64_MAX, ISO_PR_CAP_AMBIENT_RAISE},
+        {"PR_CAP_AMBIENT_LOWER", UINT64_MAX, ISO_PR_CAP_AMBIENT_LOWER},
+        {"PR_CAP_AMBIENT_CLEAR_ALL", UINT64_MAX, ISO_PR_CAP_AMBIENT_CLEAR_ALL},
+    }},
     [ISO_SET_ATTACH_FLAGS] = {.is_flags = true, .count = 4, (const struct iso_name[]){
         {"SHM_RDONLY", 0x1000, ISO_SHM_RDONLY},
         {"SHM_RND", 0x2000, ISO_SHM_RND},
@@ -51,6 +57,27 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
     [ISO_SET_ATTRIBUTE_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
         {"XATTR_CREATE", 1, ISO_XATTR_CREATE},
         {"XATTR_REPLACE", 2, ISO_XATTR_REPLACE},
+    }},
+    [ISO_SET_BARRIER] = {.is_flags = false, .count = 11, (const struct iso_name[]){
+        {"MEMBARRIER_CMD_QUERY", UINT64_MAX, ISO_MEMBARRIER_CMD_QUERY},
+        {"MEMBARRIER_CMD_GLOBAL", UINT64_MAX, ISO_MEMBARRIER_CMD_GLOBAL},
+        {"MEMBARRIER_CMD_GLOBAL_EXPEDITED", UINT64_MAX, ISO_MEMBARRIER_CMD_GLOBAL_EXPEDITED},
+        {"MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED", UINT64_MAX, ISO_MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED},
+        {"MEMBARRIER_CMD_PRIVATE_EXPEDITED", UINT64_MAX, ISO_MEMBARRIER_CMD_PRIVATE_EXPEDITED},
+        {"MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED", UINT64_MAX, ISO_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED},
+        {"MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE", UINT64_MAX, ISO_MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE},
+        {"MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE", UINT64_MAX, ISO_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE},
+        {"MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ", UINT64_MAX, ISO_MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ},
+        {"MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ", UINT64_MAX, ISO_MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ},
+        {"MEMBARRIER_CMD_GET_REGISTRATIONS", UINT64_MAX, ISO_MEMBARRIER_CMD_GET_REGISTRATIONS},
+    }},
+    [ISO_SET_BARRIER_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
+        {"MEMBARRIER_CMD_FLAG_CPU", 1, ISO_MEMBARRIER_CMD_FLAG_CPU},
+    }},
+    [ISO_SET_CAPABILITY_VERSION] = {.is_flags = false, .count = 3, (const struct iso_name[]){
+        {"_LINUX_CAPABILITY_VERSION_1", UINT64_MAX, ISO__LINUX_CAPABILITY_VERSION_1},
+        {"_LINUX_CAPABILITY_VERSION_2", UINT64_MAX, ISO__LINUX_CAPABILITY_VERSION_2},
+        {"_LINUX_CAPABILITY_VERSION_3", UINT64_MAX, ISO__LINUX_CAPABILITY_VERSION_3},
     }},
     [ISO_SET_CHANGE_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
         {"AT_SYMLINK_NOFOLLOW", 0x100, ISO_AT_SYMLINK_NOFOLLOW},
@@ -62,7 +89,7 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"P_PGID", UINT64_MAX, ISO_P_PGID},
         {"P_PIDFD", UINT64_MAX, ISO_P_PIDFD},
     }},
-    [ISO_SET_CLOCK] = {.is_flags = false, .count = 11, (const struct iso_name[]){
+    [ISO_SET_CLOCK] = {.is_flags = false, .count = 12, (const struct iso_name[]){
         {"CLOCK_REALTIME", UINT64_MAX, ISO_CLOCK_REALTIME},
         {"CLOCK_MONOTONIC", UINT64_MAX, ISO_CLOCK_MONOTONIC},
         {"CLOCK_PROCESS_CPUTIME_ID", UINT64_MAX, ISO_CLOCK_PROCESS_CPUTIME_ID},
@@ -74,6 +101,7 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"CLOCK_REALTIME_ALARM", UINT64_MAX, ISO_CLOCK_REALTIME_ALARM},
         {"CLOCK_BOOTTIME_ALARM", UINT64_MAX, ISO_CLOCK_BOOTTIME_ALARM},
         {"CLOCK_TAI", UINT64_MAX, ISO_CLOCK_TAI},
+        {"CLOCK_AUX", UINT64_MAX, ISO_CLOCK_AUX},
     }},
     [ISO_SET_CLONE_FLAGS] = {.is_flags = true, .count = 31, (const struct iso_name[]){
         {"CLONE_VM", 0x100, ISO_CLONE_VM},
@@ -111,6 +139,17 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
     [ISO_SET_CLOSE_RANGE_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
         {"CLOSE_RANGE_UNSHARE", 2, ISO_CLOSE_RANGE_UNSHARE},
         {"CLOSE_RANGE_CLOEXEC", 4, ISO_CLOSE_RANGE_CLOEXEC},
+    }},
+    [ISO_SET_CORE_SHARING] = {.is_flags = false, .count = 4, (const struct iso_name[]){
+        {"PR_SCHED_CORE_GET", UINT64_MAX, ISO_PR_SCHED_CORE_GET},
+        {"PR_SCHED_CORE_CREATE", UINT64_MAX, ISO_PR_SCHED_CORE_CREATE},
+        {"PR_SCHED_CORE_SHARE_TO", UINT64_MAX, ISO_PR_SCHED_CORE_SHARE_TO},
+        {"PR_SCHED_CORE_SHARE_FROM", UINT64_MAX, ISO_PR_SCHED_CORE_SHARE_FROM},
+    }},
+    [ISO_SET_CORE_SHARING_SCOPE] = {.is_flags = false, .count = 3, (const struct iso_name[]){
+        {"PR_SCHED_CORE_SCOPE_THREAD", UINT64_MAX, ISO_PR_SCHED_CORE_SCOPE_THREAD},
+        {"PR_SCHED_CORE_SCOPE_THREAD_GROUP", UINT64_MAX, ISO_PR_SCHED_CORE_SCOPE_THREAD_GROUP},
+        {"PR_SCHED_CORE_SCOPE_PROCESS_GROUP", UINT64_MAX, ISO_PR_SCHED_CORE_SCOPE_PROCESS_GROUP},
     }},
     [ISO_SET_DESCRIPTOR_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
         {"FD_CLOEXEC", 1, ISO_FD_CLOEXEC},
@@ -379,6 +418,26 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"FSPICK_NO_AUTOMOUNT", 4, ISO_FSPICK_NO_AUTOMOUNT},
         {"FSPICK_EMPTY_PATH", 8, ISO_FSPICK_EMPTY_PATH},
     }},
+    [ISO_SET_FUTEX_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"FUTEX_PRIVATE_FLAG", 128, ISO_FUTEX_PRIVATE_FLAG},
+        {"FUTEX_CLOCK_REALTIME", 0x100, ISO_FUTEX_CLOCK_REALTIME},
+    }},
+    [ISO_SET_FUTEX_WORD_FLAGS] = {.is_flags = true, .count = 7, (const struct iso_name[]){
+        {"FUTEX2_SIZE_U8", 3, ISO_FUTEX2_SIZE_U8},
+        {"FUTEX2_SIZE_U16", 3, ISO_FUTEX2_SIZE_U16},
+        {"FUTEX2_SIZE_U32", 3, ISO_FUTEX2_SIZE_U32},
+        {"FUTEX2_SIZE_U64", 3, ISO_FUTEX2_SIZE_U64},
+        {"FUTEX2_NUMA", 4, ISO_FUTEX2_NUMA},
+        {"FUTEX2_MPOL", 8, ISO_FUTEX2_MPOL},
+        {"FUTEX2_PRIVATE", 128, ISO_FUTEX2_PRIVATE},
+    }},
+    [ISO_SET_GUARDED_STORAGE_CHANGE] = {.is_flags = false, .count = 5, (const struct iso_name[]){
+        {"GS_ENABLE", UINT64_MAX, ISO_GS_ENABLE},
+        {"GS_DISABLE", UINT64_MAX, ISO_GS_DISABLE},
+        {"GS_SET_BC_CB", UINT64_MAX, ISO_GS_SET_BC_CB},
+        {"GS_CLEAR_BC_CB", UINT64_MAX, ISO_GS_CLEAR_BC_CB},
+        {"GS_BROADCAST", UINT64_MAX, ISO_GS_BROADCAST},
+    }},
     [ISO_SET_HANDLE_FLAGS] = {.is_flags = true, .count = 5, (const struct iso_name[]){
         {"AT_SYMLINK_FOLLOW", 0x400, ISO_AT_SYMLINK_FOLLOW},
         {"AT_EMPTY_PATH", 0x1000, ISO_AT_EMPTY_PATH},
@@ -442,6 +501,15 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"IN_CLOEXEC", 0x80000, ISO_IN_CLOEXEC},
         {"IN_NONBLOCK", 0x800, ISO_IN_NONBLOCK},
     }},
+    [ISO_SET_INSTRUMENTATION_CHANGE] = {.is_flags = false, .count = 2, (const struct iso_name[]){
+        {"S390_RUNTIME_INSTR_START", UINT64_MAX, ISO_S390_RUNTIME_INSTR_START},
+        {"S390_RUNTIME_INSTR_STOP", UINT64_MAX, ISO_S390_RUNTIME_INSTR_STOP},
+    }},
+    [ISO_SET_INTERVAL_TIMER] = {.is_flags = false, .count = 3, (const struct iso_name[]){
+        {"ITIMER_REAL", UINT64_MAX, ISO_ITIMER_REAL},
+        {"ITIMER_VIRTUAL", UINT64_MAX, ISO_ITIMER_VIRTUAL},
+        {"ITIMER_PROF", UINT64_MAX, ISO_ITIMER_PROF},
+    }},
     [ISO_SET_IPC_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
         {"IPC_CREAT", 0x200, ISO_IPC_CREAT},
         {"IPC_EXCL", 0x400, ISO_IPC_EXCL},
@@ -456,6 +524,10 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
     }},
     [ISO_SET_KEY_MOVE_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
         {"KEYCTL_MOVE_EXCL", 1, ISO_KEYCTL_MOVE_EXCL},
+    }},
+    [ISO_SET_KEY_RIGHTS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"PKEY_DISABLE_ACCESS", 1, ISO_PKEY_DISABLE_ACCESS},
+        {"PKEY_DISABLE_WRITE", 2, ISO_PKEY_DISABLE_WRITE},
     }},
     [ISO_SET_LANDLOCK_RESTRICT_FLAGS] = {.is_flags = true, .count = 4, (const struct iso_name[]){
         {"LANDLOCK_RESTRICT_SELF_LOG_SAME_EXEC_OFF", 1, ISO_LANDLOCK_RESTRICT_SELF_LOG_SAME_EXEC_OFF},
@@ -526,7 +598,7 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"MFD_NOEXEC_SEAL", 8, ISO_MFD_NOEXEC_SEAL},
         {"MFD_EXEC", 16, ISO_MFD_EXEC},
     }},
-    [ISO_SET_MEMORY_ADVICE] = {.is_flags = false, .count = 15, (const struct iso_name[]){
+    [ISO_SET_MEMORY_ADVICE] = {.is_flags = false, .count = 27, (const struct iso_name[]){
         {"MADV_NORMAL", UINT64_MAX, ISO_MADV_NORMAL},
         {"MADV_RANDOM", UINT64_MAX, ISO_MADV_RANDOM},
         {"MADV_SEQUENTIAL", UINT64_MAX, ISO_MADV_SEQUENTIAL},
@@ -542,6 +614,18 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"MADV_DODUMP", UINT64_MAX, ISO_MADV_DODUMP},
         {"MADV_WIPEONFORK", UINT64_MAX, ISO_MADV_WIPEONFORK},
         {"MADV_KEEPONFORK", UINT64_MAX, ISO_MADV_KEEPONFORK},
+        {"MADV_COLD", UINT64_MAX, ISO_MADV_COLD},
+        {"MADV_PAGEOUT", UINT64_MAX, ISO_MADV_PAGEOUT},
+        {"MADV_POPULATE_READ", UINT64_MAX, ISO_MADV_POPULATE_READ},
+        {"MADV_POPULATE_WRITE", UINT64_MAX, ISO_MADV_POPULATE_WRITE},
+        {"MADV_DONTNEED_LOCKED", UINT64_MAX, ISO_MADV_DONTNEED_LOCKED},
+        {"MADV_COLLAPSE", UINT64_MAX, ISO_MADV_COLLAPSE},
+        {"MADV_GUARD_INSTALL", UINT64_MAX, ISO_MADV_GUARD_INSTALL},
+        {"MADV_GUARD_REMOVE", UINT64_MAX, ISO_MADV_GUARD_REMOVE},
+        {"MADV_MERGEABLE", UINT64_MAX, ISO_MADV_MERGEABLE},
+        {"MADV_UNMERGEABLE", UINT64_MAX, ISO_MADV_UNMERGEABLE},
+        {"MADV_HWPOISON", UINT64_MAX, ISO_MADV_HWPOISON},
+        {"MADV_SOFT_OFFLINE", UINT64_MAX, ISO_MADV_SOFT_OFFLINE},
     }},
     [ISO_SET_MESSAGE_FLAGS] = {.is_flags = true, .count = 16, (const struct iso_name[]){
         {"MSG_OOB", 1, ISO_MSG_OOB},
@@ -633,6 +717,11 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"AT_RECURSIVE", 0x8000, ISO_AT_RECURSIVE},
         {"AT_SYMLINK_NOFOLLOW", 0x100, ISO_AT_SYMLINK_NOFOLLOW},
     }},
+    [ISO_SET_MOVE_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"MPOL_MF_STRICT", 1, ISO_MPOL_MF_STRICT},
+        {"MPOL_MF_MOVE", 2, ISO_MPOL_MF_MOVE},
+        {"MPOL_MF_MOVE_ALL", 4, ISO_MPOL_MF_MOVE_ALL},
+    }},
     [ISO_SET_MOVE_MOUNT_FLAGS] = {.is_flags = true, .count = 8, (const struct iso_name[]){
         {"MOVE_MOUNT_F_SYMLINKS", 1, ISO_MOVE_MOUNT_F_SYMLINKS},
         {"MOVE_MOUNT_F_AUTOMOUNTS", 2, ISO_MOVE_MOUNT_F_AUTOMOUNTS},
@@ -642,6 +731,16 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"MOVE_MOUNT_T_EMPTY_PATH", 64, ISO_MOVE_MOUNT_T_EMPTY_PATH},
         {"MOVE_MOUNT_SET_GROUP", 0x100, ISO_MOVE_MOUNT_SET_GROUP},
         {"MOVE_MOUNT_BENEATH", 0x200, ISO_MOVE_MOUNT_BENEATH},
+    }},
+    [ISO_SET_NAMESPACE_FLAGS] = {.is_flags = true, .count = 8, (const struct iso_name[]){
+        {"CLONE_NEWNS", 0x20000, ISO_CLONE_NEWNS},
+        {"CLONE_NEWCGROUP", 0x2000000, ISO_CLONE_NEWCGROUP},
+        {"CLONE_NEWUTS", 0x4000000, ISO_CLONE_NEWUTS},
+        {"CLONE_NEWIPC", 0x8000000, ISO_CLONE_NEWIPC},
+        {"CLONE_NEWUSER", 0x10000000, ISO_CLONE_NEWUSER},
+        {"CLONE_NEWPID", 0x20000000, ISO_CLONE_NEWPID},
+        {"CLONE_NEWNET", 0x40000000, ISO_CLONE_NEWNET},
+        {"CLONE_NEWTIME", 128, ISO_CLONE_NEWTIME},
     }},
     [ISO_SET_NEW_DESCRIPTOR_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
         {"O_CLOEXEC", 0x80000, ISO_O_CLOEXEC},
@@ -676,6 +775,23 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"F_OWNER_PID", UINT64_MAX, ISO_F_OWNER_PID},
         {"F_OWNER_PGRP", UINT64_MAX, ISO_F_OWNER_PGRP},
     }},
+    [ISO_SET_PIDFD_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"PIDFD_NONBLOCK", 0x800, ISO_PIDFD_NONBLOCK},
+        {"PIDFD_THREAD", 128, ISO_PIDFD_THREAD},
+    }},
+    [ISO_SET_PINNING_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
+        {"MLOCK_ONFAULT", 1, ISO_MLOCK_ONFAULT},
+    }},
+    [ISO_SET_PINNING_SCOPE] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"MCL_CURRENT", 1, ISO_MCL_CURRENT},
+        {"MCL_FUTURE", 2, ISO_MCL_FUTURE},
+        {"MCL_ONFAULT", 4, ISO_MCL_ONFAULT},
+    }},
+    [ISO_SET_PLACEMENT_QUERY] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"MPOL_F_NODE", 1, ISO_MPOL_F_NODE},
+        {"MPOL_F_ADDR", 2, ISO_MPOL_F_ADDR},
+        {"MPOL_F_MEMS_ALLOWED", 4, ISO_MPOL_F_MEMS_ALLOWED},
+    }},
     [ISO_SET_POLL_EVENTS] = {.is_flags = true, .count = 12, (const struct iso_name[]){
         {"POLLIN", 1, ISO_POLLIN},
         {"POLLPRI", 2, ISO_POLLPRI},
@@ -692,6 +808,9 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
     }},
     [ISO_SET_POSIX_QUEUE_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
         {"O_NONBLOCK", 0x800, ISO_O_NONBLOCK},
+    }},
+    [ISO_SET_PROBE_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
+        {"RISCV_HWPROBE_WHICH_CPUS", 1, ISO_RISCV_HWPROBE_WHICH_CPUS},
     }},
     [ISO_SET_PROTECTION] = {.is_flags = true, .count = 5, (const struct iso_name[]){
         {"PROT_READ", 1, ISO_PROT_READ},
@@ -775,6 +894,24 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"RLIMIT_RTPRIO", UINT64_MAX, ISO_RLIMIT_RTPRIO},
         {"RLIMIT_RTTIME", UINT64_MAX, ISO_RLIMIT_RTTIME},
     }},
+    [ISO_SET_SCHEDULING_FLAGS] = {.is_flags = true, .count = 7, (const struct iso_name[]){
+        {"SCHED_FLAG_RESET_ON_FORK", 1, ISO_SCHED_FLAG_RESET_ON_FORK},
+        {"SCHED_FLAG_RECLAIM", 2, ISO_SCHED_FLAG_RECLAIM},
+        {"SCHED_FLAG_DL_OVERRUN", 4, ISO_SCHED_FLAG_DL_OVERRUN},
+        {"SCHED_FLAG_KEEP_POLICY", 8, ISO_SCHED_FLAG_KEEP_POLICY},
+        {"SCHED_FLAG_KEEP_PARAMS", 16, ISO_SCHED_FLAG_KEEP_PARAMS},
+        {"SCHED_FLAG_UTIL_CLAMP_MIN", 32, ISO_SCHED_FLAG_UTIL_CLAMP_MIN},
+        {"SCHED_FLAG_UTIL_CLAMP_MAX", 64, ISO_SCHED_FLAG_UTIL_CLAMP_MAX},
+    }},
+    [ISO_SET_SCHEDULING_POLICY] = {.is_flags = false, .count = 7, (const struct iso_name[]){
+        {"SCHED_NORMAL", UINT64_MAX, ISO_SCHED_NORMAL},
+        {"SCHED_FIFO", UINT64_MAX, ISO_SCHED_FIFO},
+        {"SCHED_RR", UINT64_MAX, ISO_SCHED_RR},
+        {"SCHED_BATCH", UINT64_MAX, ISO_SCHED_BATCH},
+        {"SCHED_IDLE", UINT64_MAX, ISO_SCHED_IDLE},
+        {"SCHED_DEADLINE", UINT64_MAX, ISO_SCHED_DEADLINE},
+        {"SCHED_EXT", UINT64_MAX, ISO_SCHED_EXT},
+    }},
     [ISO_SET_SEALS] = {.is_flags = true, .count = 6, (const struct iso_name[]){
         {"F_SEAL_SEAL", 1, ISO_F_SEAL_SEAL},
         {"F_SEAL_SHRINK", 2, ISO_F_SEAL_SHRINK},
@@ -842,6 +979,20 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"SIGPWR", UINT64_MAX, ISO_SIGPWR},
         {"SIGSYS", UINT64_MAX, ISO_SIGSYS},
     }},
+    [ISO_SET_SIGNAL_SCOPE] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"PIDFD_SIGNAL_THREAD", 1, ISO_PIDFD_SIGNAL_THREAD},
+        {"PIDFD_SIGNAL_THREAD_GROUP", 2, ISO_PIDFD_SIGNAL_THREAD_GROUP},
+        {"PIDFD_SIGNAL_PROCESS_GROUP", 4, ISO_PIDFD_SIGNAL_PROCESS_GROUP},
+    }},
+    [ISO_SET_SIGNAL_STACK_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"SS_ONSTACK", 1, ISO_SS_ONSTACK},
+        {"SS_DISABLE", 2, ISO_SS_DISABLE},
+        {"SS_AUTODISARM", 0x80000000, ISO_SS_AUTODISARM},
+    }},
+    [ISO_SET_SIGNALFD_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"SFD_CLOEXEC", 0x80000, ISO_SFD_CLOEXEC},
+        {"SFD_NONBLOCK", 0x800, ISO_SFD_NONBLOCK},
+    }},
     [ISO_SET_SOCKET_TYPE] = {.is_flags = true, .count = 6, (const struct iso_name[]){
         {"SOCK_STREAM", 15, ISO_SOCK_STREAM},
         {"SOCK_DGRAM", 15, ISO_SOCK_DGRAM},
@@ -891,14 +1042,22 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"SYNC_FILE_RANGE_WRITE", 2, ISO_SYNC_FILE_RANGE_WRITE},
         {"SYNC_FILE_RANGE_WAIT_AFTER", 4, ISO_SYNC_FILE_RANGE_WAIT_AFTER},
     }},
-    [ISO_SET_THREAD_STATE] = {.is_flags = false, .count = 4, (const struct iso_name[]){
-        {"ARCH_SET_FS", UINT64_MAX, ISO_ARCH_SET_FS},
-        {"ARCH_GET_FS", UINT64_MAX, ISO_ARCH_GET_FS},
-        {"ARCH_SET_GS", UINT64_MAX, ISO_ARCH_SET_GS},
-        {"ARCH_GET_GS", UINT64_MAX, ISO_ARCH_GET_GS},
-    }},
     [ISO_SET_TIMER_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
         {"TIMER_ABSTIME", 1, ISO_TIMER_ABSTIME},
+    }},
+    [ISO_SET_TIMER_NOTIFICATION] = {.is_flags = false, .count = 4, (const struct iso_name[]){
+        {"SIGEV_SIGNAL", UINT64_MAX, ISO_SIGEV_SIGNAL},
+        {"SIGEV_NONE", UINT64_MAX, ISO_SIGEV_NONE},
+        {"SIGEV_THREAD", UINT64_MAX, ISO_SIGEV_THREAD},
+        {"SIGEV_THREAD_ID", UINT64_MAX, ISO_SIGEV_THREAD_ID},
+    }},
+    [ISO_SET_TIMERFD_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"TFD_CLOEXEC", 0x80000, ISO_TFD_CLOEXEC},
+        {"TFD_NONBLOCK", 0x800, ISO_TFD_NONBLOCK},
+    }},
+    [ISO_SET_TIMERFD_SETTING_FLAGS] = {.is_flags = true, .count = 2, (const struct iso_name[]){
+        {"TFD_TIMER_ABSTIME", 1, ISO_TFD_TIMER_ABSTIME},
+        {"TFD_TIMER_CANCEL_ON_SET", 2, ISO_TFD_TIMER_CANCEL_ON_SET},
     }},
     [ISO_SET_TRANSFER_FLAGS] = {.is_flags = true, .count = 9, (const struct iso_name[]){
         {"RWF_HIPRI", 1, ISO_RWF_HIPRI},
@@ -911,6 +1070,39 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"RWF_DONTCACHE", 128, ISO_RWF_DONTCACHE},
         {"RWF_NOSIGNAL", 0x100, ISO_RWF_NOSIGNAL},
     }},
+    [ISO_SET_TUNING_MODES] = {.is_flags = true, .count = 13, (const struct iso_name[]){
+        {"ADJ_OFFSET_SS_READ", 0xa001, ISO_ADJ_OFFSET_SS_READ},
+        {"ADJ_OFFSET_SINGLESHOT", 0x8001, ISO_ADJ_OFFSET_SINGLESHOT},
+        {"ADJ_OFFSET", 1, ISO_ADJ_OFFSET},
+        {"ADJ_FREQUENCY", 2, ISO_ADJ_FREQUENCY},
+        {"ADJ_MAXERROR", 4, ISO_ADJ_MAXERROR},
+        {"ADJ_ESTERROR", 8, ISO_ADJ_ESTERROR},
+        {"ADJ_STATUS", 16, ISO_ADJ_STATUS},
+        {"ADJ_TIMECONST", 32, ISO_ADJ_TIMECONST},
+        {"ADJ_TAI", 128, ISO_ADJ_TAI},
+        {"ADJ_SETOFFSET", 0x100, ISO_ADJ_SETOFFSET},
+        {"ADJ_MICRO", 0x1000, ISO_ADJ_MICRO},
+        {"ADJ_NANO", 0x2000, ISO_ADJ_NANO},
+        {"ADJ_TICK", 0x4000, ISO_ADJ_TICK},
+    }},
+    [ISO_SET_TUNING_STATUS] = {.is_flags = true, .count = 16, (const struct iso_name[]){
+        {"STA_PLL", 1, ISO_STA_PLL},
+        {"STA_PPSFREQ", 2, ISO_STA_PPSFREQ},
+        {"STA_PPSTIME", 4, ISO_STA_PPSTIME},
+        {"STA_FLL", 8, ISO_STA_FLL},
+        {"STA_INS", 16, ISO_STA_INS},
+        {"STA_DEL", 32, ISO_STA_DEL},
+        {"STA_UNSYNC", 64, ISO_STA_UNSYNC},
+        {"STA_FREQHOLD", 128, ISO_STA_FREQHOLD},
+        {"STA_PPSSIGNAL", 0x100, ISO_STA_PPSSIGNAL},
+        {"STA_PPSJITTER", 0x200, ISO_STA_PPSJITTER},
+        {"STA_PPSWANDER", 0x400, ISO_STA_PPSWANDER},
+        {"STA_PPSERROR", 0x800, ISO_STA_PPSERROR},
+        {"STA_CLOCKERR", 0x1000, ISO_STA_CLOCKERR},
+        {"STA_NANO", 0x2000, ISO_STA_NANO},
+        {"STA_MODE", 0x4000, ISO_STA_MODE},
+        {"STA_CLK", 0x8000, ISO_STA_CLK},
+    }},
     [ISO_SET_UNLINK_FLAGS] = {.is_flags = true, .count = 1, (const struct iso_name[]){
         {"AT_REMOVEDIR", 0x200, ISO_AT_REMOVEDIR},
     }},
@@ -919,6 +1111,23 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"MNT_DETACH", 2, ISO_MNT_DETACH},
         {"MNT_EXPIRE", 4, ISO_MNT_EXPIRE},
         {"UMOUNT_NOFOLLOW", 8, ISO_UMOUNT_NOFOLLOW},
+    }},
+    [ISO_SET_UNSHARE_FLAGS] = {.is_flags = true, .count = 15, (const struct iso_name[]){
+        {"CLONE_VM", 0x100, ISO_CLONE_VM},
+        {"CLONE_FS", 0x200, ISO_CLONE_FS},
+        {"CLONE_FILES", 0x400, ISO_CLONE_FILES},
+        {"CLONE_SIGHAND", 0x800, ISO_CLONE_SIGHAND},
+        {"CLONE_THREAD", 0x10000, ISO_CLONE_THREAD},
+        {"CLONE_SYSVSEM", 0x40000, ISO_CLONE_SYSVSEM},
+        {"CLONE_NEWNS", 0x20000, ISO_CLONE_NEWNS},
+        {"CLONE_NEWCGROUP", 0x2000000, ISO_CLONE_NEWCGROUP},
+        {"CLONE_NEWUTS", 0x4000000, ISO_CLONE_NEWUTS},
+        {"CLONE_NEWIPC", 0x8000000, ISO_CLONE_NEWIPC},
+        {"CLONE_NEWUSER", 0x10000000, ISO_CLONE_NEWUSER},
+        {"CLONE_NEWPID", 0x20000000, ISO_CLONE_NEWPID},
+        {"CLONE_NEWNET", 0x40000000, ISO_CLONE_NEWNET},
+        {"CLONE_NEWTIME", 128, ISO_CLONE_NEWTIME},
+        {"UNSHARE_EMPTY_MNTNS", 0x100000, ISO_UNSHARE_EMPTY_MNTNS},
     }},
     [ISO_SET_USAGE_SCOPE] = {.is_flags = false, .count = 3, (const struct iso_name[]){
         {"RUSAGE_SELF", UINT64_MAX, ISO_RUSAGE_SELF},
@@ -941,6 +1150,11 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
         {"SEEK_END", UINT64_MAX, ISO_SEEK_END},
         {"SEEK_DATA", UINT64_MAX, ISO_SEEK_DATA},
         {"SEEK_HOLE", UINT64_MAX, ISO_SEEK_HOLE},
+    }},
+    [ISO_SET_WRITE_BACK_FLAGS] = {.is_flags = true, .count = 3, (const struct iso_name[]){
+        {"MS_ASYNC", 1, ISO_MS_ASYNC},
+        {"MS_INVALIDATE", 2, ISO_MS_INVALIDATE},
+        {"MS_SYNC", 4, ISO_MS_SYNC},
     }},
     [ISO_SET_XFS_QUOTA_FIELDS] = {.is_flags = true, .count = 16, (const struct iso_name[]){
         {"FS_DQ_ISOFT", 1, ISO_FS_DQ_ISOFT},
@@ -966,6 +1180,9 @@ const struct iso_set iso_sets[ISO_SET_COUNT] = {
 
 const struct iso_type iso_types[ISO_TYPE_COUNT] = {
     [ISO_TYPE_BYTES] = {.name = "bytes", .size = 1},
+    [ISO_TYPE_ADDRESS] = {"address", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_ADDRESS, false, 0, FIELD(iso_shadow_address, value), 4},
+    }},
     [ISO_TYPE_BIND_ADDRESS] = {"bind-address", .is_scalar = false, .size = 8, .count = 1, (const struct iso_field[]){
         {"sa_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_bind_address, sa_family), 0},
     }},
@@ -979,6 +1196,37 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
     [ISO_TYPE_CACHE_RANGE] = {"cache-range", .is_scalar = false, .size = 16, .count = 2, (const struct iso_field[]){
         {"off", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_range, off), 0},
         {"len", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_cache_range, len), 0},
+    }},
+    [ISO_TYPE_CAPABILITY_SETS] = {"capability-sets", .is_scalar = false, .size = 12, .count = 3, (const struct iso_field[]){
+        {"effective", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_capability_sets, effective), 0},
+        {"permitted", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_capability_sets, permitted), 0},
+        {"inheritable", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_capability_sets, inheritable), 0},
+    }},
+    [ISO_TYPE_CAPABILITY_VERSION] = {"capability-version", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_SET, false, ISO_SET_CAPABILITY_VERSION, FIELD(iso_shadow_capability_version, value), 0},
+    }},
+    [ISO_TYPE_CLOCK_TUNING] = {"clock-tuning", .is_scalar = false, .size = 160, .count = 21, (const struct iso_field[]){
+        {"modes", ISO_KIND_SET, false, ISO_SET_TUNING_MODES, FIELD(iso_shadow_clock_tuning, modes), 0},
+        {"offset", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, offset), 4},
+        {"freq", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, freq), 4},
+        {"maxerror", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, maxerror), 4},
+        {"esterror", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, esterror), 4},
+        {"status", ISO_KIND_SET, false, ISO_SET_TUNING_STATUS, FIELD(iso_shadow_clock_tuning, status), 0},
+        {"constant", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, constant), 4},
+        {"precision", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, precision), 4},
+        {"tolerance", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, tolerance), 4},
+        {"time.tv_sec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, time_tv_sec), 4},
+        {"time.tv_usec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, time_tv_usec), 4},
+        {"tick", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, tick), 4},
+        {"ppsfreq", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, ppsfreq), 4},
+        {"jitter", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, jitter), 4},
+        {"shift", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, shift), 0},
+        {"stabil", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, stabil), 4},
+        {"jitcnt", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, jitcnt), 4},
+        {"calcnt", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, calcnt), 4},
+        {"errcnt", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, errcnt), 4},
+        {"stbcnt", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, stbcnt), 4},
+        {"tai", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_clock_tuning, tai), 0},
     }},
     [ISO_TYPE_CLONE_RANGE] = {"clone-range", .is_scalar = false, .size = 28, .count = 4, (const struct iso_field[]){
         {"src_fd", ISO_KIND_FD, true, 0, FIELD(iso_shadow_clone_range, src_fd), 0},
@@ -1006,6 +1254,11 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
     [ISO_TYPE_EPOLL_EVENT] = {"epoll-event", .is_scalar = false, .size = 16, .count = 2, (const struct iso_field[]){
         {"events", ISO_KIND_SET, false, ISO_SET_EPOLL_EVENTS, FIELD(iso_shadow_epoll_event, events), 0},
         {"data", ISO_KIND_COOKIE, false, 0, FIELD(iso_shadow_epoll_event, data), 0},
+    }},
+    [ISO_TYPE_EPOLL_SLOT] = {"epoll-slot", .is_scalar = false, .size = 12, .count = 3, (const struct iso_field[]){
+        {"efd", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_epoll_slot, efd), 0},
+        {"tfd", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_epoll_slot, tfd), 0},
+        {"toff", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_epoll_slot, toff), 0},
     }},
     [ISO_TYPE_ERRNO] = {"errno", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_SET, false, ISO_SET_ERRNO, FIELD(iso_shadow_errno, value), 0},
@@ -1086,6 +1339,18 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
     [ISO_TYPE_FREE_SPACE] = {"free-space", .is_scalar = false, .size = 12, .count = 2, (const struct iso_field[]){
         {"f_tfree", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_free_space, f_tfree), 0},
         {"f_tinode", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_free_space, f_tinode), 0},
+    }},
+    [ISO_TYPE_FUTEX_WAITER] = {"futex-waiter", .is_scalar = false, .size = 28, .count = 4, (const struct iso_field[]){
+        {"val", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_futex_waiter, val), 0},
+        {"uaddr", ISO_KIND_ADDRESS, false, 0, FIELD(iso_shadow_futex_waiter, uaddr), 0},
+        {"flags", ISO_KIND_SET, false, ISO_SET_FUTEX_WORD_FLAGS, FIELD(iso_shadow_futex_waiter, flags), 0},
+        {"__reserved", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_futex_waiter, __reserved), 0},
+    }},
+    [ISO_TYPE_GUARDED_STORAGE] = {"guarded-storage", .is_scalar = false, .size = 32, .count = 4, (const struct iso_field[]){
+        {"reserved", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_guarded_storage, reserved), 0},
+        {"gsd", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_guarded_storage, gsd), 0},
+        {"gssm", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_guarded_storage, gssm), 0},
+        {"gs_epl_a", ISO_KIND_ADDRESS, false, 0, FIELD(iso_shadow_guarded_storage, gs_epl_a), 0},
     }},
     [ISO_TYPE_I32] = {"i32", .is_scalar = true, .size = 4, .count = 1, (const struct iso_field[]){
         {"value", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_i32, value), 0},
@@ -1387,6 +1652,16 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"mq_msgsize", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_posix_queue_status, mq_msgsize), 4},
         {"mq_curmsgs", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_posix_queue_status, mq_curmsgs), 4},
     }},
+    [ISO_TYPE_PROCESS_TIMES] = {"process-times", .is_scalar = false, .size = 32, .count = 4, (const struct iso_field[]){
+        {"tms_utime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_process_times, tms_utime), 0},
+        {"tms_stime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_process_times, tms_stime), 0},
+        {"tms_cutime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_process_times, tms_cutime), 0},
+        {"tms_cstime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_process_times, tms_cstime), 0},
+    }},
+    [ISO_TYPE_PROCESSOR_FEATURE] = {"processor-feature", .is_scalar = false, .size = 16, .count = 2, (const struct iso_field[]){
+        {"key", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_processor_feature, key), 0},
+        {"value", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_processor_feature, value), 0},
+    }},
     [ISO_TYPE_PUBLIC_KEY_ABILITIES] = {"public-key-abilities", .is_scalar = false, .size = 16, .count = 6, (const struct iso_field[]){
         {"supported_ops", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_public_key_abilities, supported_ops), 0},
         {"key_size", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_public_key_abilities, key_size), 0},
@@ -1469,6 +1744,21 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"ru_nvcsw", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_resource_usage, ru_nvcsw), 4},
         {"ru_nivcsw", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_resource_usage, ru_nivcsw), 4},
     }},
+    [ISO_TYPE_SCHEDULING_ATTRIBUTES] = {"scheduling-attributes", .is_scalar = false, .size = 60, .count = 10, (const struct iso_field[]){
+        {"size", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_scheduling_attributes, size), 0},
+        {"sched_policy", ISO_KIND_SET, true, ISO_SET_SCHEDULING_POLICY, FIELD(iso_shadow_scheduling_attributes, sched_policy), 0},
+        {"sched_flags", ISO_KIND_SET, false, ISO_SET_SCHEDULING_FLAGS, FIELD(iso_shadow_scheduling_attributes, sched_flags), 0},
+        {"sched_nice", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_scheduling_attributes, sched_nice), 0},
+        {"sched_priority", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_scheduling_attributes, sched_priority), 0},
+        {"sched_runtime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_scheduling_attributes, sched_runtime), 0},
+        {"sched_deadline", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_scheduling_attributes, sched_deadline), 0},
+        {"sched_period", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_scheduling_attributes, sched_period), 0},
+        {"sched_util_min", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_scheduling_attributes, sched_util_min), 0},
+        {"sched_util_max", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_scheduling_attributes, sched_util_max), 0},
+    }},
+    [ISO_TYPE_SCHEDULING_PRIORITY] = {"scheduling-priority", .is_scalar = false, .size = 4, .count = 1, (const struct iso_field[]){
+        {"sched_priority", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_scheduling_priority, sched_priority), 0},
+    }},
     [ISO_TYPE_SECCOMP_NOTIFICATION_SIZES] = {"seccomp-notification-sizes", .is_scalar = false, .size = 6, .count = 3, (const struct iso_field[]){
         {"seccomp_notif", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_seccomp_notification_sizes, seccomp_notif), 0},
         {"seccomp_notif_resp", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_seccomp_notification_sizes, seccomp_notif_resp), 0},
@@ -1479,6 +1769,12 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"flags", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_security_context, flags), 0},
         {"len", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_security_context, len), 0},
         {"ctx_len", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_security_context, ctx_len), 0},
+    }},
+    [ISO_TYPE_SEGMENT_DESCRIPTOR] = {"segment-descriptor", .is_scalar = false, .size = 17, .count = 4, (const struct iso_field[]){
+        {"entry_number", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_segment_descriptor, entry_number), 0},
+        {"base_addr", ISO_KIND_ADDRESS, false, 0, FIELD(iso_shadow_segment_descriptor, base_addr), 4},
+        {"limit", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_segment_descriptor, limit), 0},
+        {"attributes", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_segment_descriptor, attributes), 0},
     }},
     [ISO_TYPE_SEGMENT_LIMITS] = {"segment-limits", .is_scalar = false, .size = 40, .count = 5, (const struct iso_field[]){
         {"shmmax", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_segment_limits, shmmax), 0},
@@ -1563,7 +1859,25 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
     [ISO_TYPE_SIGNAL_ACTION] = {"signal-action", .is_scalar = false, .size = 24, .count = 3, (const struct iso_field[]){
         {"sa_handler", ISO_KIND_HANDLER, false, 0, FIELD(iso_shadow_signal_action, sa_handler), 4},
         {"sa_flags", ISO_KIND_SET, false, ISO_SET_HANDLER_FLAGS, FIELD(iso_shadow_signal_action, sa_flags), 0},
-        {"sa_mask", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_signal_action, sa_mask), 0},
+        {"sa_mask", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_signal_action, sa_mask), 4},
+    }},
+    [ISO_TYPE_SIGNAL_DETAILS] = {"signal-details", .is_scalar = false, .size = 44, .count = 8, (const struct iso_field[]){
+        {"si_signo", ISO_KIND_SET, true, ISO_SET_SIGNAL, FIELD(iso_shadow_signal_details, si_signo), 0},
+        {"si_errno", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_signal_details, si_errno), 0},
+        {"si_code", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_signal_details, si_code), 0},
+        {"si_pid", ISO_KIND_PID, true, 0, FIELD(iso_shadow_signal_details, si_pid), 0},
+        {"si_uid", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_uid), 0},
+        {"si_status", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_signal_details, si_status), 0},
+        {"si_utime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_utime), 0},
+        {"si_stime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_stime), 0},
+    }},
+    [ISO_TYPE_SIGNAL_STACK] = {"signal-stack", .is_scalar = false, .size = 24, .count = 3, (const struct iso_field[]){
+        {"ss_sp", ISO_KIND_ADDRESS, false, 0, FIELD(iso_shadow_signal_stack, ss_sp), 4},
+        {"ss_flags", ISO_KIND_SET, false, ISO_SET_SIGNAL_STACK_FLAGS, FIELD(iso_shadow_signal_stack, ss_flags), 0},
+        {"ss_size", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_stack, ss_size), 4},
+    }},
+    [ISO_TYPE_SIZE] = {"size", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_size, value), 4},
     }},
     [ISO_TYPE_SOCKET_ADDRESS] = {"socket-address", .is_scalar = false, .size = 8, .count = 1, (const struct iso_field[]){
         {"sa_family", ISO_KIND_SET, false, ISO_SET_ADDRESS_FAMILY, FIELD(iso_shadow_socket_address, sa_family), 0},
@@ -1693,6 +2007,12 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"tz_minuteswest", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_time_zone, tz_minuteswest), 0},
         {"tz_dsttime", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_time_zone, tz_dsttime), 0},
     }},
+    [ISO_TYPE_TIMER_SETTING] = {"timer-setting", .is_scalar = false, .size = 32, .count = 4, (const struct iso_field[]){
+        {"it_interval.tv_sec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timer_setting, it_interval_tv_sec), 4},
+        {"it_interval.tv_nsec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timer_setting, it_interval_tv_nsec), 4},
+        {"it_value.tv_sec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timer_setting, it_value_tv_sec), 4},
+        {"it_value.tv_nsec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timer_setting, it_value_tv_nsec), 4},
+    }},
     [ISO_TYPE_TIMESPEC] = {"timespec", .is_scalar = false, .size = 16, .count = 2, (const struct iso_field[]){
         {"tv_sec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timespec, tv_sec), 4},
         {"tv_nsec", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_timespec, tv_nsec), 4},
@@ -1771,7 +2091,7 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"value", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_x32, value), 0},
     }},
     [ISO_TYPE_X64] = {"x64", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
-        {"value", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_x64, value), 0},
+        {"value", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_x64, value), 4},
     }},
     [ISO_TYPE_XFS_QUOTA] = {"xfs-quota", .is_scalar = false, .size = 107, .count = 22, (const struct iso_field[]){
         {"d_version", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_xfs_quota, d_version), 0},
@@ -1926,6 +2246,74 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"status", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
         {"options", ISO_KIND_SET, ISO_SET_WAIT_OPTIONS, ISO_TYPE_BYTES, true},
         {"usage", ISO_KIND_OUTPUT, 0, ISO_TYPE_RESOURCE_USAGE, true},
+    }},
+    [ISO_OP_GETUID] = {"getuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_GETEUID] = {"geteuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_GETGID] = {"getgid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_GETEGID] = {"getegid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_GETGROUPS] = {"getgroups", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"size", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, false},
+        {"groups", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+    }},
+    [ISO_OP_GETRESUID] = {"getresuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"real", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+        {"effective", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+        {"saved", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+    }},
+    [ISO_OP_GETRESGID] = {"getresgid", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"real", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+        {"effective", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+        {"saved", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+    }},
+    [ISO_OP_SETUID] = {"setuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"id", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETGID] = {"setgid", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"id", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETREUID] = {"setreuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"real", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"effective", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETREGID] = {"setregid", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"real", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"effective", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETRESUID] = {"setresuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"real", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"effective", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"saved", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETRESGID] = {"setresgid", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"real", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"effective", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"saved", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETFSUID] = {"setfsuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"id", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETFSGID] = {"setfsgid", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"id", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETGROUPS] = {"setgroups", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"groups", ISO_KIND_INPUT, 0, ISO_TYPE_UID, true},
+    }},
+    [ISO_OP_CAPGET] = {"capget", RESULT(ISO_KIND_UNSIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"header", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"version", ISO_KIND_SET, ISO_SET_CAPABILITY_VERSION, ISO_TYPE_BYTES, true},
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"preferred", ISO_KIND_OUTPUT, 0, ISO_TYPE_CAPABILITY_VERSION, true},
+        {"sets", ISO_KIND_OUTPUT, 0, ISO_TYPE_CAPABILITY_SETS, true},
+        {"low_sets", ISO_KIND_OUTPUT, 0, ISO_TYPE_CAPABILITY_SETS, true},
+    }},
+    [ISO_OP_CAPSET] = {"capset", RESULT(ISO_KIND_UNSIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"header", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"version", ISO_KIND_SET, ISO_SET_CAPABILITY_VERSION, ISO_TYPE_BYTES, true},
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"preferred", ISO_KIND_OUTPUT, 0, ISO_TYPE_CAPABILITY_VERSION, true},
+        {"sets", ISO_KIND_INPUT, 0, ISO_TYPE_CAPABILITY_SETS, true},
+        {"low_sets", ISO_KIND_INPUT, 0, ISO_TYPE_CAPABILITY_SETS, true},
     }},
     [ISO_OP_OPENAT] = {"openat", RESULT(ISO_KIND_NEW_FD, 0), false, 4, (const struct iso_argument[]){
         {"dirfd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -2211,6 +2599,148 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     }},
     [ISO_OP_UMASK] = {"umask", RESULT(ISO_KIND_OCTAL, 0), false, 1, (const struct iso_argument[]){
         {"mask", ISO_KIND_OCTAL, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_WAIT] = {"futex.FUTEX_WAIT", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT, 0, ISO_TYPE_U32, true},
+        {"expected", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"timeout", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_WAIT_BITSET] = {"futex.FUTEX_WAIT_BITSET", RESULT(ISO_KIND_SIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT, 0, ISO_TYPE_U32, true},
+        {"expected", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"timeout", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
+        {"other", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false},
+        {"bits", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_WAKE] = {"futex.FUTEX_WAKE", RESULT(ISO_KIND_SIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_WAKE_BITSET] = {"futex.FUTEX_WAKE_BITSET", RESULT(ISO_KIND_SIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false},
+        {"other", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false},
+        {"bits", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_REQUEUE] = {"futex.FUTEX_REQUEUE", RESULT(ISO_KIND_SIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"other", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_CMP_REQUEUE] = {"futex.FUTEX_CMP_REQUEUE", RESULT(ISO_KIND_SIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT, 0, ISO_TYPE_U32, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"other", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"expected", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_WAKE_OP] = {"futex.FUTEX_WAKE_OP", RESULT(ISO_KIND_SIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"other", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"change", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_UNLOCK_WAKE_LIST64] = {"futex.FUTEX_UNLOCK_WAKE_LIST64", RESULT(ISO_KIND_SIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false},
+        {"pending", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_UNLOCK_WAKE_LIST32] = {"futex.FUTEX_UNLOCK_WAKE_LIST32", RESULT(ISO_KIND_SIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false},
+        {"pending", ISO_KIND_OUTPUT, 0, ISO_TYPE_X32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_UNLOCK_BITSET_LIST64] = {"futex.FUTEX_UNLOCK_BITSET_LIST64", RESULT(ISO_KIND_SIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false},
+        {"pending", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+        {"bits", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_UNLOCK_BITSET_LIST32] = {"futex.FUTEX_UNLOCK_BITSET_LIST32", RESULT(ISO_KIND_SIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false},
+        {"pending", ISO_KIND_OUTPUT, 0, ISO_TYPE_X32, true},
+        {"bits", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_LOCK_PI] = {"futex.FUTEX_LOCK_PI", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_LOCK_PI2] = {"futex.FUTEX_LOCK_PI2", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_TRYLOCK_PI] = {"futex.FUTEX_TRYLOCK_PI", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_UNLOCK_PI] = {"futex.FUTEX_UNLOCK_PI", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_UNLOCK_PI_LIST64] = {"futex.FUTEX_UNLOCK_PI_LIST64", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_UNLOCK_PI_LIST32] = {"futex.FUTEX_UNLOCK_PI_LIST32", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_WAIT_REQUEUE_PI] = {"futex.FUTEX_WAIT_REQUEUE_PI", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_FUTEX_CMP_REQUEUE_PI] = {"futex.FUTEX_CMP_REQUEUE_PI", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+    }},
+    [ISO_OP_FUTEX_WAIT] = {"futex_wait", RESULT(ISO_KIND_UNSIGNED, 0), false, 8, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_WORD_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"value", ISO_KIND_INPUT, 0, ISO_TYPE_U32, true},
+        {"node", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"expected", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"bits", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"timeout", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
+        {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_WAKE] = {"futex_wake", RESULT(ISO_KIND_SIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_FUTEX_WORD_FLAGS, ISO_TYPE_BYTES, true},
+        {"word", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"node", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"bits", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_WAITV] = {"futex_waitv", RESULT(ISO_KIND_SIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"waiters", ISO_KIND_INPUT, 0, ISO_TYPE_FUTEX_WAITER, true},
+        {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+        {"timeout", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
+        {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_FUTEX_REQUEUE] = {"futex_requeue", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"words", ISO_KIND_INPUT, 0, ISO_TYPE_FUTEX_WAITER, true},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"limit", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_GETSOCKOPT_SOL_SOCKET_SO_REUSEADDR] = {"getsockopt.SOL_SOCKET.SO_REUSEADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -3594,10 +4124,11 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"offset", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
     }},
-    [ISO_OP_MPROTECT] = {"mprotect", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+    [ISO_OP_MPROTECT] = {"mprotect", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
         {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
         {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
         {"protection", ISO_KIND_SET, ISO_SET_PROTECTION, ISO_TYPE_BYTES, true},
+        {"key", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_MUNMAP] = {"munmap", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
@@ -3617,6 +4148,48 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
         {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
         {"advice", ISO_KIND_SET, ISO_SET_MEMORY_ADVICE, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_REMAP_FILE_PAGES] = {"remap_file_pages", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"protection", ISO_KIND_SET, ISO_SET_PROTECTION, ISO_TYPE_BYTES, true},
+        {"page", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_MAPPING_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MSEAL] = {"mseal", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MSYNC] = {"msync", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_WRITE_BACK_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MINCORE] = {"mincore", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"resident", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MLOCK2] = {"mlock2", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_PINNING_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MUNLOCK] = {"munlock", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MLOCKALL] = {"mlockall", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"scope", ISO_KIND_SET, ISO_SET_PINNING_SCOPE, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MUNLOCKALL] = {"munlockall", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_PKEY_ALLOC] = {"pkey_alloc", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"flags", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"rights", ISO_KIND_SET, ISO_SET_KEY_RIGHTS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PKEY_FREE] = {"pkey_free", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"key", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_SENDTO] = {"sendto", RESULT(ISO_KIND_UNSIGNED, 0), true, 6, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -3866,6 +4439,46 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"userns_fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
         {"size", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
     }},
+    [ISO_OP_SET_MEMPOLICY] = {"set_mempolicy", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"mode", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+        {"nodes", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"node_bound", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GET_MEMPOLICY] = {"get_mempolicy", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"mode", ISO_KIND_OUTPUT, 0, ISO_TYPE_X32, true},
+        {"nodes", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+        {"node_bound", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_PLACEMENT_QUERY, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MBIND] = {"mbind", RESULT(ISO_KIND_UNSIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"mode", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"nodes", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"node_bound", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_MOVE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SET_MEMPOLICY_HOME_NODE] = {"set_mempolicy_home_node", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"node", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MIGRATE_PAGES] = {"migrate_pages", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"node_bound", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"old", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MOVE_PAGES] = {"move_pages", RESULT(ISO_KIND_SIGNED, 0), false, 6, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"pages", ISO_KIND_INPUT, 0, ISO_TYPE_ADDRESS, true},
+        {"nodes", ISO_KIND_INPUT, 0, ISO_TYPE_I32, true},
+        {"places", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+        {"flags", ISO_KIND_SET, ISO_SET_MOVE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
     [ISO_OP__SYSCTL] = {"_sysctl", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
     [ISO_OP_BDFLUSH] = {"bdflush", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
     [ISO_OP_CREATE_MODULE] = {"create_module", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
@@ -3998,6 +4611,293 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"how", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
         {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
     }},
+    [ISO_OP_PRCTL_PR_SET_NAME] = {"prctl.PR_SET_NAME", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_NAME] = {"prctl.PR_GET_NAME", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"name", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_PDEATHSIG] = {"prctl.PR_SET_PDEATHSIG", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"signal", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_PDEATHSIG] = {"prctl.PR_GET_PDEATHSIG", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"signal", ISO_KIND_OUTPUT, 0, ISO_TYPE_SIGNAL, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_CHILD_SUBREAPER] = {"prctl.PR_SET_CHILD_SUBREAPER", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_CHILD_SUBREAPER] = {"prctl.PR_GET_CHILD_SUBREAPER", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_KEEPCAPS] = {"prctl.PR_SET_KEEPCAPS", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_KEEPCAPS] = {"prctl.PR_GET_KEEPCAPS", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_CAPBSET_DROP] = {"prctl.PR_CAPBSET_DROP", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"capability", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_CAPBSET_READ] = {"prctl.PR_CAPBSET_READ", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"capability", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_SECUREBITS] = {"prctl.PR_SET_SECUREBITS", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_SECUREBITS] = {"prctl.PR_GET_SECUREBITS", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_CAP_AMBIENT] = {"prctl.PR_CAP_AMBIENT", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"change", ISO_KIND_SET, ISO_SET_AMBIENT_CHANGE, ISO_TYPE_BYTES, true},
+        {"capability", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_NO_NEW_PRIVS] = {"prctl.PR_SET_NO_NEW_PRIVS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_NO_NEW_PRIVS] = {"prctl.PR_GET_NO_NEW_PRIVS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_MDWE] = {"prctl.PR_SET_MDWE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_MDWE] = {"prctl.PR_GET_MDWE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_SPECULATION_CTRL] = {"prctl.PR_SET_SPECULATION_CTRL", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"kind", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_SPECULATION_CTRL] = {"prctl.PR_GET_SPECULATION_CTRL", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_DUMPABLE] = {"prctl.PR_SET_DUMPABLE", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_DUMPABLE] = {"prctl.PR_GET_DUMPABLE", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_PTRACER] = {"prctl.PR_SET_PTRACER", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"tracer", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_SECCOMP] = {"prctl.PR_SET_SECCOMP", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"mode", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_SECCOMP] = {"prctl.PR_GET_SECCOMP", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_SYSCALL_USER_DISPATCH] = {"prctl.PR_SET_SYSCALL_USER_DISPATCH", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"mode", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_MM] = {"prctl.PR_SET_MM", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"part", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_AUXV] = {"prctl.PR_GET_AUXV", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"vector", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_TIMER_CREATE_RESTORE_IDS] = {"prctl.PR_TIMER_CREATE_RESTORE_IDS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_TIMERSLACK] = {"prctl.PR_SET_TIMERSLACK", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_TIMERSLACK] = {"prctl.PR_GET_TIMERSLACK", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_TIMING] = {"prctl.PR_SET_TIMING", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_TIMING] = {"prctl.PR_GET_TIMING", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_TSC] = {"prctl.PR_SET_TSC", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_TSC] = {"prctl.PR_GET_TSC", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_PRCTL_PR_TASK_PERF_EVENTS_DISABLE] = {"prctl.PR_TASK_PERF_EVENTS_DISABLE", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_TASK_PERF_EVENTS_ENABLE] = {"prctl.PR_TASK_PERF_EVENTS_ENABLE", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_IO_FLUSHER] = {"prctl.PR_SET_IO_FLUSHER", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_IO_FLUSHER] = {"prctl.PR_GET_IO_FLUSHER", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SCHED_CORE] = {"prctl.PR_SCHED_CORE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"change", ISO_KIND_SET, ISO_SET_CORE_SHARING, ISO_TYPE_BYTES, true},
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"scope", ISO_KIND_SET, ISO_SET_CORE_SHARING_SCOPE, ISO_TYPE_BYTES, true},
+        {"group", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+    }},
+    [ISO_OP_PRCTL_PR_MCE_KILL] = {"prctl.PR_MCE_KILL", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"change", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_MCE_KILL_GET] = {"prctl.PR_MCE_KILL_GET", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_MEMORY_MERGE] = {"prctl.PR_SET_MEMORY_MERGE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_MEMORY_MERGE] = {"prctl.PR_GET_MEMORY_MERGE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_THP_DISABLE] = {"prctl.PR_SET_THP_DISABLE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"change", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_THP_DISABLE] = {"prctl.PR_GET_THP_DISABLE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_VMA] = {"prctl.PR_SET_VMA", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"attribute", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"name", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_TID_ADDRESS] = {"prctl.PR_GET_TID_ADDRESS", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"word", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+    }},
+    [ISO_OP_PRCTL_PR_FUTEX_HASH] = {"prctl.PR_FUTEX_HASH", RESULT(ISO_KIND_SIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"change", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"slots", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_RSEQ_SLICE_EXTENSION] = {"prctl.PR_RSEQ_SLICE_EXTENSION", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"change", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_UNALIGN] = {"prctl.PR_SET_UNALIGN", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_UNALIGN] = {"prctl.PR_GET_UNALIGN", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_PRCTL_PR_SVE_SET_VL] = {"prctl.PR_SVE_SET_VL", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SME_SET_VL] = {"prctl.PR_SME_SET_VL", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_RISCV_V_SET_CONTROL] = {"prctl.PR_RISCV_V_SET_CONTROL", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SVE_GET_VL] = {"prctl.PR_SVE_GET_VL", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SME_GET_VL] = {"prctl.PR_SME_GET_VL", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_RISCV_V_GET_CONTROL] = {"prctl.PR_RISCV_V_GET_CONTROL", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_RISCV_SET_ICACHE_FLUSH_CTX] = {"prctl.PR_RISCV_SET_ICACHE_FLUSH_CTX", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"scope", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_PAC_RESET_KEYS] = {"prctl.PR_PAC_RESET_KEYS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_PAC_SET_ENABLED_KEYS] = {"prctl.PR_PAC_SET_ENABLED_KEYS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"change", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_PAC_GET_ENABLED_KEYS] = {"prctl.PR_PAC_GET_ENABLED_KEYS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_TAGGED_ADDR_CTRL] = {"prctl.PR_SET_TAGGED_ADDR_CTRL", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_TAGGED_ADDR_CTRL] = {"prctl.PR_GET_TAGGED_ADDR_CTRL", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"zero2", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_SHADOW_STACK_STATUS] = {"prctl.PR_SET_SHADOW_STACK_STATUS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_LOCK_SHADOW_STACK_STATUS] = {"prctl.PR_LOCK_SHADOW_STACK_STATUS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_SHADOW_STACK_STATUS] = {"prctl.PR_GET_SHADOW_STACK_STATUS", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"features", ISO_KIND_OUTPUT, 0, ISO_TYPE_ULONG, true},
+        {"zero3", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_CFI] = {"prctl.PR_SET_CFI", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"change", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_GET_CFI] = {"prctl.PR_GET_CFI", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"kind", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"state", ISO_KIND_OUTPUT, 0, ISO_TYPE_ULONG, true},
+        {"zero4", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"zero5", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PRCTL_PR_SET_FPEMU] = {"prctl.PR_SET_FPEMU", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_GET_FPEMU] = {"prctl.PR_GET_FPEMU", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_FPEXC] = {"prctl.PR_SET_FPEXC", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_GET_FPEXC] = {"prctl.PR_GET_FPEXC", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_ENDIAN] = {"prctl.PR_SET_ENDIAN", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_GET_ENDIAN] = {"prctl.PR_GET_ENDIAN", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_SET_FP_MODE] = {"prctl.PR_SET_FP_MODE", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_GET_FP_MODE] = {"prctl.PR_GET_FP_MODE", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_PPC_SET_DEXCR] = {"prctl.PR_PPC_SET_DEXCR", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_PPC_GET_DEXCR] = {"prctl.PR_PPC_GET_DEXCR", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_MPX_ENABLE_MANAGEMENT] = {"prctl.PR_MPX_ENABLE_MANAGEMENT", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_PRCTL_PR_MPX_DISABLE_MANAGEMENT] = {"prctl.PR_MPX_DISABLE_MANAGEMENT", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
     [ISO_OP_EXIT_GROUP] = {"exit_group", RESULT(ISO_KIND_NEVER, 0), false, 1, (const struct iso_argument[]){
         {"status", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
     }},
@@ -4007,14 +4907,17 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     [ISO_OP_GETPID] = {"getpid", RESULT(ISO_KIND_PID, 0), false, 0, NULL},
     [ISO_OP_GETPPID] = {"getppid", RESULT(ISO_KIND_PID, 0), false, 0, NULL},
     [ISO_OP_GETTID] = {"gettid", RESULT(ISO_KIND_PID, 0), false, 0, NULL},
-    [ISO_OP_GETUID] = {"getuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
-    [ISO_OP_GETEUID] = {"geteuid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
-    [ISO_OP_GETGID] = {"getgid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
-    [ISO_OP_GETEGID] = {"getegid", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
-    [ISO_OP_GETGROUPS] = {"getgroups", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
-        {"size", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, false},
-        {"groups", ISO_KIND_OUTPUT, 0, ISO_TYPE_UID, true},
+    [ISO_OP_GETPGID] = {"getpgid", RESULT(ISO_KIND_PID, 0), false, 1, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
     }},
+    [ISO_OP_GETSID] = {"getsid", RESULT(ISO_KIND_PID, 0), false, 1, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETPGID] = {"setpgid", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"group", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETSID] = {"setsid", RESULT(ISO_KIND_PID, 0), false, 0, NULL},
     [ISO_OP_PRLIMIT64] = {"prlimit64", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
         {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
         {"resource", ISO_KIND_SET, ISO_SET_RESOURCE, ISO_TYPE_BYTES, true},
@@ -4024,6 +4927,160 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     [ISO_OP_GETRUSAGE] = {"getrusage", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"scope", ISO_KIND_SET, ISO_SET_USAGE_SCOPE, ISO_TYPE_BYTES, true},
         {"usage", ISO_KIND_OUTPUT, 0, ISO_TYPE_RESOURCE_USAGE, true},
+    }},
+    [ISO_OP_TIMES] = {"times", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"used", ISO_KIND_OUTPUT, 0, ISO_TYPE_PROCESS_TIMES, true},
+    }},
+    [ISO_OP_PERSONALITY] = {"personality", RESULT(ISO_KIND_HEX, 0), false, 1, (const struct iso_argument[]){
+        {"persona", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_UNSHARE] = {"unshare", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"flags", ISO_KIND_SET, ISO_SET_UNSHARE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETNS] = {"setns", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"kinds", ISO_KIND_SET, ISO_SET_NAMESPACE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PIDFD_OPEN] = {"pidfd_open", RESULT(ISO_KIND_NEW_FD, 0), false, 2, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_PIDFD_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_PROCESS_MRELEASE] = {"process_mrelease", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pidfd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_FILE] = {"kcmp.KCMP_FILE", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"first_fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"second_fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_VM] = {"kcmp.KCMP_VM", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_FILES] = {"kcmp.KCMP_FILES", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_FS] = {"kcmp.KCMP_FS", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_SIGHAND] = {"kcmp.KCMP_SIGHAND", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_IO] = {"kcmp.KCMP_IO", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_SYSVSEM] = {"kcmp.KCMP_SYSVSEM", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_KCMP_KCMP_EPOLL_TFD] = {"kcmp.KCMP_EPOLL_TFD", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"first", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"second", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"first_fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"slot", ISO_KIND_INPUT, 0, ISO_TYPE_EPOLL_SLOT, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SET_FS] = {"arch_prctl.ARCH_SET_FS", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"base", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SET_GS] = {"arch_prctl.ARCH_SET_GS", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"base", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_FS] = {"arch_prctl.ARCH_GET_FS", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"base", ISO_KIND_OUTPUT, 0, ISO_TYPE_ADDRESS, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_GS] = {"arch_prctl.ARCH_GET_GS", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"base", ISO_KIND_OUTPUT, 0, ISO_TYPE_ADDRESS, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SET_CPUID] = {"arch_prctl.ARCH_SET_CPUID", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"enabled", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_CPUID] = {"arch_prctl.ARCH_GET_CPUID", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_XCOMP_SUPP] = {"arch_prctl.ARCH_GET_XCOMP_SUPP", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"components", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_XCOMP_PERM] = {"arch_prctl.ARCH_GET_XCOMP_PERM", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"components", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_XCOMP_GUEST_PERM] = {"arch_prctl.ARCH_GET_XCOMP_GUEST_PERM", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"components", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_REQ_XCOMP_PERM] = {"arch_prctl.ARCH_REQ_XCOMP_PERM", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"component", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_REQ_XCOMP_GUEST_PERM] = {"arch_prctl.ARCH_REQ_XCOMP_GUEST_PERM", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"component", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SHSTK_ENABLE] = {"arch_prctl.ARCH_SHSTK_ENABLE", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"features", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SHSTK_DISABLE] = {"arch_prctl.ARCH_SHSTK_DISABLE", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"features", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SHSTK_LOCK] = {"arch_prctl.ARCH_SHSTK_LOCK", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"features", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SHSTK_UNLOCK] = {"arch_prctl.ARCH_SHSTK_UNLOCK", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"features", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_SHSTK_STATUS] = {"arch_prctl.ARCH_SHSTK_STATUS", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"features", ISO_KIND_OUTPUT, 0, ISO_TYPE_ULONG, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_CET_STATUS] = {"arch_prctl.ARCH_CET_STATUS", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_UNTAG_MASK] = {"arch_prctl.ARCH_GET_UNTAG_MASK", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"bits", ISO_KIND_OUTPUT, 0, ISO_TYPE_ULONG, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_GET_MAX_TAG_BITS] = {"arch_prctl.ARCH_GET_MAX_TAG_BITS", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"bits", ISO_KIND_OUTPUT, 0, ISO_TYPE_ULONG, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_ENABLE_TAGGED_ADDR] = {"arch_prctl.ARCH_ENABLE_TAGGED_ADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"bits", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_FORCE_TAGGED_SVA] = {"arch_prctl.ARCH_FORCE_TAGGED_SVA", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_ARCH_PRCTL_ARCH_MAP_VDSO_64] = {"arch_prctl.ARCH_MAP_VDSO_64", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_MAP_VDSO_32] = {"arch_prctl.ARCH_MAP_VDSO_32", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_ARCH_PRCTL_ARCH_MAP_VDSO_X32] = {"arch_prctl.ARCH_MAP_VDSO_X32", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_CACHEFLUSH] = {"cacheflush", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"start", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"end", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_RISCV_FLUSH_ICACHE] = {"riscv_flush_icache", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"start", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"end", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_RISCV_HWPROBE] = {"riscv_hwprobe", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
+        {"features", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_PROCESSOR_FEATURE, true},
+        {"count", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"cpus_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"cpus", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_PROBE_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_S390_GUARDED_STORAGE] = {"s390_guarded_storage", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"change", ISO_KIND_SET, ISO_SET_GUARDED_STORAGE_CHANGE, ISO_TYPE_BYTES, true},
+        {"control", ISO_KIND_INPUT, 0, ISO_TYPE_GUARDED_STORAGE, true},
+    }},
+    [ISO_OP_S390_RUNTIME_INSTR] = {"s390_runtime_instr", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"change", ISO_KIND_SET, ISO_SET_INSTRUMENTATION_CHANGE, ISO_TYPE_BYTES, true},
+        {"signal", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_S390_STHYI] = {"s390_sthyi", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"function", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"buf", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"code", ISO_KIND_OUTPUT, 0, ISO_TYPE_U64, true},
+        {"flags", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_QUOTACTL_QCMD_QUOTAON] = {"quotactl.QCMD_QUOTAON", RESULT(ISO_KIND_UNSIGNED, 0), false, 5, (const struct iso_argument[]){
         {"type", ISO_KIND_SET, ISO_SET_QUOTA_TYPE, ISO_TYPE_BYTES, true},
@@ -4202,6 +5259,113 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     [ISO_OP_SECCOMP_SECCOMP_GET_NOTIF_SIZES] = {"seccomp.SECCOMP_GET_NOTIF_SIZES", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
         {"sizes", ISO_KIND_OUTPUT, 0, ISO_TYPE_SECCOMP_NOTIFICATION_SIZES, true},
+    }},
+    [ISO_OP_GETPRIORITY_PRIO_PROCESS] = {"getpriority.PRIO_PROCESS", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETPRIORITY_PRIO_PGRP] = {"getpriority.PRIO_PGRP", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"group", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETPRIORITY_PRIO_USER] = {"getpriority.PRIO_USER", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"user", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETPRIORITY_PRIO_PROCESS] = {"setpriority.PRIO_PROCESS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETPRIORITY_PRIO_PGRP] = {"setpriority.PRIO_PGRP", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"group", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETPRIORITY_PRIO_USER] = {"setpriority.PRIO_USER", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"user", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_NICE] = {"nice", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"increment", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOPRIO_GET_IOPRIO_WHO_PROCESS] = {"ioprio_get.IOPRIO_WHO_PROCESS", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOPRIO_GET_IOPRIO_WHO_PGRP] = {"ioprio_get.IOPRIO_WHO_PGRP", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"group", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOPRIO_GET_IOPRIO_WHO_USER] = {"ioprio_get.IOPRIO_WHO_USER", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"user", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOPRIO_SET_IOPRIO_WHO_PROCESS] = {"ioprio_set.IOPRIO_WHO_PROCESS", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOPRIO_SET_IOPRIO_WHO_PGRP] = {"ioprio_set.IOPRIO_WHO_PGRP", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"group", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_IOPRIO_SET_IOPRIO_WHO_USER] = {"ioprio_set.IOPRIO_WHO_USER", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"user", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SCHED_SETSCHEDULER] = {"sched_setscheduler", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"policy", ISO_KIND_SET, ISO_SET_SCHEDULING_POLICY, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_INPUT, 0, ISO_TYPE_SCHEDULING_PRIORITY, true},
+    }},
+    [ISO_OP_SCHED_GETSCHEDULER] = {"sched_getscheduler", RESULT(ISO_KIND_SET, ISO_SET_SCHEDULING_POLICY), false, 1, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SCHED_SETPARAM] = {"sched_setparam", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_INPUT, 0, ISO_TYPE_SCHEDULING_PRIORITY, true},
+    }},
+    [ISO_OP_SCHED_GETPARAM] = {"sched_getparam", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_OUTPUT, 0, ISO_TYPE_SCHEDULING_PRIORITY, true},
+    }},
+    [ISO_OP_SCHED_SETATTR] = {"sched_setattr", RESULT(ISO_KIND_UNSIGNED, 0), false, 13, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"attributes", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"policy", ISO_KIND_SET, ISO_SET_SCHEDULING_POLICY, ISO_TYPE_BYTES, true},
+        {"options", ISO_KIND_SET, ISO_SET_SCHEDULING_FLAGS, ISO_TYPE_BYTES, true},
+        {"nice", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"priority", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"runtime", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"deadline", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"period", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"least_use", ISO_KIND_INPUT, 0, ISO_TYPE_U32, true},
+        {"most_use", ISO_KIND_INPUT, 0, ISO_TYPE_U32, true},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SCHED_GETATTR] = {"sched_getattr", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"attributes", ISO_KIND_OUTPUT, 0, ISO_TYPE_SCHEDULING_ATTRIBUTES, true},
+        {"size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SCHED_GET_PRIORITY_MAX] = {"sched_get_priority_max", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"policy", ISO_KIND_SET, ISO_SET_SCHEDULING_POLICY, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SCHED_GET_PRIORITY_MIN] = {"sched_get_priority_min", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"policy", ISO_KIND_SET, ISO_SET_SCHEDULING_POLICY, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SCHED_RR_GET_INTERVAL] = {"sched_rr_get_interval", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"slice", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMESPEC, true},
+    }},
+    [ISO_OP_SCHED_SETAFFINITY] = {"sched_setaffinity", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"cpus", ISO_KIND_INPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SCHED_GETAFFINITY] = {"sched_getaffinity", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"size", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, false},
+        {"cpus", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_GETCPU] = {"getcpu", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"cpu", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"node", ISO_KIND_OUTPUT, 0, ISO_TYPE_U32, true},
+        {"cache", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, false},
     }},
     [ISO_OP_SETSOCKOPT_SOL_SOCKET_SO_REUSEADDR] = {"setsockopt.SOL_SOCKET.SO_REUSEADDR", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
         {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
@@ -4849,24 +6013,6 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     [ISO_OP_UPROBE] = {"uprobe", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
     [ISO_OP_URETPROBE] = {"uretprobe", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
     [ISO_OP_BREAKPOINT] = {"breakpoint", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
-    [ISO_OP_RT_SIGACTION] = {"rt_sigaction", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
-        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
-        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_SIGNAL_ACTION, true},
-        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_SIGNAL_ACTION, true},
-        {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
-    }},
-    [ISO_OP_RT_SIGPROCMASK] = {"rt_sigprocmask", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
-        {"how", ISO_KIND_SET, ISO_SET_MASK_CHANGE, ISO_TYPE_BYTES, true},
-        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_X64, true},
-        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
-        {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
-    }},
-    [ISO_OP_SIGALTSTACK] = {"sigaltstack", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
-        {"new", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
-        {"old", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
-    }},
-    [ISO_OP_RT_SIGRETURN] = {"rt_sigreturn", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
-    [ISO_OP_RESTART_SYSCALL] = {"restart_syscall", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
     [ISO_OP_KILL] = {"kill", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
         {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
@@ -4880,12 +6026,87 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
         {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
     }},
+    [ISO_OP_RT_SIGQUEUEINFO] = {"rt_sigqueueinfo", RESULT(ISO_KIND_UNSIGNED, 0), false, 8, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+        {"details", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"error", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"code", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"sender", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"user", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_RT_TGSIGQUEUEINFO] = {"rt_tgsigqueueinfo", RESULT(ISO_KIND_UNSIGNED, 0), false, 9, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"thread", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+        {"details", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"error", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"code", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"sender", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"user", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, false},
+    }},
+    [ISO_OP_PIDFD_SEND_SIGNAL] = {"pidfd_send_signal", RESULT(ISO_KIND_UNSIGNED, 0), false, 10, (const struct iso_argument[]){
+        {"pidfd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+        {"details", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"error", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"code", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"sender", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"user", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, false},
+        {"same_signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+        {"scope", ISO_KIND_SET, ISO_SET_SIGNAL_SCOPE, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_RT_SIGACTION] = {"rt_sigaction", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_SIGNAL_ACTION, true},
+        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_SIGNAL_ACTION, true},
+        {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SIGNAL] = {"signal", RESULT(ISO_KIND_HANDLER, 0), false, 2, (const struct iso_argument[]){
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+        {"handler", ISO_KIND_HANDLER, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_RT_SIGPROCMASK] = {"rt_sigprocmask", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"how", ISO_KIND_SET, ISO_SET_MASK_CHANGE, ISO_TYPE_BYTES, true},
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_X64, true},
+        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true},
+        {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SGETMASK] = {"sgetmask", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_SSETMASK] = {"ssetmask", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"mask", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SIGALTSTACK] = {"sigaltstack", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_SIGNAL_STACK, true},
+        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_SIGNAL_STACK, true},
+    }},
+    [ISO_OP_RT_SIGRETURN] = {"rt_sigreturn", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
+    [ISO_OP_RESTART_SYSCALL] = {"restart_syscall", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
     [ISO_OP_RT_SIGSUSPEND] = {"rt_sigsuspend", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
         {"mask", ISO_KIND_INPUT, 0, ISO_TYPE_WAIT_MASK, true},
         {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
     }},
-    [ISO_OP_ALARM] = {"alarm", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
-        {"seconds", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    [ISO_OP_SIGSUSPEND] = {"sigsuspend", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"mask", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_RT_SIGPENDING] = {"rt_sigpending", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"pending", ISO_KIND_OUTPUT, 0, ISO_TYPE_BYTES, true},
+        {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_RT_SIGTIMEDWAIT] = {"rt_sigtimedwait", RESULT(ISO_KIND_SET, ISO_SET_SIGNAL), false, 4, (const struct iso_argument[]){
+        {"wanted", ISO_KIND_INPUT, 0, ISO_TYPE_X64, true},
+        {"details", ISO_KIND_OUTPUT, 0, ISO_TYPE_SIGNAL_DETAILS, true},
+        {"timeout", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
+        {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SIGNALFD4] = {"signalfd4", RESULT(ISO_KIND_NEW_FD, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"wanted", ISO_KIND_INPUT, 0, ISO_TYPE_X64, true},
+        {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_SIGNALFD_FLAGS, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_SOCKET] = {"socket", RESULT(ISO_KIND_NEW_FD, 0), false, 3, (const struct iso_argument[]){
         {"family", ISO_KIND_SET, ISO_SET_ADDRESS_FAMILY, ISO_TYPE_BYTES, true},
@@ -4957,13 +6178,6 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"count", ISO_KIND_CAPACITY, 0, ISO_TYPE_BYTES, true},
         {"flags", ISO_KIND_SET, ISO_SET_RANDOM_FLAGS, ISO_TYPE_BYTES, true},
     }},
-    [ISO_OP_ARCH_PRCTL] = {"arch_prctl", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
-        {"operation", ISO_KIND_SET, ISO_SET_THREAD_STATE, ISO_TYPE_BYTES, true},
-        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
-    }},
-    [ISO_OP_SET_THREAD_AREA] = {"set_thread_area", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
-        {"segment", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
-    }},
     [ISO_OP_SET_TLS] = {"set_tls", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
         {"pointer", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
     }},
@@ -4980,11 +6194,30 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
         {"signature", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
     }},
-    [ISO_OP_FUTEX_FUTEX_WAKE_PRIVATE] = {"futex.FUTEX_WAKE_PRIVATE", RESULT(ISO_KIND_SIGNED, 0), false, 2, (const struct iso_argument[]){
-        {"word", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
-        {"count", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    [ISO_OP_GET_TLS] = {"get_tls", RESULT(ISO_KIND_ADDRESS, 0), false, 0, NULL},
+    [ISO_OP_SET_THREAD_AREA] = {"set_thread_area", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"segment", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_SEGMENT_DESCRIPTOR, true},
+    }},
+    [ISO_OP_GET_THREAD_AREA] = {"get_thread_area", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"segment", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_SEGMENT_DESCRIPTOR, true},
+    }},
+    [ISO_OP_GET_ROBUST_LIST] = {"get_robust_list", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"pid", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"head", ISO_KIND_OUTPUT, 0, ISO_TYPE_ADDRESS, true},
+        {"size", ISO_KIND_OUTPUT, 0, ISO_TYPE_SIZE, true},
+    }},
+    [ISO_OP_MAP_SHADOW_STACK] = {"map_shadow_stack", RESULT(ISO_KIND_ADDRESS, 0), false, 3, (const struct iso_argument[]){
+        {"address", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"length", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_HEX, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_MEMBARRIER] = {"membarrier", RESULT(ISO_KIND_SIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"barrier", ISO_KIND_SET, ISO_SET_BARRIER, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_BARRIER_FLAGS, ISO_TYPE_BYTES, true},
+        {"cpu", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
     }},
     [ISO_OP_SCHED_YIELD] = {"sched_yield", RESULT(ISO_KIND_UNSIGNED, 0), false, 0, NULL},
+    [ISO_OP_RSEQ_SLICE_YIELD] = {"rseq_slice_yield", RESULT(ISO_KIND_SIGNED, 0), false, 0, NULL},
     [ISO_OP_CLOCK_GETTIME] = {"clock_gettime", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
         {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
         {"now", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMESPEC, true},
@@ -4999,6 +6232,68 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"flags", ISO_KIND_SET, ISO_SET_TIMER_FLAGS, ISO_TYPE_BYTES, true},
         {"duration", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
         {"remaining", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMESPEC, true},
+    }},
+    [ISO_OP_CLOCK_SETTIME] = {"clock_settime", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
+        {"now", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
+        {"zone", ISO_KIND_INPUT, 0, ISO_TYPE_TIME_ZONE, true},
+    }},
+    [ISO_OP_CLOCK_ADJTIME] = {"clock_adjtime", RESULT(ISO_KIND_SIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
+        {"request", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false},
+        {"modes", ISO_KIND_SET, ISO_SET_TUNING_MODES, ISO_TYPE_BYTES, true},
+        {"tuning", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_CLOCK_TUNING, true},
+    }},
+    [ISO_OP_ALARM] = {"alarm", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"seconds", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_SETITIMER] = {"setitimer", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
+        {"timer", ISO_KIND_SET, ISO_SET_INTERVAL_TIMER, ISO_TYPE_BYTES, true},
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+    }},
+    [ISO_OP_GETITIMER] = {"getitimer", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"timer", ISO_KIND_SET, ISO_SET_INTERVAL_TIMER, ISO_TYPE_BYTES, true},
+        {"setting", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+    }},
+    [ISO_OP_TIMER_CREATE] = {"timer_create", RESULT(ISO_KIND_UNSIGNED, 0), false, 7, (const struct iso_argument[]){
+        {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
+        {"event", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true},
+        {"notify", ISO_KIND_SET, ISO_SET_TIMER_NOTIFICATION, ISO_TYPE_BYTES, true},
+        {"signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true},
+        {"value", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, false},
+        {"thread", ISO_KIND_PID, 0, ISO_TYPE_BYTES, true},
+        {"timer", ISO_KIND_OUTPUT, 0, ISO_TYPE_I32, true},
+    }},
+    [ISO_OP_TIMER_SETTIME] = {"timer_settime", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"timer", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_TIMER_FLAGS, ISO_TYPE_BYTES, true},
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+    }},
+    [ISO_OP_TIMER_GETTIME] = {"timer_gettime", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"timer", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+        {"setting", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+    }},
+    [ISO_OP_TIMER_GETOVERRUN] = {"timer_getoverrun", RESULT(ISO_KIND_SIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"timer", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_TIMER_DELETE] = {"timer_delete", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
+        {"timer", ISO_KIND_SIGNED, 0, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_TIMERFD_CREATE] = {"timerfd_create", RESULT(ISO_KIND_NEW_FD, 0), false, 2, (const struct iso_argument[]){
+        {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_TIMERFD_FLAGS, ISO_TYPE_BYTES, true},
+    }},
+    [ISO_OP_TIMERFD_SETTIME] = {"timerfd_settime", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"flags", ISO_KIND_SET, ISO_SET_TIMERFD_SETTING_FLAGS, ISO_TYPE_BYTES, true},
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+        {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMER_SETTING, true},
+    }},
+    [ISO_OP_TIMERFD_GETTIME] = {"timerfd_gettime", RESULT(ISO_KIND_UNSIGNED, 0), false, 2, (const struct iso_argument[]){
+        {"fd", ISO_KIND_FD, 0, ISO_TYPE_BYTES, true},
+        {"setting", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMER_SETTING, true},
     }},
     [ISO_OP_INOTIFY_INIT1] = {"inotify_init1", RESULT(ISO_KIND_NEW_FD, 0), false, 1, (const struct iso_argument[]){
         {"flags", ISO_KIND_SET, ISO_SET_INOTIFY_FLAGS, ISO_TYPE_BYTES, true},

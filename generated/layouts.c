@@ -393,6 +393,87 @@ const struct iso_layout iso_signal_as_32 = {
     .store = store_signal_as_32,
 };
 
+// 16 bits on i386, arm
+struct uid_as_16 {
+    uint8_t value[2];
+};
+_Static_assert(sizeof(struct uid_as_16) == 2, "it has the kernel's size");
+
+static void load_uid_as_16(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_uid *shadow = to;
+    const struct uid_as_16 *native = from;
+    ISO_PUT(shadow->value, iso_widen_id(ISO_LOAD(call, native->value)));
+}
+
+static void store_uid_as_16(struct iso_call *call, void *to, const void *from) {
+    struct uid_as_16 *native = to;
+    const struct iso_shadow_uid *shadow = from;
+    ISO_STORE(call, native->value, iso_narrow_id(ISO_GET(shadow->value)));
+}
+
+const struct iso_layout iso_uid_as_16 = {
+    .type = ISO_TYPE_UID,
+    .size = sizeof(struct uid_as_16),
+    .load = load_uid_as_16,
+    .store = store_uid_as_16,
+};
+
+// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct capability_version_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct capability_version_as_32) == 4, "it has the kernel's size");
+
+static void load_capability_version_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_capability_version *shadow = to;
+    const struct capability_version_as_32 *native = from;
+    ISO_PUT(shadow->value, iso_to_canonical(call, ISO_SET_CAPABILITY_VERSION, ISO_LOAD(call, native->value)));
+}
+
+static void store_capability_version_as_32(struct iso_call *call, void *to, const void *from) {
+    struct capability_version_as_32 *native = to;
+    const struct iso_shadow_capability_version *shadow = from;
+    ISO_STORE(call, native->value, iso_to_native(call, ISO_SET_CAPABILITY_VERSION, ISO_GET(shadow->value)));
+}
+
+const struct iso_layout iso_capability_version_as_32 = {
+    .type = ISO_TYPE_CAPABILITY_VERSION,
+    .size = sizeof(struct capability_version_as_32),
+    .load = load_capability_version_as_32,
+    .store = store_capability_version_as_32,
+};
+
+// struct __user_cap_data_struct on x86_64, i386, aarch64, arm, riscv64, s390x
+struct capability_sets_as_user_cap_data_struct {
+    uint8_t effective[4];
+    uint8_t permitted[4];
+    uint8_t inheritable[4];
+};
+_Static_assert(sizeof(struct capability_sets_as_user_cap_data_struct) == 12, "it has the kernel's size");
+
+static void load_capability_sets_as_user_cap_data_struct(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_capability_sets *shadow = to;
+    const struct capability_sets_as_user_cap_data_struct *native = from;
+    ISO_PUT(shadow->effective, ISO_LOAD(call, native->effective));
+    ISO_PUT(shadow->permitted, ISO_LOAD(call, native->permitted));
+    ISO_PUT(shadow->inheritable, ISO_LOAD(call, native->inheritable));
+}
+
+static void store_capability_sets_as_user_cap_data_struct(struct iso_call *call, void *to, const void *from) {
+    struct capability_sets_as_user_cap_data_struct *native = to;
+    const struct iso_shadow_capability_sets *shadow = from;
+    ISO_STORE(call, native->effective, ISO_GET(shadow->effective));
+    ISO_STORE(call, native->permitted, ISO_GET(shadow->permitted));
+    ISO_STORE(call, native->inheritable, ISO_GET(shadow->inheritable));
+}
+
+const struct iso_layout iso_capability_sets_as_user_cap_data_struct = {
+    .type = ISO_TYPE_CAPABILITY_SETS,
+    .size = sizeof(struct capability_sets_as_user_cap_data_struct),
+    .load = load_capability_sets_as_user_cap_data_struct,
+    .store = store_capability_sets_as_user_cap_data_struct,
+};
+
 // struct flock on x86_64, aarch64, riscv64, s390x
 struct file_lock_as_flock {
     uint8_t l_type[2];
@@ -1290,6 +1371,192 @@ const struct iso_layout iso_file_time_as_utimbuf_half_i386 = {
     .store = store_file_time_as_utimbuf_half_i386,
 };
 
+// 32 bits on i386, arm, x86_64, aarch64, riscv64, s390x
+struct u32_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct u32_as_32) == 4, "it has the kernel's size");
+
+static void load_u32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_u32 *shadow = to;
+    const struct u32_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_u32_as_32(struct iso_call *call, void *to, const void *from) {
+    struct u32_as_32 *native = to;
+    const struct iso_shadow_u32 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_u32_as_32 = {
+    .type = ISO_TYPE_U32,
+    .size = sizeof(struct u32_as_32),
+    .load = load_u32_as_32,
+    .store = store_u32_as_32,
+};
+
+// struct __kernel_timespec on i386, arm
+struct timespec_as_kernel_timespec {
+    uint8_t tv_sec[8];
+    uint8_t tv_nsec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_timespec) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_timespec *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, iso_long(call, ISO_LOAD_SIGNED(call, native->tv_nsec)));
+}
+
+static void store_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_timespec *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_timespec = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_timespec),
+    .load = load_timespec_as_kernel_timespec,
+    .store = store_timespec_as_kernel_timespec,
+};
+
+// struct __kernel_old_timespec on x86_64, aarch64, riscv64, s390x
+struct timespec_as_kernel_old_timespec {
+    uint8_t tv_sec[8];
+    uint8_t tv_nsec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_old_timespec) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_old_timespec *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+}
+
+static void store_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_old_timespec *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_old_timespec = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_old_timespec),
+    .load = load_timespec_as_kernel_old_timespec,
+    .store = store_timespec_as_kernel_old_timespec,
+};
+
+// struct __kernel_old_timespec on i386, arm
+struct timespec_as_kernel_old_timespec_i386 {
+    uint8_t tv_sec[4];
+    uint8_t tv_nsec[4];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_old_timespec_i386) == 8, "it has the kernel's size");
+
+static void load_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_old_timespec_i386 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+}
+
+static void store_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_old_timespec_i386 *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_old_timespec_i386 = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_old_timespec_i386),
+    .load = load_timespec_as_kernel_old_timespec_i386,
+    .store = store_timespec_as_kernel_old_timespec_i386,
+};
+
+// 64 bits on i386, arm, x86_64, aarch64, riscv64, s390x
+struct x64_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct x64_as_64) == 8, "it has the kernel's size");
+
+static void load_x64_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_x64 *shadow = to;
+    const struct x64_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_x64_as_64(struct iso_call *call, void *to, const void *from) {
+    struct x64_as_64 *native = to;
+    const struct iso_shadow_x64 *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_x64_as_64 = {
+    .type = ISO_TYPE_X64,
+    .size = sizeof(struct x64_as_64),
+    .load = load_x64_as_64,
+    .store = store_x64_as_64,
+};
+
+// struct __kernel_timespec on x86_64, aarch64, riscv64, s390x
+struct timespec_as_kernel_timespec_x86_64 {
+    uint8_t tv_sec[8];
+    uint8_t tv_nsec[8];
+};
+_Static_assert(sizeof(struct timespec_as_kernel_timespec_x86_64) == 16, "it has the kernel's size");
+
+static void load_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_kernel_timespec_x86_64 *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
+}
+
+static void store_timespec_as_kernel_timespec_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_kernel_timespec_x86_64 *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
+}
+
+const struct iso_layout iso_timespec_as_kernel_timespec_x86_64 = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_kernel_timespec_x86_64),
+    .load = load_timespec_as_kernel_timespec_x86_64,
+    .store = store_timespec_as_kernel_timespec_x86_64,
+};
+
+// struct futex_waitv on x86_64, i386, aarch64, arm, riscv64, s390x
+struct futex_waiter_as_futex_waitv {
+    uint8_t val[8];
+    uint8_t uaddr[8];
+    uint8_t flags[4];
+    uint8_t __reserved[4];
+};
+_Static_assert(sizeof(struct futex_waiter_as_futex_waitv) == 24, "it has the kernel's size");
+
+static void load_futex_waiter_as_futex_waitv(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_futex_waiter *shadow = to;
+    const struct futex_waiter_as_futex_waitv *native = from;
+    ISO_PUT(shadow->val, ISO_LOAD(call, native->val));
+    ISO_PUT(shadow->uaddr, ISO_LOAD(call, native->uaddr) != 0);
+    ISO_PUT(shadow->flags, iso_to_canonical(call, ISO_SET_FUTEX_WORD_FLAGS, ISO_LOAD(call, native->flags)));
+    ISO_PUT(shadow->__reserved, ISO_LOAD(call, native->__reserved));
+}
+
+const struct iso_layout iso_futex_waiter_as_futex_waitv = {
+    .type = ISO_TYPE_FUTEX_WAITER,
+    .size = sizeof(struct futex_waiter_as_futex_waitv),
+    .load = load_futex_waiter_as_futex_waitv,
+};
+
 // 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct errno_as_32 {
     uint8_t value[4];
@@ -1926,31 +2193,6 @@ const struct iso_layout iso_u8_as_8 = {
     .store = store_u8_as_8,
 };
 
-// 32 bits on x86_64, i386, aarch64, arm, riscv64, s390x
-struct u32_as_32 {
-    uint8_t value[4];
-};
-_Static_assert(sizeof(struct u32_as_32) == 4, "it has the kernel's size");
-
-static void load_u32_as_32(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_u32 *shadow = to;
-    const struct u32_as_32 *native = from;
-    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
-}
-
-static void store_u32_as_32(struct iso_call *call, void *to, const void *from) {
-    struct u32_as_32 *native = to;
-    const struct iso_shadow_u32 *shadow = from;
-    ISO_STORE(call, native->value, ISO_GET(shadow->value));
-}
-
-const struct iso_layout iso_u32_as_32 = {
-    .type = ISO_TYPE_U32,
-    .size = sizeof(struct u32_as_32),
-    .load = load_u32_as_32,
-    .store = store_u32_as_32,
-};
-
 // 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
 struct i64_as_64 {
     uint8_t value[8];
@@ -2160,118 +2402,6 @@ const struct iso_layout iso_clone_range_as_file_clone_range = {
     .size = sizeof(struct clone_range_as_file_clone_range),
     .load = load_clone_range_as_file_clone_range,
     .store = store_clone_range_as_file_clone_range,
-};
-
-// struct __kernel_timespec on x86_64, aarch64, riscv64, s390x
-struct timespec_as_kernel_timespec {
-    uint8_t tv_sec[8];
-    uint8_t tv_nsec[8];
-};
-_Static_assert(sizeof(struct timespec_as_kernel_timespec) == 16, "it has the kernel's size");
-
-static void load_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_timespec *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
-    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
-}
-
-static void store_timespec_as_kernel_timespec(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_timespec *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
-    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
-}
-
-const struct iso_layout iso_timespec_as_kernel_timespec = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_timespec),
-    .load = load_timespec_as_kernel_timespec,
-    .store = store_timespec_as_kernel_timespec,
-};
-
-// struct __kernel_old_timespec on x86_64, aarch64, riscv64, s390x
-struct timespec_as_kernel_old_timespec {
-    uint8_t tv_sec[8];
-    uint8_t tv_nsec[8];
-};
-_Static_assert(sizeof(struct timespec_as_kernel_old_timespec) == 16, "it has the kernel's size");
-
-static void load_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_old_timespec *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
-    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
-}
-
-static void store_timespec_as_kernel_old_timespec(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_old_timespec *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
-    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
-}
-
-const struct iso_layout iso_timespec_as_kernel_old_timespec = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_old_timespec),
-    .load = load_timespec_as_kernel_old_timespec,
-    .store = store_timespec_as_kernel_old_timespec,
-};
-
-// struct __kernel_timespec on i386, arm
-struct timespec_as_kernel_timespec_i386 {
-    uint8_t tv_sec[8];
-    uint8_t tv_nsec[8];
-};
-_Static_assert(sizeof(struct timespec_as_kernel_timespec_i386) == 16, "it has the kernel's size");
-
-static void load_timespec_as_kernel_timespec_i386(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_timespec_i386 *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
-    ISO_PUT(shadow->tv_nsec, iso_long(call, ISO_LOAD_SIGNED(call, native->tv_nsec)));
-}
-
-static void store_timespec_as_kernel_timespec_i386(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_timespec_i386 *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
-    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
-}
-
-const struct iso_layout iso_timespec_as_kernel_timespec_i386 = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_timespec_i386),
-    .load = load_timespec_as_kernel_timespec_i386,
-    .store = store_timespec_as_kernel_timespec_i386,
-};
-
-// struct __kernel_old_timespec on i386, arm
-struct timespec_as_kernel_old_timespec_i386 {
-    uint8_t tv_sec[4];
-    uint8_t tv_nsec[4];
-};
-_Static_assert(sizeof(struct timespec_as_kernel_old_timespec_i386) == 8, "it has the kernel's size");
-
-static void load_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_timespec *shadow = to;
-    const struct timespec_as_kernel_old_timespec_i386 *native = from;
-    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
-    ISO_PUT(shadow->tv_nsec, ISO_LOAD_SIGNED(call, native->tv_nsec));
-}
-
-static void store_timespec_as_kernel_old_timespec_i386(struct iso_call *call, void *to, const void *from) {
-    struct timespec_as_kernel_old_timespec_i386 *native = to;
-    const struct iso_shadow_timespec *shadow = from;
-    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
-    ISO_STORE_SIGNED(call, native->tv_nsec, ISO_GET_SIGNED(shadow->tv_nsec));
-}
-
-const struct iso_layout iso_timespec_as_kernel_old_timespec_i386 = {
-    .type = ISO_TYPE_TIMESPEC,
-    .size = sizeof(struct timespec_as_kernel_old_timespec_i386),
-    .load = load_timespec_as_kernel_old_timespec_i386,
-    .store = store_timespec_as_kernel_old_timespec_i386,
 };
 
 // struct ifreq on x86_64, aarch64, riscv64, s390x
@@ -4371,7 +4501,7 @@ static const struct iso_choice choices_control_message_as_cmsghdr[] = {
     {0x10000001d, &iso_timespec_as_kernel_old_timeval}, // SOL_SOCKET, SO_TIMESTAMP_OLD
     {0x10000003f, &iso_socket_time_as_kernel_sock_timeval}, // SOL_SOCKET, SO_TIMESTAMP_NEW
     {0x100000023, &iso_timespec_as_kernel_old_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_OLD
-    {0x100000040, &iso_timespec_as_kernel_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
+    {0x100000040, &iso_timespec_as_kernel_timespec_x86_64}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
     {0x100000003, NULL}, // SOL_SOCKET, SCM_SECURITY
     {0x100000004, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_PIDFD
     {0x100000024, &iso_u32_as_32}, // SOL_SOCKET, SO_MARK
@@ -4470,7 +4600,7 @@ static const struct iso_choice choices_control_message_as_cmsghdr_i386[] = {
     {0x10000001d, &iso_timespec_as_kernel_old_timeval_i386}, // SOL_SOCKET, SO_TIMESTAMP_OLD
     {0x10000003f, &iso_socket_time_as_kernel_sock_timeval}, // SOL_SOCKET, SO_TIMESTAMP_NEW
     {0x100000023, &iso_timespec_as_kernel_old_timespec_i386}, // SOL_SOCKET, SO_TIMESTAMPNS_OLD
-    {0x100000040, &iso_timespec_as_kernel_timespec_i386}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
+    {0x100000040, &iso_timespec_as_kernel_timespec}, // SOL_SOCKET, SO_TIMESTAMPNS_NEW
     {0x100000003, NULL}, // SOL_SOCKET, SCM_SECURITY
     {0x100000004, &iso_new_fd_as_32}, // SOL_SOCKET, SCM_PIDFD
     {0x100000024, &iso_u32_as_32}, // SOL_SOCKET, SO_MARK
@@ -5417,6 +5547,42 @@ const struct iso_layout iso_mount_status_as_statmount = {
     .is_extensible = true,
 };
 
+// 64 bits on x86_64, aarch64, riscv64, s390x
+struct address_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct address_as_64) == 8, "it has the kernel's size");
+
+static void load_address_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_address *shadow = to;
+    const struct address_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value) != 0);
+}
+
+const struct iso_layout iso_address_as_64 = {
+    .type = ISO_TYPE_ADDRESS,
+    .size = sizeof(struct address_as_64),
+    .load = load_address_as_64,
+};
+
+// 32 bits on i386, arm
+struct address_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct address_as_32) == 4, "it has the kernel's size");
+
+static void load_address_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_address *shadow = to;
+    const struct address_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value) != 0);
+}
+
+const struct iso_layout iso_address_as_32 = {
+    .type = ISO_TYPE_ADDRESS,
+    .size = sizeof(struct address_as_32),
+    .load = load_address_as_32,
+};
+
 // struct cachestat_range on x86_64, i386, aarch64, arm, riscv64, s390x
 struct cache_range_as_cachestat_range {
     uint8_t off[8];
@@ -5779,31 +5945,6 @@ const struct iso_layout iso_posix_queue_status_as_mq_attr_i386 = {
     .store = store_posix_queue_status_as_mq_attr_i386,
 };
 
-// 16 bits on i386, arm
-struct uid_as_16 {
-    uint8_t value[2];
-};
-_Static_assert(sizeof(struct uid_as_16) == 2, "it has the kernel's size");
-
-static void load_uid_as_16(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_uid *shadow = to;
-    const struct uid_as_16 *native = from;
-    ISO_PUT(shadow->value, iso_widen_id(ISO_LOAD(call, native->value)));
-}
-
-static void store_uid_as_16(struct iso_call *call, void *to, const void *from) {
-    struct uid_as_16 *native = to;
-    const struct iso_shadow_uid *shadow = from;
-    ISO_STORE(call, native->value, iso_narrow_id(ISO_GET(shadow->value)));
-}
-
-const struct iso_layout iso_uid_as_16 = {
-    .type = ISO_TYPE_UID,
-    .size = sizeof(struct uid_as_16),
-    .load = load_uid_as_16,
-    .store = store_uid_as_16,
-};
-
 // struct rlimit64 on x86_64, i386, aarch64, arm, riscv64, s390x
 struct resource_limit_as_rlimit64 {
     uint8_t rlim_cur[8];
@@ -5886,6 +6027,185 @@ const struct iso_layout iso_resource_limit_as_rlimit_x86_64 = {
     .size = sizeof(struct resource_limit_as_rlimit_x86_64),
     .load = load_resource_limit_as_rlimit_x86_64,
     .store = store_resource_limit_as_rlimit_x86_64,
+};
+
+// struct old_rlimit on i386
+struct resource_limit_as_old_rlimit {
+    uint8_t rlim_cur[4];
+    uint8_t rlim_max[4];
+};
+_Static_assert(sizeof(struct resource_limit_as_old_rlimit) == 8, "it has the kernel's size");
+
+static void load_resource_limit_as_old_rlimit(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_resource_limit *shadow = to;
+    const struct resource_limit_as_old_rlimit *native = from;
+    ISO_PUT(shadow->rlim_cur, iso_widen_limit(ISO_LOAD(call, native->rlim_cur), 31));
+    ISO_PUT(shadow->rlim_max, iso_widen_limit(ISO_LOAD(call, native->rlim_max), 31));
+}
+
+static void store_resource_limit_as_old_rlimit(struct iso_call *call, void *to, const void *from) {
+    struct resource_limit_as_old_rlimit *native = to;
+    const struct iso_shadow_resource_limit *shadow = from;
+    ISO_STORE(call, native->rlim_cur, iso_narrow_limit(ISO_GET(shadow->rlim_cur), 31));
+    ISO_STORE(call, native->rlim_max, iso_narrow_limit(ISO_GET(shadow->rlim_max), 31));
+}
+
+const struct iso_layout iso_resource_limit_as_old_rlimit = {
+    .type = ISO_TYPE_RESOURCE_LIMIT,
+    .size = sizeof(struct resource_limit_as_old_rlimit),
+    .load = load_resource_limit_as_old_rlimit,
+    .store = store_resource_limit_as_old_rlimit,
+};
+
+// struct tms on x86_64, aarch64, riscv64, s390x
+struct process_times_as_tms {
+    uint8_t tms_utime[8];
+    uint8_t tms_stime[8];
+    uint8_t tms_cutime[8];
+    uint8_t tms_cstime[8];
+};
+_Static_assert(sizeof(struct process_times_as_tms) == 32, "it has the kernel's size");
+
+static void load_process_times_as_tms(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_process_times *shadow = to;
+    const struct process_times_as_tms *native = from;
+    ISO_PUT(shadow->tms_utime, ISO_LOAD(call, native->tms_utime));
+    ISO_PUT(shadow->tms_stime, ISO_LOAD(call, native->tms_stime));
+    ISO_PUT(shadow->tms_cutime, ISO_LOAD(call, native->tms_cutime));
+    ISO_PUT(shadow->tms_cstime, ISO_LOAD(call, native->tms_cstime));
+}
+
+static void store_process_times_as_tms(struct iso_call *call, void *to, const void *from) {
+    struct process_times_as_tms *native = to;
+    const struct iso_shadow_process_times *shadow = from;
+    ISO_STORE(call, native->tms_utime, ISO_GET(shadow->tms_utime));
+    ISO_STORE(call, native->tms_stime, ISO_GET(shadow->tms_stime));
+    ISO_STORE(call, native->tms_cutime, ISO_GET(shadow->tms_cutime));
+    ISO_STORE(call, native->tms_cstime, ISO_GET(shadow->tms_cstime));
+}
+
+const struct iso_layout iso_process_times_as_tms = {
+    .type = ISO_TYPE_PROCESS_TIMES,
+    .size = sizeof(struct process_times_as_tms),
+    .load = load_process_times_as_tms,
+    .store = store_process_times_as_tms,
+};
+
+// struct tms on i386, arm
+struct process_times_as_tms_i386 {
+    uint8_t tms_utime[4];
+    uint8_t tms_stime[4];
+    uint8_t tms_cutime[4];
+    uint8_t tms_cstime[4];
+};
+_Static_assert(sizeof(struct process_times_as_tms_i386) == 16, "it has the kernel's size");
+
+static void load_process_times_as_tms_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_process_times *shadow = to;
+    const struct process_times_as_tms_i386 *native = from;
+    ISO_PUT(shadow->tms_utime, ISO_LOAD(call, native->tms_utime));
+    ISO_PUT(shadow->tms_stime, ISO_LOAD(call, native->tms_stime));
+    ISO_PUT(shadow->tms_cutime, ISO_LOAD(call, native->tms_cutime));
+    ISO_PUT(shadow->tms_cstime, ISO_LOAD(call, native->tms_cstime));
+}
+
+static void store_process_times_as_tms_i386(struct iso_call *call, void *to, const void *from) {
+    struct process_times_as_tms_i386 *native = to;
+    const struct iso_shadow_process_times *shadow = from;
+    ISO_STORE(call, native->tms_utime, iso_cut(ISO_GET(shadow->tms_utime), 32 / 8));
+    ISO_STORE(call, native->tms_stime, iso_cut(ISO_GET(shadow->tms_stime), 32 / 8));
+    ISO_STORE(call, native->tms_cutime, iso_cut(ISO_GET(shadow->tms_cutime), 32 / 8));
+    ISO_STORE(call, native->tms_cstime, iso_cut(ISO_GET(shadow->tms_cstime), 32 / 8));
+}
+
+const struct iso_layout iso_process_times_as_tms_i386 = {
+    .type = ISO_TYPE_PROCESS_TIMES,
+    .size = sizeof(struct process_times_as_tms_i386),
+    .load = load_process_times_as_tms_i386,
+    .store = store_process_times_as_tms_i386,
+};
+
+// struct kcmp_epoll_slot on x86_64, i386, aarch64, arm, riscv64, s390x
+struct epoll_slot_as_kcmp_epoll_slot {
+    uint8_t efd[4];
+    uint8_t tfd[4];
+    uint8_t toff[4];
+};
+_Static_assert(sizeof(struct epoll_slot_as_kcmp_epoll_slot) == 12, "it has the kernel's size");
+
+static void load_epoll_slot_as_kcmp_epoll_slot(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_epoll_slot *shadow = to;
+    const struct epoll_slot_as_kcmp_epoll_slot *native = from;
+    ISO_PUT(shadow->efd, ISO_LOAD_SIGNED(call, native->efd));
+    ISO_PUT(shadow->tfd, ISO_LOAD_SIGNED(call, native->tfd));
+    ISO_PUT(shadow->toff, ISO_LOAD(call, native->toff));
+}
+
+static void store_epoll_slot_as_kcmp_epoll_slot(struct iso_call *call, void *to, const void *from) {
+    struct epoll_slot_as_kcmp_epoll_slot *native = to;
+    const struct iso_shadow_epoll_slot *shadow = from;
+    ISO_STORE_SIGNED(call, native->efd, ISO_GET_SIGNED(shadow->efd));
+    ISO_STORE_SIGNED(call, native->tfd, ISO_GET_SIGNED(shadow->tfd));
+    ISO_STORE(call, native->toff, ISO_GET(shadow->toff));
+}
+
+const struct iso_layout iso_epoll_slot_as_kcmp_epoll_slot = {
+    .type = ISO_TYPE_EPOLL_SLOT,
+    .size = sizeof(struct epoll_slot_as_kcmp_epoll_slot),
+    .load = load_epoll_slot_as_kcmp_epoll_slot,
+    .store = store_epoll_slot_as_kcmp_epoll_slot,
+};
+
+// struct riscv_hwprobe on riscv64
+struct processor_feature_as_riscv_hwprobe {
+    uint8_t key[8];
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct processor_feature_as_riscv_hwprobe) == 16, "it has the kernel's size");
+
+static void load_processor_feature_as_riscv_hwprobe(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_processor_feature *shadow = to;
+    const struct processor_feature_as_riscv_hwprobe *native = from;
+    ISO_PUT(shadow->key, ISO_LOAD_SIGNED(call, native->key));
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_processor_feature_as_riscv_hwprobe(struct iso_call *call, void *to, const void *from) {
+    struct processor_feature_as_riscv_hwprobe *native = to;
+    const struct iso_shadow_processor_feature *shadow = from;
+    ISO_STORE_SIGNED(call, native->key, ISO_GET_SIGNED(shadow->key));
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_processor_feature_as_riscv_hwprobe = {
+    .type = ISO_TYPE_PROCESSOR_FEATURE,
+    .size = sizeof(struct processor_feature_as_riscv_hwprobe),
+    .load = load_processor_feature_as_riscv_hwprobe,
+    .store = store_processor_feature_as_riscv_hwprobe,
+};
+
+// struct gs_cb on s390x
+struct guarded_storage_as_gs_cb {
+    uint8_t reserved[8];
+    uint8_t gsd[8];
+    uint8_t gssm[8];
+    uint8_t gs_epl_a[8];
+};
+_Static_assert(sizeof(struct guarded_storage_as_gs_cb) == 32, "it has the kernel's size");
+
+static void load_guarded_storage_as_gs_cb(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_guarded_storage *shadow = to;
+    const struct guarded_storage_as_gs_cb *native = from;
+    ISO_PUT(shadow->reserved, ISO_LOAD(call, native->reserved));
+    ISO_PUT(shadow->gsd, ISO_LOAD(call, native->gsd));
+    ISO_PUT(shadow->gssm, ISO_LOAD(call, native->gssm));
+    ISO_PUT(shadow->gs_epl_a, ISO_LOAD(call, native->gs_epl_a) != 0);
+}
+
+const struct iso_layout iso_guarded_storage_as_gs_cb = {
+    .type = ISO_TYPE_GUARDED_STORAGE,
+    .size = sizeof(struct guarded_storage_as_gs_cb),
+    .load = load_guarded_storage_as_gs_cb,
 };
 
 // struct if_dqinfo on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -6558,6 +6878,84 @@ const struct iso_layout iso_seccomp_notification_sizes_as_seccomp_notif_sizes = 
     .store = store_seccomp_notification_sizes_as_seccomp_notif_sizes,
 };
 
+// struct sched_priority on x86_64, i386, aarch64, arm, riscv64, s390x
+struct scheduling_priority_as_sched_priority {
+    uint8_t sched_priority[4];
+};
+_Static_assert(sizeof(struct scheduling_priority_as_sched_priority) == 4, "it has the kernel's size");
+
+static void load_scheduling_priority_as_sched_priority(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_scheduling_priority *shadow = to;
+    const struct scheduling_priority_as_sched_priority *native = from;
+    ISO_PUT(shadow->sched_priority, ISO_LOAD_SIGNED(call, native->sched_priority));
+}
+
+static void store_scheduling_priority_as_sched_priority(struct iso_call *call, void *to, const void *from) {
+    struct scheduling_priority_as_sched_priority *native = to;
+    const struct iso_shadow_scheduling_priority *shadow = from;
+    ISO_STORE_SIGNED(call, native->sched_priority, ISO_GET_SIGNED(shadow->sched_priority));
+}
+
+const struct iso_layout iso_scheduling_priority_as_sched_priority = {
+    .type = ISO_TYPE_SCHEDULING_PRIORITY,
+    .size = sizeof(struct scheduling_priority_as_sched_priority),
+    .load = load_scheduling_priority_as_sched_priority,
+    .store = store_scheduling_priority_as_sched_priority,
+};
+
+// struct sched_attr on x86_64, i386, aarch64, arm, riscv64, s390x
+struct scheduling_attributes_as_sched_attr {
+    uint8_t size[4];
+    uint8_t sched_policy[4];
+    uint8_t sched_flags[8];
+    uint8_t sched_nice[4];
+    uint8_t sched_priority[4];
+    uint8_t sched_runtime[8];
+    uint8_t sched_deadline[8];
+    uint8_t sched_period[8];
+    uint8_t sched_util_min[4];
+    uint8_t sched_util_max[4];
+};
+_Static_assert(sizeof(struct scheduling_attributes_as_sched_attr) == 56, "it has the kernel's size");
+
+static void load_scheduling_attributes_as_sched_attr(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_scheduling_attributes *shadow = to;
+    const struct scheduling_attributes_as_sched_attr *native = from;
+    ISO_PUT(shadow->size, ISO_LOAD(call, native->size));
+    ISO_PUT(shadow->sched_policy, iso_to_canonical(call, ISO_SET_SCHEDULING_POLICY, ISO_LOAD_SIGNED(call, native->sched_policy)));
+    ISO_PUT(shadow->sched_flags, iso_to_canonical(call, ISO_SET_SCHEDULING_FLAGS, ISO_LOAD(call, native->sched_flags)));
+    ISO_PUT(shadow->sched_nice, ISO_LOAD_SIGNED(call, native->sched_nice));
+    ISO_PUT(shadow->sched_priority, ISO_LOAD(call, native->sched_priority));
+    ISO_PUT(shadow->sched_runtime, ISO_LOAD(call, native->sched_runtime));
+    ISO_PUT(shadow->sched_deadline, ISO_LOAD(call, native->sched_deadline));
+    ISO_PUT(shadow->sched_period, ISO_LOAD(call, native->sched_period));
+    ISO_PUT(shadow->sched_util_min, ISO_LOAD(call, native->sched_util_min));
+    ISO_PUT(shadow->sched_util_max, ISO_LOAD(call, native->sched_util_max));
+}
+
+static void store_scheduling_attributes_as_sched_attr(struct iso_call *call, void *to, const void *from) {
+    struct scheduling_attributes_as_sched_attr *native = to;
+    const struct iso_shadow_scheduling_attributes *shadow = from;
+    ISO_STORE(call, native->size, ISO_GET(shadow->size));
+    ISO_STORE_SIGNED(call, native->sched_policy, iso_to_native(call, ISO_SET_SCHEDULING_POLICY, ISO_GET_SIGNED(shadow->sched_policy)));
+    ISO_STORE(call, native->sched_flags, iso_to_native(call, ISO_SET_SCHEDULING_FLAGS, ISO_GET(shadow->sched_flags)));
+    ISO_STORE_SIGNED(call, native->sched_nice, ISO_GET_SIGNED(shadow->sched_nice));
+    ISO_STORE(call, native->sched_priority, ISO_GET(shadow->sched_priority));
+    ISO_STORE(call, native->sched_runtime, ISO_GET(shadow->sched_runtime));
+    ISO_STORE(call, native->sched_deadline, ISO_GET(shadow->sched_deadline));
+    ISO_STORE(call, native->sched_period, ISO_GET(shadow->sched_period));
+    ISO_STORE(call, native->sched_util_min, ISO_GET(shadow->sched_util_min));
+    ISO_STORE(call, native->sched_util_max, ISO_GET(shadow->sched_util_max));
+}
+
+const struct iso_layout iso_scheduling_attributes_as_sched_attr = {
+    .type = ISO_TYPE_SCHEDULING_ATTRIBUTES,
+    .size = sizeof(struct scheduling_attributes_as_sched_attr),
+    .load = load_scheduling_attributes_as_sched_attr,
+    .store = store_scheduling_attributes_as_sched_attr,
+    .is_extensible = true,
+};
+
 // struct sock_filter on x86_64, i386, aarch64, arm, riscv64, s390x
 struct socket_filter_instruction_as_sock_filter {
     uint8_t code[2];
@@ -7087,29 +7485,216 @@ const struct iso_layout iso_signal_action_as_rt_sigaction_riscv64 = {
     .load = load_signal_action_as_rt_sigaction_riscv64,
 };
 
-// 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
-struct x64_as_64 {
-    uint8_t value[8];
+// struct old_sigaction on i386, arm
+struct signal_action_as_old_sigaction {
+    uint8_t sa_handler_address[4];
+    uint8_t sa_mask[4];
+    uint8_t sa_flags[4];
+    uint8_t unused_at_12[4];
 };
-_Static_assert(sizeof(struct x64_as_64) == 8, "it has the kernel's size");
+_Static_assert(sizeof(struct signal_action_as_old_sigaction) == 16, "it has the kernel's size");
 
-static void load_x64_as_64(struct iso_call *call, void *to, const void *from) {
+static void load_signal_action_as_old_sigaction(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_action *shadow = to;
+    const struct signal_action_as_old_sigaction *native = from;
+    ISO_PUT(shadow->sa_handler, iso_handler_class(ISO_LOAD(call, native->sa_handler_address)));
+    ISO_PUT(shadow->sa_flags, iso_unless_compared(call, iso_to_canonical(call, ISO_SET_HANDLER_FLAGS, ISO_LOAD(call, native->sa_flags)), ISO_SA_RESTORER));
+    ISO_PUT(shadow->sa_mask, ISO_LOAD(call, native->sa_mask));
+}
+
+const struct iso_layout iso_signal_action_as_old_sigaction = {
+    .type = ISO_TYPE_SIGNAL_ACTION,
+    .size = sizeof(struct signal_action_as_old_sigaction),
+    .load = load_signal_action_as_old_sigaction,
+};
+
+// struct old_sigaction on s390x
+struct signal_action_as_old_sigaction_s390x {
+    uint8_t sa_handler_address[8];
+    uint8_t sa_mask[8];
+    uint8_t sa_flags[8];
+    uint8_t unused_at_24[8];
+};
+_Static_assert(sizeof(struct signal_action_as_old_sigaction_s390x) == 32, "it has the kernel's size");
+
+static void load_signal_action_as_old_sigaction_s390x(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_action *shadow = to;
+    const struct signal_action_as_old_sigaction_s390x *native = from;
+    ISO_PUT(shadow->sa_handler, iso_handler_class(ISO_LOAD(call, native->sa_handler_address)));
+    ISO_PUT(shadow->sa_flags, iso_unless_compared(call, iso_to_canonical(call, ISO_SET_HANDLER_FLAGS, (uint32_t)ISO_LOAD(call, native->sa_flags)), ISO_SA_RESTORER));
+    ISO_PUT(shadow->sa_mask, ISO_LOAD(call, native->sa_mask));
+}
+
+const struct iso_layout iso_signal_action_as_old_sigaction_s390x = {
+    .type = ISO_TYPE_SIGNAL_ACTION,
+    .size = sizeof(struct signal_action_as_old_sigaction_s390x),
+    .load = load_signal_action_as_old_sigaction_s390x,
+};
+
+// 32 bits on i386, arm
+struct x64_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct x64_as_32) == 4, "it has the kernel's size");
+
+static void load_x64_as_32(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_x64 *shadow = to;
-    const struct x64_as_64 *native = from;
+    const struct x64_as_32 *native = from;
     ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
 }
 
-static void store_x64_as_64(struct iso_call *call, void *to, const void *from) {
-    struct x64_as_64 *native = to;
+static void store_x64_as_32(struct iso_call *call, void *to, const void *from) {
+    struct x64_as_32 *native = to;
     const struct iso_shadow_x64 *shadow = from;
     ISO_STORE(call, native->value, ISO_GET(shadow->value));
 }
 
-const struct iso_layout iso_x64_as_64 = {
+const struct iso_layout iso_x64_as_32 = {
     .type = ISO_TYPE_X64,
-    .size = sizeof(struct x64_as_64),
-    .load = load_x64_as_64,
-    .store = store_x64_as_64,
+    .size = sizeof(struct x64_as_32),
+    .load = load_x64_as_32,
+    .store = store_x64_as_32,
+};
+
+// struct sigaltstack on x86_64, aarch64, riscv64, s390x
+struct signal_stack_as_sigaltstack {
+    uint8_t ss_sp[8];
+    uint8_t ss_flags[4];
+    uint8_t unused_at_12[4];
+    uint8_t ss_size[8];
+};
+_Static_assert(sizeof(struct signal_stack_as_sigaltstack) == 24, "it has the kernel's size");
+
+static void load_signal_stack_as_sigaltstack(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_stack *shadow = to;
+    const struct signal_stack_as_sigaltstack *native = from;
+    ISO_PUT(shadow->ss_sp, ISO_LOAD(call, native->ss_sp) != 0);
+    ISO_PUT(shadow->ss_flags, iso_to_canonical(call, ISO_SET_SIGNAL_STACK_FLAGS, ISO_LOAD(call, native->ss_flags)));
+    ISO_PUT(shadow->ss_size, ISO_LOAD(call, native->ss_size));
+}
+
+const struct iso_layout iso_signal_stack_as_sigaltstack = {
+    .type = ISO_TYPE_SIGNAL_STACK,
+    .size = sizeof(struct signal_stack_as_sigaltstack),
+    .load = load_signal_stack_as_sigaltstack,
+};
+
+// struct sigaltstack on i386, arm
+struct signal_stack_as_sigaltstack_i386 {
+    uint8_t ss_sp[4];
+    uint8_t ss_flags[4];
+    uint8_t ss_size[4];
+};
+_Static_assert(sizeof(struct signal_stack_as_sigaltstack_i386) == 12, "it has the kernel's size");
+
+static void load_signal_stack_as_sigaltstack_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_stack *shadow = to;
+    const struct signal_stack_as_sigaltstack_i386 *native = from;
+    ISO_PUT(shadow->ss_sp, ISO_LOAD(call, native->ss_sp) != 0);
+    ISO_PUT(shadow->ss_flags, iso_to_canonical(call, ISO_SET_SIGNAL_STACK_FLAGS, ISO_LOAD(call, native->ss_flags)));
+    ISO_PUT(shadow->ss_size, ISO_LOAD(call, native->ss_size));
+}
+
+const struct iso_layout iso_signal_stack_as_sigaltstack_i386 = {
+    .type = ISO_TYPE_SIGNAL_STACK,
+    .size = sizeof(struct signal_stack_as_sigaltstack_i386),
+    .load = load_signal_stack_as_sigaltstack_i386,
+};
+
+// struct siginfo on x86_64, aarch64, riscv64, s390x
+struct signal_details_as_siginfo {
+    uint8_t si_signo[4];
+    uint8_t si_errno[4];
+    uint8_t si_code[4];
+    uint8_t unused_at_12[4];
+    uint8_t _sifields__sigchld__pid[4];
+    uint8_t _sifields__sigchld__uid[4];
+    uint8_t _sifields__sigchld__status[4];
+    uint8_t unused_at_28[4];
+    uint8_t _sifields__sigchld__utime[8];
+    uint8_t _sifields__sigchld__stime[8];
+    uint8_t unused_at_48[80];
+};
+_Static_assert(sizeof(struct signal_details_as_siginfo) == 128, "it has the kernel's size");
+
+static void load_signal_details_as_siginfo(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_details *shadow = to;
+    const struct signal_details_as_siginfo *native = from;
+    ISO_PUT(shadow->si_signo, iso_to_canonical(call, ISO_SET_SIGNAL, ISO_LOAD_SIGNED(call, native->si_signo)));
+    ISO_PUT(shadow->si_errno, ISO_LOAD_SIGNED(call, native->si_errno));
+    ISO_PUT(shadow->si_code, ISO_LOAD_SIGNED(call, native->si_code));
+    ISO_PUT(shadow->si_pid, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__pid));
+    ISO_PUT(shadow->si_uid, ISO_LOAD(call, native->_sifields__sigchld__uid));
+    ISO_PUT(shadow->si_status, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__status));
+    ISO_PUT(shadow->si_utime, ISO_LOAD(call, native->_sifields__sigchld__utime));
+    ISO_PUT(shadow->si_stime, ISO_LOAD(call, native->_sifields__sigchld__stime));
+}
+
+static void store_signal_details_as_siginfo(struct iso_call *call, void *to, const void *from) {
+    struct signal_details_as_siginfo *native = to;
+    const struct iso_shadow_signal_details *shadow = from;
+    ISO_STORE_SIGNED(call, native->si_signo, iso_to_native(call, ISO_SET_SIGNAL, ISO_GET_SIGNED(shadow->si_signo)));
+    ISO_STORE_SIGNED(call, native->si_errno, ISO_GET_SIGNED(shadow->si_errno));
+    ISO_STORE_SIGNED(call, native->si_code, ISO_GET_SIGNED(shadow->si_code));
+    ISO_STORE_SIGNED(call, native->_sifields__sigchld__pid, ISO_GET_SIGNED(shadow->si_pid));
+    ISO_STORE(call, native->_sifields__sigchld__uid, ISO_GET(shadow->si_uid));
+    ISO_STORE_SIGNED(call, native->_sifields__sigchld__status, ISO_GET_SIGNED(shadow->si_status));
+    ISO_STORE(call, native->_sifields__sigchld__utime, ISO_GET(shadow->si_utime));
+    ISO_STORE(call, native->_sifields__sigchld__stime, ISO_GET(shadow->si_stime));
+}
+
+const struct iso_layout iso_signal_details_as_siginfo = {
+    .type = ISO_TYPE_SIGNAL_DETAILS,
+    .size = sizeof(struct signal_details_as_siginfo),
+    .load = load_signal_details_as_siginfo,
+    .store = store_signal_details_as_siginfo,
+};
+
+// struct siginfo on i386, arm
+struct signal_details_as_siginfo_i386 {
+    uint8_t si_signo[4];
+    uint8_t si_errno[4];
+    uint8_t si_code[4];
+    uint8_t _sifields__sigchld__pid[4];
+    uint8_t _sifields__sigchld__uid[4];
+    uint8_t _sifields__sigchld__status[4];
+    uint8_t _sifields__sigchld__utime[4];
+    uint8_t _sifields__sigchld__stime[4];
+    uint8_t unused_at_32[96];
+};
+_Static_assert(sizeof(struct signal_details_as_siginfo_i386) == 128, "it has the kernel's size");
+
+static void load_signal_details_as_siginfo_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_details *shadow = to;
+    const struct signal_details_as_siginfo_i386 *native = from;
+    ISO_PUT(shadow->si_signo, iso_to_canonical(call, ISO_SET_SIGNAL, ISO_LOAD_SIGNED(call, native->si_signo)));
+    ISO_PUT(shadow->si_errno, ISO_LOAD_SIGNED(call, native->si_errno));
+    ISO_PUT(shadow->si_code, ISO_LOAD_SIGNED(call, native->si_code));
+    ISO_PUT(shadow->si_pid, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__pid));
+    ISO_PUT(shadow->si_uid, ISO_LOAD(call, native->_sifields__sigchld__uid));
+    ISO_PUT(shadow->si_status, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__status));
+    ISO_PUT(shadow->si_utime, ISO_LOAD(call, native->_sifields__sigchld__utime));
+    ISO_PUT(shadow->si_stime, ISO_LOAD(call, native->_sifields__sigchld__stime));
+}
+
+static void store_signal_details_as_siginfo_i386(struct iso_call *call, void *to, const void *from) {
+    struct signal_details_as_siginfo_i386 *native = to;
+    const struct iso_shadow_signal_details *shadow = from;
+    ISO_STORE_SIGNED(call, native->si_signo, iso_to_native(call, ISO_SET_SIGNAL, ISO_GET_SIGNED(shadow->si_signo)));
+    ISO_STORE_SIGNED(call, native->si_errno, ISO_GET_SIGNED(shadow->si_errno));
+    ISO_STORE_SIGNED(call, native->si_code, ISO_GET_SIGNED(shadow->si_code));
+    ISO_STORE_SIGNED(call, native->_sifields__sigchld__pid, ISO_GET_SIGNED(shadow->si_pid));
+    ISO_STORE(call, native->_sifields__sigchld__uid, ISO_GET(shadow->si_uid));
+    ISO_STORE_SIGNED(call, native->_sifields__sigchld__status, ISO_GET_SIGNED(shadow->si_status));
+    ISO_STORE(call, native->_sifields__sigchld__utime, iso_cut(ISO_GET(shadow->si_utime), 32 / 8));
+    ISO_STORE(call, native->_sifields__sigchld__stime, iso_cut(ISO_GET(shadow->si_stime), 32 / 8));
+}
+
+const struct iso_layout iso_signal_details_as_siginfo_i386 = {
+    .type = ISO_TYPE_SIGNAL_DETAILS,
+    .size = sizeof(struct signal_details_as_siginfo_i386),
+    .load = load_signal_details_as_siginfo_i386,
+    .store = store_signal_details_as_siginfo_i386,
 };
 
 // struct sockaddr_ll on x86_64, i386, aarch64, arm, riscv64, s390x
@@ -7529,6 +8114,81 @@ const struct iso_layout iso_short_system_name_as_oldold_utsname = {
     .store = store_short_system_name_as_oldold_utsname,
 };
 
+// struct user_desc on x86_64, i386
+struct segment_descriptor_as_user_desc {
+    uint8_t entry_number[4];
+    uint8_t base_addr[4];
+    uint8_t limit[4];
+    uint8_t seg_32bit[1];
+    uint8_t unused_at_13[3];
+};
+_Static_assert(sizeof(struct segment_descriptor_as_user_desc) == 16, "it has the kernel's size");
+
+static void load_segment_descriptor_as_user_desc(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_descriptor *shadow = to;
+    const struct segment_descriptor_as_user_desc *native = from;
+    ISO_PUT(shadow->entry_number, ISO_LOAD_SIGNED(call, native->entry_number));
+    ISO_PUT(shadow->base_addr, ISO_LOAD(call, native->base_addr) != 0);
+    ISO_PUT(shadow->limit, ISO_LOAD(call, native->limit));
+    ISO_PUT(shadow->attributes, ISO_LOAD(call, native->seg_32bit));
+}
+
+const struct iso_layout iso_segment_descriptor_as_user_desc = {
+    .type = ISO_TYPE_SEGMENT_DESCRIPTOR,
+    .size = sizeof(struct segment_descriptor_as_user_desc),
+    .load = load_segment_descriptor_as_user_desc,
+};
+
+// 64 bits on x86_64, aarch64, riscv64, s390x
+struct size_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct size_as_64) == 8, "it has the kernel's size");
+
+static void load_size_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_size *shadow = to;
+    const struct size_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_size_as_64(struct iso_call *call, void *to, const void *from) {
+    struct size_as_64 *native = to;
+    const struct iso_shadow_size *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_size_as_64 = {
+    .type = ISO_TYPE_SIZE,
+    .size = sizeof(struct size_as_64),
+    .load = load_size_as_64,
+    .store = store_size_as_64,
+};
+
+// 32 bits on i386, arm
+struct size_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct size_as_32) == 4, "it has the kernel's size");
+
+static void load_size_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_size *shadow = to;
+    const struct size_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_size_as_32(struct iso_call *call, void *to, const void *from) {
+    struct size_as_32 *native = to;
+    const struct iso_shadow_size *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_size_as_32 = {
+    .type = ISO_TYPE_SIZE,
+    .size = sizeof(struct size_as_32),
+    .load = load_size_as_32,
+    .store = store_size_as_32,
+};
+
 // struct timezone on i386, arm, x86_64, aarch64, riscv64, s390x
 struct time_zone_as_timezone {
     uint8_t tz_minuteswest[4];
@@ -7555,4 +8215,464 @@ const struct iso_layout iso_time_zone_as_timezone = {
     .size = sizeof(struct time_zone_as_timezone),
     .load = load_time_zone_as_timezone,
     .store = store_time_zone_as_timezone,
+};
+
+// struct old_time on i386
+struct timespec_as_old_time {
+    uint8_t tv_sec[4];
+};
+_Static_assert(sizeof(struct timespec_as_old_time) == 4, "it has the kernel's size");
+
+static void load_timespec_as_old_time(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timespec *shadow = to;
+    const struct timespec_as_old_time *native = from;
+    ISO_PUT(shadow->tv_sec, ISO_LOAD_SIGNED(call, native->tv_sec));
+    ISO_PUT(shadow->tv_nsec, 0);
+}
+
+static void store_timespec_as_old_time(struct iso_call *call, void *to, const void *from) {
+    struct timespec_as_old_time *native = to;
+    const struct iso_shadow_timespec *shadow = from;
+    ISO_STORE_SIGNED(call, native->tv_sec, ISO_GET_SIGNED(shadow->tv_sec));
+}
+
+const struct iso_layout iso_timespec_as_old_time = {
+    .type = ISO_TYPE_TIMESPEC,
+    .size = sizeof(struct timespec_as_old_time),
+    .load = load_timespec_as_old_time,
+    .store = store_timespec_as_old_time,
+};
+
+// struct __kernel_timex on i386, arm
+struct clock_tuning_as_kernel_timex {
+    uint8_t modes[4];
+    uint8_t unused_at_4[4];
+    uint8_t offset[8];
+    uint8_t freq[8];
+    uint8_t maxerror[8];
+    uint8_t esterror[8];
+    uint8_t status[4];
+    uint8_t unused_at_44[4];
+    uint8_t constant[8];
+    uint8_t precision[8];
+    uint8_t tolerance[8];
+    uint8_t time_tv_sec[8];
+    uint8_t time_tv_usec[8];
+    uint8_t tick[8];
+    uint8_t ppsfreq[8];
+    uint8_t jitter[8];
+    uint8_t shift[4];
+    uint8_t unused_at_116[4];
+    uint8_t stabil[8];
+    uint8_t jitcnt[8];
+    uint8_t calcnt[8];
+    uint8_t errcnt[8];
+    uint8_t stbcnt[8];
+    uint8_t tai[4];
+    uint8_t unused_at_164[44];
+};
+_Static_assert(sizeof(struct clock_tuning_as_kernel_timex) == 208, "it has the kernel's size");
+
+static void load_clock_tuning_as_kernel_timex(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_clock_tuning *shadow = to;
+    const struct clock_tuning_as_kernel_timex *native = from;
+    ISO_PUT(shadow->modes, iso_to_canonical(call, ISO_SET_TUNING_MODES, ISO_LOAD(call, native->modes)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x8000) == 0) /* any: ADJ_OFFSET_SINGLESHOT */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 2) == 0) /* any: ADJ_FREQUENCY */)) ISO_PUT(shadow->freq, ISO_LOAD_SIGNED(call, native->freq));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 4) == 0) /* any: ADJ_MAXERROR */)) ISO_PUT(shadow->maxerror, ISO_LOAD_SIGNED(call, native->maxerror));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 8) == 0) /* any: ADJ_ESTERROR */)) ISO_PUT(shadow->esterror, ISO_LOAD_SIGNED(call, native->esterror));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 16) == 0) /* any: ADJ_STATUS */)) ISO_PUT(shadow->status, iso_to_canonical(call, ISO_SET_TUNING_STATUS, ISO_LOAD(call, native->status)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 160) == 0) /* any: ADJ_TIMECONST, ADJ_TAI */)) ISO_PUT(shadow->constant, ISO_LOAD_SIGNED(call, native->constant));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->precision, ISO_LOAD_SIGNED(call, native->precision));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->tolerance, ISO_LOAD_SIGNED(call, native->tolerance));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x100) == 0) /* any: ADJ_SETOFFSET */)) ISO_PUT(shadow->time_tv_sec, ISO_LOAD_SIGNED(call, native->time_tv_sec));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x100) == 0) /* any: ADJ_SETOFFSET */)) ISO_PUT(shadow->time_tv_usec, ISO_LOAD_SIGNED(call, native->time_tv_usec));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x4000) == 0) /* any: ADJ_TICK */)) ISO_PUT(shadow->tick, ISO_LOAD_SIGNED(call, native->tick));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->ppsfreq, ISO_LOAD_SIGNED(call, native->ppsfreq));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->jitter, ISO_LOAD_SIGNED(call, native->jitter));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->shift, ISO_LOAD_SIGNED(call, native->shift));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->stabil, ISO_LOAD_SIGNED(call, native->stabil));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->jitcnt, ISO_LOAD_SIGNED(call, native->jitcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->calcnt, ISO_LOAD_SIGNED(call, native->calcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->errcnt, ISO_LOAD_SIGNED(call, native->errcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->stbcnt, ISO_LOAD_SIGNED(call, native->stbcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->tai, ISO_LOAD_SIGNED(call, native->tai));
+}
+
+static void store_clock_tuning_as_kernel_timex(struct iso_call *call, void *to, const void *from) {
+    struct clock_tuning_as_kernel_timex *native = to;
+    const struct iso_shadow_clock_tuning *shadow = from;
+    ISO_STORE(call, native->modes, iso_to_native(call, ISO_SET_TUNING_MODES, ISO_GET(shadow->modes)));
+    ISO_STORE_SIGNED(call, native->offset, ISO_GET_SIGNED(shadow->offset));
+    ISO_STORE_SIGNED(call, native->freq, ISO_GET_SIGNED(shadow->freq));
+    ISO_STORE_SIGNED(call, native->maxerror, ISO_GET_SIGNED(shadow->maxerror));
+    ISO_STORE_SIGNED(call, native->esterror, ISO_GET_SIGNED(shadow->esterror));
+    ISO_STORE(call, native->status, iso_to_native(call, ISO_SET_TUNING_STATUS, ISO_GET(shadow->status)));
+    ISO_STORE_SIGNED(call, native->constant, ISO_GET_SIGNED(shadow->constant));
+    ISO_STORE_SIGNED(call, native->precision, ISO_GET_SIGNED(shadow->precision));
+    ISO_STORE_SIGNED(call, native->tolerance, ISO_GET_SIGNED(shadow->tolerance));
+    ISO_STORE_SIGNED(call, native->time_tv_sec, ISO_GET_SIGNED(shadow->time_tv_sec));
+    ISO_STORE_SIGNED(call, native->time_tv_usec, ISO_GET_SIGNED(shadow->time_tv_usec));
+    ISO_STORE_SIGNED(call, native->tick, ISO_GET_SIGNED(shadow->tick));
+    ISO_STORE_SIGNED(call, native->ppsfreq, ISO_GET_SIGNED(shadow->ppsfreq));
+    ISO_STORE_SIGNED(call, native->jitter, ISO_GET_SIGNED(shadow->jitter));
+    ISO_STORE_SIGNED(call, native->shift, ISO_GET_SIGNED(shadow->shift));
+    ISO_STORE_SIGNED(call, native->stabil, ISO_GET_SIGNED(shadow->stabil));
+    ISO_STORE_SIGNED(call, native->jitcnt, ISO_GET_SIGNED(shadow->jitcnt));
+    ISO_STORE_SIGNED(call, native->calcnt, ISO_GET_SIGNED(shadow->calcnt));
+    ISO_STORE_SIGNED(call, native->errcnt, ISO_GET_SIGNED(shadow->errcnt));
+    ISO_STORE_SIGNED(call, native->stbcnt, ISO_GET_SIGNED(shadow->stbcnt));
+    ISO_STORE_SIGNED(call, native->tai, ISO_GET_SIGNED(shadow->tai));
+}
+
+const struct iso_layout iso_clock_tuning_as_kernel_timex = {
+    .type = ISO_TYPE_CLOCK_TUNING,
+    .size = sizeof(struct clock_tuning_as_kernel_timex),
+    .load = load_clock_tuning_as_kernel_timex,
+    .store = store_clock_tuning_as_kernel_timex,
+};
+
+// struct timex on x86_64, aarch64, riscv64, s390x
+struct clock_tuning_as_timex {
+    uint8_t modes[4];
+    uint8_t unused_at_4[4];
+    uint8_t offset[8];
+    uint8_t freq[8];
+    uint8_t maxerror[8];
+    uint8_t esterror[8];
+    uint8_t status[4];
+    uint8_t unused_at_44[4];
+    uint8_t constant[8];
+    uint8_t precision[8];
+    uint8_t tolerance[8];
+    uint8_t time_tv_sec[8];
+    uint8_t time_tv_usec[8];
+    uint8_t tick[8];
+    uint8_t ppsfreq[8];
+    uint8_t jitter[8];
+    uint8_t shift[4];
+    uint8_t unused_at_116[4];
+    uint8_t stabil[8];
+    uint8_t jitcnt[8];
+    uint8_t calcnt[8];
+    uint8_t errcnt[8];
+    uint8_t stbcnt[8];
+    uint8_t tai[4];
+    uint8_t unused_at_164[44];
+};
+_Static_assert(sizeof(struct clock_tuning_as_timex) == 208, "it has the kernel's size");
+
+static void load_clock_tuning_as_timex(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_clock_tuning *shadow = to;
+    const struct clock_tuning_as_timex *native = from;
+    ISO_PUT(shadow->modes, iso_to_canonical(call, ISO_SET_TUNING_MODES, ISO_LOAD(call, native->modes)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x8000) == 0) /* any: ADJ_OFFSET_SINGLESHOT */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 2) == 0) /* any: ADJ_FREQUENCY */)) ISO_PUT(shadow->freq, ISO_LOAD_SIGNED(call, native->freq));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 4) == 0) /* any: ADJ_MAXERROR */)) ISO_PUT(shadow->maxerror, ISO_LOAD_SIGNED(call, native->maxerror));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 8) == 0) /* any: ADJ_ESTERROR */)) ISO_PUT(shadow->esterror, ISO_LOAD_SIGNED(call, native->esterror));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 16) == 0) /* any: ADJ_STATUS */)) ISO_PUT(shadow->status, iso_to_canonical(call, ISO_SET_TUNING_STATUS, ISO_LOAD(call, native->status)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 160) == 0) /* any: ADJ_TIMECONST, ADJ_TAI */)) ISO_PUT(shadow->constant, ISO_LOAD_SIGNED(call, native->constant));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->precision, ISO_LOAD_SIGNED(call, native->precision));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->tolerance, ISO_LOAD_SIGNED(call, native->tolerance));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x100) == 0) /* any: ADJ_SETOFFSET */)) ISO_PUT(shadow->time_tv_sec, ISO_LOAD_SIGNED(call, native->time_tv_sec));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x100) == 0) /* any: ADJ_SETOFFSET */)) ISO_PUT(shadow->time_tv_usec, ISO_LOAD_SIGNED(call, native->time_tv_usec));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x4000) == 0) /* any: ADJ_TICK */)) ISO_PUT(shadow->tick, ISO_LOAD_SIGNED(call, native->tick));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->ppsfreq, ISO_LOAD_SIGNED(call, native->ppsfreq));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->jitter, ISO_LOAD_SIGNED(call, native->jitter));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->shift, ISO_LOAD_SIGNED(call, native->shift));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->stabil, ISO_LOAD_SIGNED(call, native->stabil));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->jitcnt, ISO_LOAD_SIGNED(call, native->jitcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->calcnt, ISO_LOAD_SIGNED(call, native->calcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->errcnt, ISO_LOAD_SIGNED(call, native->errcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->stbcnt, ISO_LOAD_SIGNED(call, native->stbcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->tai, ISO_LOAD_SIGNED(call, native->tai));
+}
+
+static void store_clock_tuning_as_timex(struct iso_call *call, void *to, const void *from) {
+    struct clock_tuning_as_timex *native = to;
+    const struct iso_shadow_clock_tuning *shadow = from;
+    ISO_STORE(call, native->modes, iso_to_native(call, ISO_SET_TUNING_MODES, ISO_GET(shadow->modes)));
+    ISO_STORE_SIGNED(call, native->offset, ISO_GET_SIGNED(shadow->offset));
+    ISO_STORE_SIGNED(call, native->freq, ISO_GET_SIGNED(shadow->freq));
+    ISO_STORE_SIGNED(call, native->maxerror, ISO_GET_SIGNED(shadow->maxerror));
+    ISO_STORE_SIGNED(call, native->esterror, ISO_GET_SIGNED(shadow->esterror));
+    ISO_STORE(call, native->status, iso_to_native(call, ISO_SET_TUNING_STATUS, ISO_GET(shadow->status)));
+    ISO_STORE_SIGNED(call, native->constant, ISO_GET_SIGNED(shadow->constant));
+    ISO_STORE_SIGNED(call, native->precision, ISO_GET_SIGNED(shadow->precision));
+    ISO_STORE_SIGNED(call, native->tolerance, ISO_GET_SIGNED(shadow->tolerance));
+    ISO_STORE_SIGNED(call, native->time_tv_sec, ISO_GET_SIGNED(shadow->time_tv_sec));
+    ISO_STORE_SIGNED(call, native->time_tv_usec, ISO_GET_SIGNED(shadow->time_tv_usec));
+    ISO_STORE_SIGNED(call, native->tick, ISO_GET_SIGNED(shadow->tick));
+    ISO_STORE_SIGNED(call, native->ppsfreq, ISO_GET_SIGNED(shadow->ppsfreq));
+    ISO_STORE_SIGNED(call, native->jitter, ISO_GET_SIGNED(shadow->jitter));
+    ISO_STORE_SIGNED(call, native->shift, ISO_GET_SIGNED(shadow->shift));
+    ISO_STORE_SIGNED(call, native->stabil, ISO_GET_SIGNED(shadow->stabil));
+    ISO_STORE_SIGNED(call, native->jitcnt, ISO_GET_SIGNED(shadow->jitcnt));
+    ISO_STORE_SIGNED(call, native->calcnt, ISO_GET_SIGNED(shadow->calcnt));
+    ISO_STORE_SIGNED(call, native->errcnt, ISO_GET_SIGNED(shadow->errcnt));
+    ISO_STORE_SIGNED(call, native->stbcnt, ISO_GET_SIGNED(shadow->stbcnt));
+    ISO_STORE_SIGNED(call, native->tai, ISO_GET_SIGNED(shadow->tai));
+}
+
+const struct iso_layout iso_clock_tuning_as_timex = {
+    .type = ISO_TYPE_CLOCK_TUNING,
+    .size = sizeof(struct clock_tuning_as_timex),
+    .load = load_clock_tuning_as_timex,
+    .store = store_clock_tuning_as_timex,
+};
+
+// struct timex on i386, arm
+struct clock_tuning_as_timex_i386 {
+    uint8_t modes[4];
+    uint8_t offset[4];
+    uint8_t freq[4];
+    uint8_t maxerror[4];
+    uint8_t esterror[4];
+    uint8_t status[4];
+    uint8_t constant[4];
+    uint8_t precision[4];
+    uint8_t tolerance[4];
+    uint8_t time_tv_sec[4];
+    uint8_t time_tv_usec[4];
+    uint8_t tick[4];
+    uint8_t ppsfreq[4];
+    uint8_t jitter[4];
+    uint8_t shift[4];
+    uint8_t stabil[4];
+    uint8_t jitcnt[4];
+    uint8_t calcnt[4];
+    uint8_t errcnt[4];
+    uint8_t stbcnt[4];
+    uint8_t tai[4];
+    uint8_t unused_at_84[44];
+};
+_Static_assert(sizeof(struct clock_tuning_as_timex_i386) == 128, "it has the kernel's size");
+
+static void load_clock_tuning_as_timex_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_clock_tuning *shadow = to;
+    const struct clock_tuning_as_timex_i386 *native = from;
+    ISO_PUT(shadow->modes, iso_to_canonical(call, ISO_SET_TUNING_MODES, ISO_LOAD(call, native->modes)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x8000) == 0) /* any: ADJ_OFFSET_SINGLESHOT */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 2) == 0) /* any: ADJ_FREQUENCY */)) ISO_PUT(shadow->freq, ISO_LOAD_SIGNED(call, native->freq));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 4) == 0) /* any: ADJ_MAXERROR */)) ISO_PUT(shadow->maxerror, ISO_LOAD_SIGNED(call, native->maxerror));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 8) == 0) /* any: ADJ_ESTERROR */)) ISO_PUT(shadow->esterror, ISO_LOAD_SIGNED(call, native->esterror));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 16) == 0) /* any: ADJ_STATUS */)) ISO_PUT(shadow->status, iso_to_canonical(call, ISO_SET_TUNING_STATUS, ISO_LOAD(call, native->status)));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 160) == 0) /* any: ADJ_TIMECONST, ADJ_TAI */)) ISO_PUT(shadow->constant, ISO_LOAD_SIGNED(call, native->constant));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->precision, ISO_LOAD_SIGNED(call, native->precision));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->tolerance, ISO_LOAD_SIGNED(call, native->tolerance));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x100) == 0) /* any: ADJ_SETOFFSET */)) ISO_PUT(shadow->time_tv_sec, ISO_LOAD_SIGNED(call, native->time_tv_sec));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x100) == 0) /* any: ADJ_SETOFFSET */)) ISO_PUT(shadow->time_tv_usec, ISO_LOAD_SIGNED(call, native->time_tv_usec));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x4000) == 0) /* any: ADJ_TICK */)) ISO_PUT(shadow->tick, ISO_LOAD_SIGNED(call, native->tick));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->ppsfreq, ISO_LOAD_SIGNED(call, native->ppsfreq));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->jitter, ISO_LOAD_SIGNED(call, native->jitter));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->shift, ISO_LOAD_SIGNED(call, native->shift));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->stabil, ISO_LOAD_SIGNED(call, native->stabil));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->jitcnt, ISO_LOAD_SIGNED(call, native->jitcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->calcnt, ISO_LOAD_SIGNED(call, native->calcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->errcnt, ISO_LOAD_SIGNED(call, native->errcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->stbcnt, ISO_LOAD_SIGNED(call, native->stbcnt));
+    if (call->phase != ISO_COMPARING) ISO_PUT(shadow->tai, ISO_LOAD_SIGNED(call, native->tai));
+}
+
+static void store_clock_tuning_as_timex_i386(struct iso_call *call, void *to, const void *from) {
+    struct clock_tuning_as_timex_i386 *native = to;
+    const struct iso_shadow_clock_tuning *shadow = from;
+    ISO_STORE(call, native->modes, iso_to_native(call, ISO_SET_TUNING_MODES, ISO_GET(shadow->modes)));
+    ISO_STORE_SIGNED(call, native->offset, ISO_GET_SIGNED(shadow->offset));
+    ISO_STORE_SIGNED(call, native->freq, ISO_GET_SIGNED(shadow->freq));
+    ISO_STORE_SIGNED(call, native->maxerror, ISO_GET_SIGNED(shadow->maxerror));
+    ISO_STORE_SIGNED(call, native->esterror, ISO_GET_SIGNED(shadow->esterror));
+    ISO_STORE(call, native->status, iso_to_native(call, ISO_SET_TUNING_STATUS, ISO_GET(shadow->status)));
+    ISO_STORE_SIGNED(call, native->constant, ISO_GET_SIGNED(shadow->constant));
+    ISO_STORE_SIGNED(call, native->precision, ISO_GET_SIGNED(shadow->precision));
+    ISO_STORE_SIGNED(call, native->tolerance, ISO_GET_SIGNED(shadow->tolerance));
+    ISO_STORE_SIGNED(call, native->time_tv_sec, ISO_GET_SIGNED(shadow->time_tv_sec));
+    ISO_STORE_SIGNED(call, native->time_tv_usec, ISO_GET_SIGNED(shadow->time_tv_usec));
+    ISO_STORE_SIGNED(call, native->tick, ISO_GET_SIGNED(shadow->tick));
+    ISO_STORE_SIGNED(call, native->ppsfreq, ISO_GET_SIGNED(shadow->ppsfreq));
+    ISO_STORE_SIGNED(call, native->jitter, ISO_GET_SIGNED(shadow->jitter));
+    ISO_STORE_SIGNED(call, native->shift, ISO_GET_SIGNED(shadow->shift));
+    ISO_STORE_SIGNED(call, native->stabil, ISO_GET_SIGNED(shadow->stabil));
+    ISO_STORE_SIGNED(call, native->jitcnt, ISO_GET_SIGNED(shadow->jitcnt));
+    ISO_STORE_SIGNED(call, native->calcnt, ISO_GET_SIGNED(shadow->calcnt));
+    ISO_STORE_SIGNED(call, native->errcnt, ISO_GET_SIGNED(shadow->errcnt));
+    ISO_STORE_SIGNED(call, native->stbcnt, ISO_GET_SIGNED(shadow->stbcnt));
+    ISO_STORE_SIGNED(call, native->tai, ISO_GET_SIGNED(shadow->tai));
+}
+
+const struct iso_layout iso_clock_tuning_as_timex_i386 = {
+    .type = ISO_TYPE_CLOCK_TUNING,
+    .size = sizeof(struct clock_tuning_as_timex_i386),
+    .load = load_clock_tuning_as_timex_i386,
+    .store = store_clock_tuning_as_timex_i386,
+};
+
+// struct __kernel_old_itimerval on x86_64, aarch64, riscv64, s390x
+struct timer_setting_as_kernel_old_itimerval {
+    uint8_t it_interval_tv_sec[8];
+    uint8_t it_interval_tv_usec[8];
+    uint8_t it_value_tv_sec[8];
+    uint8_t it_value_tv_usec[8];
+};
+_Static_assert(sizeof(struct timer_setting_as_kernel_old_itimerval) == 32, "it has the kernel's size");
+
+static void load_timer_setting_as_kernel_old_itimerval(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timer_setting *shadow = to;
+    const struct timer_setting_as_kernel_old_itimerval *native = from;
+    ISO_PUT(shadow->it_interval_tv_sec, ISO_LOAD_SIGNED(call, native->it_interval_tv_sec));
+    ISO_PUT(shadow->it_interval_tv_nsec, ISO_LOAD_SIGNED(call, native->it_interval_tv_usec) * 1000);
+    ISO_PUT(shadow->it_value_tv_sec, ISO_LOAD_SIGNED(call, native->it_value_tv_sec));
+    ISO_PUT(shadow->it_value_tv_nsec, ISO_LOAD_SIGNED(call, native->it_value_tv_usec) * 1000);
+}
+
+static void store_timer_setting_as_kernel_old_itimerval(struct iso_call *call, void *to, const void *from) {
+    struct timer_setting_as_kernel_old_itimerval *native = to;
+    const struct iso_shadow_timer_setting *shadow = from;
+    ISO_STORE_SIGNED(call, native->it_interval_tv_sec, ISO_GET_SIGNED(shadow->it_interval_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_interval_tv_usec, (int64_t)ISO_GET_SIGNED(shadow->it_interval_tv_nsec) / 1000);
+    ISO_STORE_SIGNED(call, native->it_value_tv_sec, ISO_GET_SIGNED(shadow->it_value_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_usec, (int64_t)ISO_GET_SIGNED(shadow->it_value_tv_nsec) / 1000);
+}
+
+const struct iso_layout iso_timer_setting_as_kernel_old_itimerval = {
+    .type = ISO_TYPE_TIMER_SETTING,
+    .size = sizeof(struct timer_setting_as_kernel_old_itimerval),
+    .load = load_timer_setting_as_kernel_old_itimerval,
+    .store = store_timer_setting_as_kernel_old_itimerval,
+};
+
+// struct __kernel_old_itimerval on i386, arm
+struct timer_setting_as_kernel_old_itimerval_i386 {
+    uint8_t it_interval_tv_sec[4];
+    uint8_t it_interval_tv_usec[4];
+    uint8_t it_value_tv_sec[4];
+    uint8_t it_value_tv_usec[4];
+};
+_Static_assert(sizeof(struct timer_setting_as_kernel_old_itimerval_i386) == 16, "it has the kernel's size");
+
+static void load_timer_setting_as_kernel_old_itimerval_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timer_setting *shadow = to;
+    const struct timer_setting_as_kernel_old_itimerval_i386 *native = from;
+    ISO_PUT(shadow->it_interval_tv_sec, ISO_LOAD_SIGNED(call, native->it_interval_tv_sec));
+    ISO_PUT(shadow->it_interval_tv_nsec, ISO_LOAD_SIGNED(call, native->it_interval_tv_usec) * 1000);
+    ISO_PUT(shadow->it_value_tv_sec, ISO_LOAD_SIGNED(call, native->it_value_tv_sec));
+    ISO_PUT(shadow->it_value_tv_nsec, ISO_LOAD_SIGNED(call, native->it_value_tv_usec) * 1000);
+}
+
+static void store_timer_setting_as_kernel_old_itimerval_i386(struct iso_call *call, void *to, const void *from) {
+    struct timer_setting_as_kernel_old_itimerval_i386 *native = to;
+    const struct iso_shadow_timer_setting *shadow = from;
+    ISO_STORE_SIGNED(call, native->it_interval_tv_sec, ISO_GET_SIGNED(shadow->it_interval_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_interval_tv_usec, (int64_t)ISO_GET_SIGNED(shadow->it_interval_tv_nsec) / 1000);
+    ISO_STORE_SIGNED(call, native->it_value_tv_sec, ISO_GET_SIGNED(shadow->it_value_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_usec, (int64_t)ISO_GET_SIGNED(shadow->it_value_tv_nsec) / 1000);
+}
+
+const struct iso_layout iso_timer_setting_as_kernel_old_itimerval_i386 = {
+    .type = ISO_TYPE_TIMER_SETTING,
+    .size = sizeof(struct timer_setting_as_kernel_old_itimerval_i386),
+    .load = load_timer_setting_as_kernel_old_itimerval_i386,
+    .store = store_timer_setting_as_kernel_old_itimerval_i386,
+};
+
+// struct itimerspec on x86_64, aarch64, riscv64, s390x
+struct timer_setting_as_itimerspec {
+    uint8_t it_interval_tv_sec[8];
+    uint8_t it_interval_tv_nsec[8];
+    uint8_t it_value_tv_sec[8];
+    uint8_t it_value_tv_nsec[8];
+};
+_Static_assert(sizeof(struct timer_setting_as_itimerspec) == 32, "it has the kernel's size");
+
+static void load_timer_setting_as_itimerspec(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timer_setting *shadow = to;
+    const struct timer_setting_as_itimerspec *native = from;
+    ISO_PUT(shadow->it_interval_tv_sec, ISO_LOAD_SIGNED(call, native->it_interval_tv_sec));
+    ISO_PUT(shadow->it_interval_tv_nsec, ISO_LOAD_SIGNED(call, native->it_interval_tv_nsec));
+    ISO_PUT(shadow->it_value_tv_sec, ISO_LOAD_SIGNED(call, native->it_value_tv_sec));
+    ISO_PUT(shadow->it_value_tv_nsec, ISO_LOAD_SIGNED(call, native->it_value_tv_nsec));
+}
+
+static void store_timer_setting_as_itimerspec(struct iso_call *call, void *to, const void *from) {
+    struct timer_setting_as_itimerspec *native = to;
+    const struct iso_shadow_timer_setting *shadow = from;
+    ISO_STORE_SIGNED(call, native->it_interval_tv_sec, ISO_GET_SIGNED(shadow->it_interval_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_interval_tv_nsec, ISO_GET_SIGNED(shadow->it_interval_tv_nsec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_sec, ISO_GET_SIGNED(shadow->it_value_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_nsec, ISO_GET_SIGNED(shadow->it_value_tv_nsec));
+}
+
+const struct iso_layout iso_timer_setting_as_itimerspec = {
+    .type = ISO_TYPE_TIMER_SETTING,
+    .size = sizeof(struct timer_setting_as_itimerspec),
+    .load = load_timer_setting_as_itimerspec,
+    .store = store_timer_setting_as_itimerspec,
+};
+
+// struct itimerspec on i386, arm
+struct timer_setting_as_itimerspec_i386 {
+    uint8_t it_interval_tv_sec[4];
+    uint8_t it_interval_tv_nsec[4];
+    uint8_t it_value_tv_sec[4];
+    uint8_t it_value_tv_nsec[4];
+};
+_Static_assert(sizeof(struct timer_setting_as_itimerspec_i386) == 16, "it has the kernel's size");
+
+static void load_timer_setting_as_itimerspec_i386(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timer_setting *shadow = to;
+    const struct timer_setting_as_itimerspec_i386 *native = from;
+    ISO_PUT(shadow->it_interval_tv_sec, ISO_LOAD_SIGNED(call, native->it_interval_tv_sec));
+    ISO_PUT(shadow->it_interval_tv_nsec, ISO_LOAD_SIGNED(call, native->it_interval_tv_nsec));
+    ISO_PUT(shadow->it_value_tv_sec, ISO_LOAD_SIGNED(call, native->it_value_tv_sec));
+    ISO_PUT(shadow->it_value_tv_nsec, ISO_LOAD_SIGNED(call, native->it_value_tv_nsec));
+}
+
+static void store_timer_setting_as_itimerspec_i386(struct iso_call *call, void *to, const void *from) {
+    struct timer_setting_as_itimerspec_i386 *native = to;
+    const struct iso_shadow_timer_setting *shadow = from;
+    ISO_STORE_SIGNED(call, native->it_interval_tv_sec, ISO_GET_SIGNED(shadow->it_interval_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_interval_tv_nsec, ISO_GET_SIGNED(shadow->it_interval_tv_nsec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_sec, ISO_GET_SIGNED(shadow->it_value_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_nsec, ISO_GET_SIGNED(shadow->it_value_tv_nsec));
+}
+
+const struct iso_layout iso_timer_setting_as_itimerspec_i386 = {
+    .type = ISO_TYPE_TIMER_SETTING,
+    .size = sizeof(struct timer_setting_as_itimerspec_i386),
+    .load = load_timer_setting_as_itimerspec_i386,
+    .store = store_timer_setting_as_itimerspec_i386,
+};
+
+// struct __kernel_itimerspec on i386, arm
+struct timer_setting_as_kernel_itimerspec {
+    uint8_t it_interval_tv_sec[8];
+    uint8_t it_interval_tv_nsec[8];
+    uint8_t it_value_tv_sec[8];
+    uint8_t it_value_tv_nsec[8];
+};
+_Static_assert(sizeof(struct timer_setting_as_kernel_itimerspec) == 32, "it has the kernel's size");
+
+static void load_timer_setting_as_kernel_itimerspec(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_timer_setting *shadow = to;
+    const struct timer_setting_as_kernel_itimerspec *native = from;
+    ISO_PUT(shadow->it_interval_tv_sec, ISO_LOAD_SIGNED(call, native->it_interval_tv_sec));
+    ISO_PUT(shadow->it_interval_tv_nsec, iso_long(call, ISO_LOAD_SIGNED(call, native->it_interval_tv_nsec)));
+    ISO_PUT(shadow->it_value_tv_sec, ISO_LOAD_SIGNED(call, native->it_value_tv_sec));
+    ISO_PUT(shadow->it_value_tv_nsec, iso_long(call, ISO_LOAD_SIGNED(call, native->it_value_tv_nsec)));
+}
+
+static void store_timer_setting_as_kernel_itimerspec(struct iso_call *call, void *to, const void *from) {
+    struct timer_setting_as_kernel_itimerspec *native = to;
+    const struct iso_shadow_timer_setting *shadow = from;
+    ISO_STORE_SIGNED(call, native->it_interval_tv_sec, ISO_GET_SIGNED(shadow->it_interval_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_interval_tv_nsec, ISO_GET_SIGNED(shadow->it_interval_tv_nsec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_sec, ISO_GET_SIGNED(shadow->it_value_tv_sec));
+    ISO_STORE_SIGNED(call, native->it_value_tv_nsec, ISO_GET_SIGNED(shadow->it_value_tv_nsec));
+}
+
+const struct iso_layout iso_timer_setting_as_kernel_itimerspec = {
+    .type = ISO_TYPE_TIMER_SETTING,
+    .size = sizeof(struct timer_setting_as_kernel_itimerspec),
+    .load = load_timer_setting_as_kernel_itimerspec,
+    .store = store_timer_setting_as_kernel_itimerspec,
 };

@@ -16,6 +16,9 @@ extern const struct iso_layout iso_resource_usage_as_rusage_i386; // i386, arm
 extern const struct iso_layout iso_i32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_uid_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_signal_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_uid_as_16; // i386, arm
+extern const struct iso_layout iso_capability_version_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_capability_sets_as_user_cap_data_struct; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_lock_as_flock; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_file_lock_as_flock_i386; // i386, arm
 extern const struct iso_layout iso_file_lock_as_flock64; // i386
@@ -41,6 +44,13 @@ extern const struct iso_layout iso_file_time_as_kernel_old_timeval; // x86_64, s
 extern const struct iso_layout iso_file_time_as_kernel_old_timeval_i386; // i386, arm
 extern const struct iso_layout iso_file_time_as_utimbuf_half; // x86_64, s390x
 extern const struct iso_layout iso_file_time_as_utimbuf_half_i386; // i386
+extern const struct iso_layout iso_u32_as_32; // i386, arm, x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_timespec; // i386, arm
+extern const struct iso_layout iso_timespec_as_kernel_old_timespec; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_old_timespec_i386; // i386, arm
+extern const struct iso_layout iso_x64_as_64; // i386, arm, x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_kernel_timespec_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_futex_waiter_as_futex_waitv; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_errno_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_linger_as_linger; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_socket_time_as_kernel_sock_timeval; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -55,7 +65,6 @@ extern const struct iso_layout iso_terminal_settings_as_termios; // x86_64, i386
 extern const struct iso_layout iso_terminal_settings_with_speeds_as_termios2; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_window_size_as_winsize; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_u8_as_8; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_u32_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_i64_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_inode_flags_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_inode_attributes_as_fsxattr; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -63,10 +72,6 @@ extern const struct iso_layout iso_file_system_uuid_as_fsuuid2; // x86_64, i386,
 extern const struct iso_layout iso_extent_map_flags_as_32; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_file_extent_as_fiemap_extent; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_clone_range_as_file_clone_range; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_timespec; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_old_timespec; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_timespec_as_kernel_timespec_i386; // i386, arm
-extern const struct iso_layout iso_timespec_as_kernel_old_timespec_i386; // i386, arm
 extern const struct iso_layout iso_interface_address_as_ifreq; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_interface_address_as_ifreq_i386; // i386, arm
 extern const struct iso_layout iso_interface_by_index_as_ifreq; // x86_64, aarch64, riscv64, s390x
@@ -135,6 +140,8 @@ extern const struct iso_layout iso_directory_entry_as_linux_dirent64_i386; // i3
 extern const struct iso_layout iso_directory_entry_as_linux_dirent; // x86_64, s390x
 extern const struct iso_layout iso_directory_entry_as_linux_dirent_i386; // i386, arm
 extern const struct iso_layout iso_mount_status_as_statmount; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_address_as_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_address_as_32; // i386, arm
 extern const struct iso_layout iso_cache_range_as_cachestat_range; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_cache_counts_as_cachestat; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_poll_entry_as_pollfd; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -147,10 +154,15 @@ extern const struct iso_layout iso_posix_queue_mode_as_mq_attr; // x86_64, aarch
 extern const struct iso_layout iso_posix_queue_status_as_mq_attr; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_posix_queue_mode_as_mq_attr_i386; // i386, arm
 extern const struct iso_layout iso_posix_queue_status_as_mq_attr_i386; // i386, arm
-extern const struct iso_layout iso_uid_as_16; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit64; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_resource_limit_as_rlimit; // i386, arm
 extern const struct iso_layout iso_resource_limit_as_rlimit_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_resource_limit_as_old_rlimit; // i386
+extern const struct iso_layout iso_process_times_as_tms; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_process_times_as_tms_i386; // i386, arm
+extern const struct iso_layout iso_epoll_slot_as_kcmp_epoll_slot; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_processor_feature_as_riscv_hwprobe; // riscv64
+extern const struct iso_layout iso_guarded_storage_as_gs_cb; // s390x
 extern const struct iso_layout iso_quota_settings_as_if_dqinfo; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_quota_as_if_dqblk; // x86_64, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_quota_as_if_dqblk_i386; // i386
@@ -164,6 +176,8 @@ extern const struct iso_layout iso_landlock_path_rule_as_landlock_path_beneath_a
 extern const struct iso_layout iso_landlock_port_rule_as_landlock_net_port_attr; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_security_context_as_lsm_ctx; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_seccomp_notification_sizes_as_seccomp_notif_sizes; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_scheduling_priority_as_sched_priority; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_scheduling_attributes_as_sched_attr; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_socket_filter_instruction_as_sock_filter; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_ipv4_membership_as_ip_mreqn; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_ipv4_source_membership_as_ip_mreq_source; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -180,7 +194,13 @@ extern const struct iso_layout iso_packet_membership_as_packet_mreq; // x86_64, 
 extern const struct iso_layout iso_signal_action_as_rt_sigaction; // x86_64, aarch64, s390x
 extern const struct iso_layout iso_signal_action_as_rt_sigaction_i386; // i386, arm
 extern const struct iso_layout iso_signal_action_as_rt_sigaction_riscv64; // riscv64
-extern const struct iso_layout iso_x64_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_signal_action_as_old_sigaction; // i386, arm
+extern const struct iso_layout iso_signal_action_as_old_sigaction_s390x; // s390x
+extern const struct iso_layout iso_x64_as_32; // i386, arm
+extern const struct iso_layout iso_signal_stack_as_sigaltstack; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_signal_stack_as_sigaltstack_i386; // i386, arm
+extern const struct iso_layout iso_signal_details_as_siginfo; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_signal_details_as_siginfo_i386; // i386, arm
 extern const struct iso_layout iso_packet_binding_as_sockaddr_ll; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_bind_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_no_address_as_sockaddr; // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -190,6 +210,18 @@ extern const struct iso_layout iso_system_load_as_sysinfo_i386; // i386, arm
 extern const struct iso_layout iso_system_name_as_new_utsname; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_old_system_name_as_old_utsname; // i386
 extern const struct iso_layout iso_short_system_name_as_oldold_utsname; // i386
+extern const struct iso_layout iso_segment_descriptor_as_user_desc; // x86_64, i386
+extern const struct iso_layout iso_size_as_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_size_as_32; // i386, arm
 extern const struct iso_layout iso_time_zone_as_timezone; // i386, arm, x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timespec_as_old_time; // i386
+extern const struct iso_layout iso_clock_tuning_as_kernel_timex; // i386, arm
+extern const struct iso_layout iso_clock_tuning_as_timex; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_clock_tuning_as_timex_i386; // i386, arm
+extern const struct iso_layout iso_timer_setting_as_kernel_old_itimerval; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timer_setting_as_kernel_old_itimerval_i386; // i386, arm
+extern const struct iso_layout iso_timer_setting_as_itimerspec; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_timer_setting_as_itimerspec_i386; // i386, arm
+extern const struct iso_layout iso_timer_setting_as_kernel_itimerspec; // i386, arm
 
 #endif

@@ -149,6 +149,7 @@ void iso_in_strings(struct iso_call *call, unsigned argument);
 // Bit sets, kept in words (bits.c).
 void iso_in_bits(struct iso_call *call, unsigned argument, uint64_t count);
 void iso_out_bits(struct iso_call *call, unsigned argument, uint64_t count);
+void iso_out_sized_bits(struct iso_call *call, unsigned argument, uint64_t size);
 
 // Structs, and arrays of them (structs.c).
 void iso_load_struct(struct iso_call *call, const struct iso_layout *layout, uint8_t *shadow,

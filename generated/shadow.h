@@ -5,6 +5,11 @@
 
 #include "isocall.h"
 
+struct iso_shadow_address {
+    uint8_t value[8]; // address
+};
+_Static_assert(sizeof(struct iso_shadow_address) == 8, "it has no padding");
+
 struct iso_shadow_bind_address {
     uint8_t sa_family[8]; // address-family
 };
@@ -24,6 +29,43 @@ struct iso_shadow_cache_range {
     uint8_t len[8]; // u64
 };
 _Static_assert(sizeof(struct iso_shadow_cache_range) == 16, "it has no padding");
+
+struct iso_shadow_capability_sets {
+    uint8_t effective[4]; // x32
+    uint8_t permitted[4]; // x32
+    uint8_t inheritable[4]; // x32
+};
+_Static_assert(sizeof(struct iso_shadow_capability_sets) == 12, "it has no padding");
+
+struct iso_shadow_capability_version {
+    uint8_t value[8]; // capability-version
+};
+_Static_assert(sizeof(struct iso_shadow_capability_version) == 8, "it has no padding");
+
+struct iso_shadow_clock_tuning {
+    uint8_t modes[8]; // tuning-modes
+    uint8_t offset[8]; // i64
+    uint8_t freq[8]; // i64
+    uint8_t maxerror[8]; // i64
+    uint8_t esterror[8]; // i64
+    uint8_t status[8]; // tuning-status
+    uint8_t constant[8]; // i64
+    uint8_t precision[8]; // i64
+    uint8_t tolerance[8]; // i64
+    uint8_t time_tv_sec[8]; // i64
+    uint8_t time_tv_usec[8]; // i64
+    uint8_t tick[8]; // i64
+    uint8_t ppsfreq[8]; // i64
+    uint8_t jitter[8]; // i64
+    uint8_t shift[4]; // i32
+    uint8_t stabil[8]; // i64
+    uint8_t jitcnt[8]; // i64
+    uint8_t calcnt[8]; // i64
+    uint8_t errcnt[8]; // i64
+    uint8_t stbcnt[8]; // i64
+    uint8_t tai[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_clock_tuning) == 160, "it has no padding");
 
 struct iso_shadow_clone_range {
     uint8_t src_fd[4]; // fd
@@ -63,6 +105,13 @@ struct iso_shadow_epoll_event {
     uint8_t data[8]; // cookie
 };
 _Static_assert(sizeof(struct iso_shadow_epoll_event) == 16, "it has no padding");
+
+struct iso_shadow_epoll_slot {
+    uint8_t efd[4]; // i32
+    uint8_t tfd[4]; // i32
+    uint8_t toff[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_epoll_slot) == 12, "it has no padding");
 
 struct iso_shadow_errno {
     uint8_t value[8]; // errno
@@ -163,6 +212,22 @@ struct iso_shadow_free_space {
     uint8_t f_tinode[8]; // limit
 };
 _Static_assert(sizeof(struct iso_shadow_free_space) == 12, "it has no padding");
+
+struct iso_shadow_futex_waiter {
+    uint8_t val[8]; // u64
+    uint8_t uaddr[8]; // address
+    uint8_t flags[8]; // futex-word-flags
+    uint8_t __reserved[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_futex_waiter) == 28, "it has no padding");
+
+struct iso_shadow_guarded_storage {
+    uint8_t reserved[8]; // x64
+    uint8_t gsd[8]; // x64
+    uint8_t gssm[8]; // x64
+    uint8_t gs_epl_a[8]; // address
+};
+_Static_assert(sizeof(struct iso_shadow_guarded_storage) == 32, "it has no padding");
 
 struct iso_shadow_i32 {
     uint8_t value[4]; // i32
@@ -562,6 +627,20 @@ struct iso_shadow_posix_queue_status {
 };
 _Static_assert(sizeof(struct iso_shadow_posix_queue_status) == 32, "it has no padding");
 
+struct iso_shadow_process_times {
+    uint8_t tms_utime[8]; // ticks
+    uint8_t tms_stime[8]; // ticks
+    uint8_t tms_cutime[8]; // ticks
+    uint8_t tms_cstime[8]; // ticks
+};
+_Static_assert(sizeof(struct iso_shadow_process_times) == 32, "it has no padding");
+
+struct iso_shadow_processor_feature {
+    uint8_t key[8]; // i64
+    uint8_t value[8]; // x64
+};
+_Static_assert(sizeof(struct iso_shadow_processor_feature) == 16, "it has no padding");
+
 struct iso_shadow_public_key_abilities {
     uint8_t supported_ops[4]; // x32
     uint8_t key_size[4]; // u32
@@ -660,6 +739,25 @@ struct iso_shadow_resource_usage {
 };
 _Static_assert(sizeof(struct iso_shadow_resource_usage) == 144, "it has no padding");
 
+struct iso_shadow_scheduling_attributes {
+    uint8_t size[4]; // u32
+    uint8_t sched_policy[8]; // scheduling-policy
+    uint8_t sched_flags[8]; // scheduling-flags
+    uint8_t sched_nice[4]; // i32
+    uint8_t sched_priority[4]; // u32
+    uint8_t sched_runtime[8]; // u64
+    uint8_t sched_deadline[8]; // u64
+    uint8_t sched_period[8]; // u64
+    uint8_t sched_util_min[4]; // u32
+    uint8_t sched_util_max[4]; // u32
+};
+_Static_assert(sizeof(struct iso_shadow_scheduling_attributes) == 60, "it has no padding");
+
+struct iso_shadow_scheduling_priority {
+    uint8_t sched_priority[4]; // i32
+};
+_Static_assert(sizeof(struct iso_shadow_scheduling_priority) == 4, "it has no padding");
+
 struct iso_shadow_seccomp_notification_sizes {
     uint8_t seccomp_notif[2]; // u16
     uint8_t seccomp_notif_resp[2]; // u16
@@ -674,6 +772,14 @@ struct iso_shadow_security_context {
     uint8_t ctx_len[8]; // u64
 };
 _Static_assert(sizeof(struct iso_shadow_security_context) == 32, "it has no padding");
+
+struct iso_shadow_segment_descriptor {
+    uint8_t entry_number[4]; // i32
+    uint8_t base_addr[8]; // address
+    uint8_t limit[4]; // u32
+    uint8_t attributes[1]; // x8
+};
+_Static_assert(sizeof(struct iso_shadow_segment_descriptor) == 17, "it has no padding");
 
 struct iso_shadow_segment_limits {
     uint8_t shmmax[8]; // limit
@@ -781,6 +887,30 @@ struct iso_shadow_signal_action {
     uint8_t sa_mask[8]; // x64
 };
 _Static_assert(sizeof(struct iso_shadow_signal_action) == 24, "it has no padding");
+
+struct iso_shadow_signal_details {
+    uint8_t si_signo[8]; // signal
+    uint8_t si_errno[4]; // i32
+    uint8_t si_code[4]; // i32
+    uint8_t si_pid[4]; // pid
+    uint8_t si_uid[4]; // uid
+    uint8_t si_status[4]; // i32
+    uint8_t si_utime[8]; // ticks
+    uint8_t si_stime[8]; // ticks
+};
+_Static_assert(sizeof(struct iso_shadow_signal_details) == 44, "it has no padding");
+
+struct iso_shadow_signal_stack {
+    uint8_t ss_sp[8]; // address
+    uint8_t ss_flags[8]; // signal-stack-flags
+    uint8_t ss_size[8]; // size
+};
+_Static_assert(sizeof(struct iso_shadow_signal_stack) == 24, "it has no padding");
+
+struct iso_shadow_size {
+    uint8_t value[8]; // size
+};
+_Static_assert(sizeof(struct iso_shadow_size) == 8, "it has no padding");
 
 struct iso_shadow_socket_address {
     uint8_t sa_family[8]; // address-family
@@ -927,6 +1057,14 @@ struct iso_shadow_time_zone {
     uint8_t tz_dsttime[4]; // i32
 };
 _Static_assert(sizeof(struct iso_shadow_time_zone) == 8, "it has no padding");
+
+struct iso_shadow_timer_setting {
+    uint8_t it_interval_tv_sec[8]; // i64
+    uint8_t it_interval_tv_nsec[8]; // long
+    uint8_t it_value_tv_sec[8]; // i64
+    uint8_t it_value_tv_nsec[8]; // long
+};
+_Static_assert(sizeof(struct iso_shadow_timer_setting) == 32, "it has no padding");
 
 struct iso_shadow_timespec {
     uint8_t tv_sec[8]; // i64

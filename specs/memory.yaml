@@ -8,17 +8,32 @@ enums:
   memory-advice:
     names: [MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED, MADV_FREE,
             MADV_REMOVE, MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE,
-            MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK]
+            MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK, MADV_COLD, MADV_PAGEOUT,
+            MADV_POPULATE_READ, MADV_POPULATE_WRITE, MADV_DONTNEED_LOCKED, MADV_COLLAPSE,
+            MADV_GUARD_INSTALL, MADV_GUARD_REMOVE, MADV_MERGEABLE, MADV_UNMERGEABLE, MADV_HWPOISON,
+            MADV_SOFT_OFFLINE]
 
 flags:
   protection:
+    type: ulong
     names: [PROT_READ, PROT_WRITE, PROT_EXEC, PROT_GROWSDOWN, PROT_GROWSUP]
   mapping-flags:
+    type: ulong
     names: [MAP_FIXED, MAP_ANONYMOUS, MAP_GROWSDOWN, MAP_DENYWRITE, MAP_LOCKED, MAP_NORESERVE,
             MAP_POPULATE, MAP_NONBLOCK, MAP_STACK, MAP_HUGETLB, MAP_SYNC, MAP_FIXED_NOREPLACE]
     fields: {MAP_TYPE: [MAP_SHARED, MAP_PRIVATE, MAP_SHARED_VALIDATE, MAP_DROPPABLE]}
   remapping-flags:
+    type: ulong
     names: [MREMAP_MAYMOVE, MREMAP_FIXED, MREMAP_DONTUNMAP]
+  key-rights:
+    type: ulong
+    names: [PKEY_DISABLE_ACCESS, PKEY_DISABLE_WRITE]
+  pinning-flags:
+    names: [MLOCK_ONFAULT]
+  pinning-scope:
+    names: [MCL_CURRENT, MCL_FUTURE, MCL_ONFAULT]
+  write-back-flags:
+    names: [MS_ASYNC, MS_INVALIDATE, MS_SYNC]
 
 calls:
   mmap:
@@ -76,6 +91,7 @@ calls:
       address: address
       length: size
       protection: protection
+      key: i32
     returns: status
     effects: [changes-memory, executes-code]
     tier: high
@@ -86,6 +102,9 @@ calls:
         tier: none
         run: local
         why: Each loader and allocator guards its own ranges.
+    forms:
+      mprotect: {implies: {key: -1}}
+      pkey_mprotect: {}
 
   munmap:
     doc: Unmap a range of memory.
@@ -133,13 +152,132 @@ calls:
     tier: high
     run: refuse
     errno: EINVAL
-    why: Other advice reaches beyond the variant, to files or to physical pages.
+    why: Other advice takes physical pages out of use, for the whole machine.
     cases:
       - when:
           advice:
             is: [MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED,
                  MADV_FREE, MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE,
-                 MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK]
+                 MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK, MADV_COLD,
+                 MADV_PAGEOUT, MADV_POPULATE_READ, MADV_POPULATE_WRITE, MADV_DONTNEED_LOCKED,
+                 MADV_COLLAPSE, MADV_GUARD_INSTALL, MADV_GUARD_REMOVE, MADV_UNMERGEABLE]
         tier: none
         run: local
         why: *own-allocator
+      - when: {advice: {is: [MADV_REMOVE, MADV_MERGEABLE]}}
+        effects: [changes-memory, changes-process]
+        run: all
+        why: It reaches pages that other processes may share.
+
+  remap_file_pages:
+    doc: Show other pages of a shared mapping's object in a part of it.
+    args:
+      address: address
+      length: size
+      protection: protection
+      page: ulong
+      flags: mapping-flags
+    returns: status
+    effects: [changes-memory, executes-code] # if the range is executable, the new pages are too
+    tier: high
+    run: all
+
+  mseal:
+    doc: Forbid all further changes to the mappings in a range.
+    args:
+      address: address
+      length: size
+      flags: ulong
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-allocator
+
+  msync:
+    doc: Write a mapping's changes back to its file.
+    args:
+      address: address
+      length: size
+      flags: write-back-flags
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: No variant has a writable shared mapping of a file, so there is nothing to write.
+
+  mincore:
+    doc: Tell which pages of a range are in memory.
+    args:
+      address: address
+      length: size
+      resident: {out: bytes, length: length, per: 4096} # the smallest page
+    returns: status
+    effects: [inspects]
+    tier: none
+    run: local
+    why: *own-allocator
+
+  mlock2:
+    doc: Keep a range in memory.
+    args:
+      address: address
+      length: size
+      flags: pinning-flags
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-allocator
+    forms:
+      mlock: {implies: {flags: 0}}
+
+  munlock:
+    doc: Let a range be paged out again.
+    args:
+      address: address
+      length: size
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-allocator
+
+  mlockall:
+    doc: Keep the whole address space in memory.
+    args:
+      scope: pinning-scope
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-allocator
+
+  munlockall:
+    doc: Let the whole address space be paged out again.
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-allocator
+
+  pkey_alloc:
+    doc: Reserve a protection key.
+    args:
+      flags: ulong
+      rights: key-rights
+    returns: i32
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: &own-keys A key guards pages of one variant, with the means of its processor.
+
+  pkey_free:
+    doc: Give a protection key back.
+    args:
+      key: i32
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-keys

@@ -1,40 +1,32 @@
 # What a libc sets up for its thread. The data is one ABI's own, and stays inside the variant.
 version: 1
 
-headers: [asm/prctl.h, linux/futex.h]
+headers: [asm/ldt.h, linux/membarrier.h]
 
 enums:
-  thread-state:
-    names: [ARCH_SET_FS, ARCH_GET_FS, ARCH_SET_GS, ARCH_GET_GS]
+  barrier:
+    type: i32
+    names: [MEMBARRIER_CMD_QUERY, MEMBARRIER_CMD_GLOBAL, MEMBARRIER_CMD_GLOBAL_EXPEDITED,
+            MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED, MEMBARRIER_CMD_PRIVATE_EXPEDITED,
+            MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE,
+            MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE,
+            MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ,
+            MEMBARRIER_CMD_GET_REGISTRATIONS]
+
+flags:
+  barrier-flags:
+    names: [MEMBARRIER_CMD_FLAG_CPU]
+
+structs:
+  segment-descriptor:
+    native: user_desc
+    fields:
+      entry_number: i32
+      base_addr: address
+      limit: u32
+      attributes: {type: x8, from: seg_32bit} # the byte that holds all the bit-fields
 
 calls:
-  arch_prctl:
-    doc: Set or read processor state of the thread, such as its thread pointer.
-    args:
-      operation: thread-state
-      address: address
-    returns: status
-    effects: [changes-memory]
-    tier: high
-    run: refuse
-    errno: EINVAL
-    why: Other operations map a vDSO or change how instructions behave.
-    cases:
-      - when: {operation: {is: [ARCH_SET_FS, ARCH_GET_FS, ARCH_SET_GS, ARCH_GET_GS]}}
-        tier: none
-        run: local
-        why: &own-thread Each ABI sets up its threads in its own way.
-
-  set_thread_area:
-    doc: Point a segment at the thread's local storage.
-    args:
-      segment: address
-    returns: status
-    effects: [changes-memory]
-    tier: none
-    run: local
-    why: *own-thread
-
   set_tls:
     doc: Set the thread pointer.
     args:
@@ -43,7 +35,7 @@ calls:
     effects: [changes-memory]
     tier: none
     run: local
-    why: *own-thread
+    why: &own-thread Each ABI sets up its threads in its own way.
 
   set_tid_address:
     doc: Name the word that the kernel clears when the thread ends.
@@ -79,23 +71,75 @@ calls:
     run: local
     why: *own-thread
 
-  futex:
-    doc: Wait on a word of memory, or wake its waiters.
+  get_tls:
+    doc: Return the thread pointer.
+    returns: address
+    effects: [inspects]
+    tier: none
+    run: local
+    why: *own-thread
+
+  set_thread_area:
+    doc: Point a segment at the thread's local storage.
     args:
-      word: address
-      operation: command
+      segment: {inout: segment-descriptor}
+    returns: status
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-thread
+
+  get_thread_area:
+    doc: Read where a segment points.
+    args:
+      segment: {inout: segment-descriptor}
+    returns: status
+    effects: [inspects]
+    tier: none
+    run: local
+    why: *own-thread
+
+  get_robust_list:
+    doc: Read where a thread keeps its list of locks.
+    args:
+      pid: pid
+      head: {out: address}
+      size: {out: size}
+    returns: status
+    effects: [inspects]
+    tier: moderate
+    run: refuse
+    errno: EPERM
+    why: An address in another process may not fit every variant, and gives its layout away.
+    cases:
+      - when: {pid: {is: [0, self]}}
+        tier: none
+        run: local
+        why: *own-thread
+
+  map_shadow_stack:
+    doc: Map a stack for return addresses.
+    args:
+      address: address
+      length: size
+      flags: x32
+    returns: address
+    effects: [changes-memory]
+    tier: none
+    run: local
+    why: *own-thread
+
+  membarrier:
+    doc: Make other threads order their accesses to memory.
+    args:
+      barrier: barrier
+      flags: barrier-flags
+      cpu: {type: i32, when: {flags: {any: [MEMBARRIER_CMD_FLAG_CPU]}}}
     returns: i32
     effects: [waits]
     tier: none
     run: local
-    why: A private futex involves one process, whose libc takes its own locks.
-    unknown: ENOSYS
-    forms:
-      futex_time64: {}
-    commands:
-      FUTEX_WAKE_PRIVATE:
-        doc: Wake threads of this process.
-        args: {count: i32}
+    why: &only-timing It changes nothing but timing.
 
   sched_yield:
     doc: Let another thread run.
@@ -103,4 +147,12 @@ calls:
     effects: [waits]
     tier: none
     run: local
-    why: It changes nothing but timing.
+    why: *only-timing
+
+  rseq_slice_yield:
+    doc: Give back the rest of an extended time slice.
+    returns: i32
+    effects: [waits]
+    tier: none
+    run: local
+    why: *only-timing

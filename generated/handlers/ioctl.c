@@ -1027,7 +1027,7 @@ const struct iso_form iso_form_ioctl_siocgstamp_old_i386 = { // i386, arm
 
 static void ioctl_siocgstampns_new_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_TIME };
-    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec, 1);
+    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec_x86_64, 1);
 }
 
 static void ioctl_siocgstampns_old_outputs(struct iso_call *call) {
@@ -1037,7 +1037,7 @@ static void ioctl_siocgstampns_old_outputs(struct iso_call *call) {
 
 static void ioctl_siocgstampns_new_outputs_i386(struct iso_call *call) {
     enum { ARG_FD, ARG_TIME };
-    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec, 1);
 }
 
 static void ioctl_siocgstampns_old_outputs_i386(struct iso_call *call) {

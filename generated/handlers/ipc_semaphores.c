@@ -73,7 +73,7 @@ static void semtimedop_inputs_arm(struct iso_call *call) {
 static void semtimedop_time64_inputs(struct iso_call *call) {
     enum { ARG_SET, ARG_STEPS, ARG_COUNT, ARG_TIMEOUT };
     iso_in_structs(call, ARG_STEPS, &iso_semaphore_step_as_sembuf, call->values[ARG_COUNT]);
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
 }
 
 static void semop_decode(struct iso_call *call) {
@@ -86,7 +86,7 @@ static void semop_decode(struct iso_call *call) {
 static void semop_inputs(struct iso_call *call) {
     enum { ARG_SET, ARG_STEPS, ARG_COUNT, ARG_TIMEOUT };
     iso_in_structs(call, ARG_STEPS, &iso_semaphore_step_as_sembuf, call->values[ARG_COUNT]);
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_x86_64, 1);
 }
 
 static void ipc_semop_decode(struct iso_call *call) {

@@ -8,8 +8,8 @@ static void mmap_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_FLAGS, ARG_FD, ARG_OFFSET };
     call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
-    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, (uint32_t)call->words[2]);
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_MAPPING_FLAGS, (uint32_t)call->words[3]);
+    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_MAPPING_FLAGS, call->words[3]);
     if ((call->values[ARG_FLAGS] & 32) == 0 /* none: MAP_ANONYMOUS */) {
         call->values[ARG_FD] = (int32_t)call->words[4];
     }
@@ -20,8 +20,8 @@ static void mmap2_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_FLAGS, ARG_FD, ARG_OFFSET };
     call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
-    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, (uint32_t)call->words[2]);
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_MAPPING_FLAGS, (uint32_t)call->words[3]);
+    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_MAPPING_FLAGS, call->words[3]);
     if ((call->values[ARG_FLAGS] & 32) == 0 /* none: MAP_ANONYMOUS */) {
         call->values[ARG_FD] = (int32_t)call->words[4];
     }
@@ -43,16 +43,31 @@ const struct iso_form iso_form_mmap2 = { // i386, arm
 /* mprotect: Change what may be done with a range of memory. */
 
 static void mprotect_decode(struct iso_call *call) {
-    enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION };
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_KEY };
     call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
-    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, (uint32_t)call->words[2]);
+    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
+    call->values[ARG_KEY] = -1;
+}
+
+static void pkey_mprotect_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_KEY };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
+    call->values[ARG_KEY] = (int32_t)call->words[3];
 }
 
 const struct iso_form iso_form_mprotect = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_MPROTECT,
-    .word_of = {0, 1, 2},
+    .word_of = {0, 1, 2, ISO_NO_WORD},
     .decode = mprotect_decode,
+};
+
+const struct iso_form iso_form_pkey_mprotect = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MPROTECT,
+    .word_of = {0, 1, 2, 3},
+    .decode = pkey_mprotect_decode,
 };
 
 /* munmap: Unmap a range of memory. */
@@ -76,7 +91,7 @@ static void mremap_decode(struct iso_call *call) {
     call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_OLD_LENGTH] = call->words[1];
     call->values[ARG_NEW_LENGTH] = call->words[2];
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_REMAPPING_FLAGS, (uint32_t)call->words[3]);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_REMAPPING_FLAGS, call->words[3]);
     if (!((call->values[ARG_FLAGS] & 2) == 0) /* any: MREMAP_FIXED */) {
         call->values[ARG_NEW_ADDRESS] = call->words[4] != 0;
     }
@@ -114,6 +129,167 @@ const struct iso_form iso_form_madvise = { // x86_64, i386, aarch64, arm, riscv6
     .operation = ISO_OP_MADVISE,
     .word_of = {0, 1, 2},
     .decode = madvise_decode,
+};
+
+/* remap_file_pages: Show other pages of a shared mapping's object in a part of it. */
+
+static void remap_file_pages_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_PAGE, ARG_FLAGS };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
+    call->values[ARG_PAGE] = call->words[3];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_MAPPING_FLAGS, call->words[4]);
+}
+
+const struct iso_form iso_form_remap_file_pages = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_REMAP_FILE_PAGES,
+    .word_of = {0, 1, 2, 3, 4},
+    .decode = remap_file_pages_decode,
+};
+
+/* mseal: Forbid all further changes to the mappings in a range. */
+
+static void mseal_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    call->values[ARG_FLAGS] = call->words[2];
+}
+
+const struct iso_form iso_form_mseal = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MSEAL,
+    .word_of = {0, 1, 2},
+    .decode = mseal_decode,
+};
+
+/* msync: Write a mapping's changes back to its file. */
+
+static void msync_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_WRITE_BACK_FLAGS, (uint32_t)call->words[2]);
+}
+
+const struct iso_form iso_form_msync = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MSYNC,
+    .word_of = {0, 1, 2},
+    .decode = msync_decode,
+};
+
+/* mincore: Tell which pages of a range are in memory. */
+
+static void mincore_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_RESIDENT };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    iso_pointer(call, ARG_RESIDENT, call->words[2]);
+}
+
+static void mincore_outputs(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_RESIDENT };
+    iso_out_bytes(call, ARG_RESIDENT, iso_pieces(call->values[ARG_LENGTH], 4096));
+}
+
+const struct iso_form iso_form_mincore = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MINCORE,
+    .word_of = {0, 1, 2},
+    .decode = mincore_decode,
+    .outputs = mincore_outputs,
+};
+
+/* mlock2: Keep a range in memory. */
+
+static void mlock2_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_PINNING_FLAGS, (uint32_t)call->words[2]);
+}
+
+static void mlock_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    call->values[ARG_FLAGS] = 0;
+}
+
+const struct iso_form iso_form_mlock2 = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MLOCK2,
+    .word_of = {0, 1, 2},
+    .decode = mlock2_decode,
+};
+
+const struct iso_form iso_form_mlock = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MLOCK2,
+    .word_of = {0, 1, ISO_NO_WORD},
+    .decode = mlock_decode,
+};
+
+/* munlock: Let a range be paged out again. */
+
+const struct iso_form iso_form_munlock = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MUNLOCK,
+    .word_of = {0, 1},
+    .decode = munmap_decode,
+};
+
+/* mlockall: Keep the whole address space in memory. */
+
+static void mlockall_decode(struct iso_call *call) {
+    enum { ARG_SCOPE };
+    call->values[ARG_SCOPE] = iso_to_canonical(call, ISO_SET_PINNING_SCOPE, (uint32_t)call->words[0]);
+}
+
+const struct iso_form iso_form_mlockall = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MLOCKALL,
+    .word_of = {0},
+    .decode = mlockall_decode,
+};
+
+/* munlockall: Let the whole address space be paged out again. */
+
+const struct iso_form iso_form_munlockall = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MUNLOCKALL,
+};
+
+/* pkey_alloc: Reserve a protection key. */
+
+static void pkey_alloc_decode(struct iso_call *call) {
+    enum { ARG_FLAGS, ARG_RIGHTS };
+    call->values[ARG_FLAGS] = call->words[0];
+    call->values[ARG_RIGHTS] = iso_to_canonical(call, ISO_SET_KEY_RIGHTS, call->words[1]);
+}
+
+static void pkey_alloc_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+const struct iso_form iso_form_pkey_alloc = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_PKEY_ALLOC,
+    .word_of = {0, 1},
+    .decode = pkey_alloc_decode,
+};
+
+const struct iso_form iso_form_pkey_alloc_i386 = { // i386, arm
+    .operation = ISO_OP_PKEY_ALLOC,
+    .word_of = {0, 1},
+    .decode = pkey_alloc_decode,
+    .result = pkey_alloc_result,
+};
+
+/* pkey_free: Give a protection key back. */
+
+static void pkey_free_decode(struct iso_call *call) {
+    enum { ARG_KEY };
+    call->values[ARG_KEY] = (int32_t)call->words[0];
+}
+
+const struct iso_form iso_form_pkey_free = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_PKEY_FREE,
+    .word_of = {0},
+    .decode = pkey_free_decode,
 };
 
 // On i386, s390x.

@@ -426,7 +426,7 @@ static void recvmmsg_outputs_i386(struct iso_call *call) {
 
 static void recvmmsg_time64_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_MESSAGES, ARG_ADDRESS, ARG_ADDRESS_SIZE, ARG_IOV, ARG_IOV_COUNT, ARG_CONTROL, ARG_CONTROL_SIZE, ARG_MESSAGE_FLAGS, ARG_RECEIVED, ARG_COUNT, ARG_FLAGS, ARG_TIMEOUT };
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
     for (uint64_t i = 0; i < call->values[ARG_COUNT] && iso_element(call, ARG_MESSAGES, 8, i); i++) {
         continue;
     }
@@ -434,7 +434,7 @@ static void recvmmsg_time64_inputs(struct iso_call *call) {
 
 static void recvmmsg_time64_outputs(struct iso_call *call) {
     enum { ARG_FD, ARG_MESSAGES, ARG_ADDRESS, ARG_ADDRESS_SIZE, ARG_IOV, ARG_IOV_COUNT, ARG_CONTROL, ARG_CONTROL_SIZE, ARG_MESSAGE_FLAGS, ARG_RECEIVED, ARG_COUNT, ARG_FLAGS, ARG_TIMEOUT };
-    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
     for (uint64_t i = 0; i < iso_min((uint64_t)call->result, call->values[ARG_COUNT]) && iso_element(call, ARG_MESSAGES, 8, i); i++) {
         iso_out_structs(call, ARG_RECEIVED, &iso_u32_as_32, 1);
         iso_out_sized(call, ARG_ADDRESS, &iso_socket_address_as_sockaddr, iso_out_count(call, ARG_ADDRESS_SIZE, 4));

@@ -56,20 +56,20 @@ static void ppoll_failed_i386(struct iso_call *call) {
 static void ppoll_time64_inputs(struct iso_call *call) {
     enum { ARG_ENTRIES, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
     iso_in_structs(call, ARG_ENTRIES, &iso_poll_entry_as_pollfd, call->values[ARG_COUNT]);
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
     iso_in_structs(call, ARG_MASK, &iso_wait_mask_as_64, 1);
 }
 
 static void ppoll_time64_outputs(struct iso_call *call) {
     enum { ARG_ENTRIES, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
     iso_update_structs(call, ARG_ENTRIES, &iso_poll_entry_as_pollfd, call->values[ARG_COUNT]);
-    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
 }
 
 static void ppoll_time64_failed(struct iso_call *call) {
     enum { ARG_ENTRIES, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
     iso_update_structs(call, ARG_ENTRIES, &iso_poll_entry_as_pollfd, call->values[ARG_COUNT]);
-    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
 }
 
 static void poll_decode(struct iso_call *call) {
@@ -113,20 +113,20 @@ static void pause_decode(struct iso_call *call) {
 static void pause_inputs(struct iso_call *call) {
     enum { ARG_ENTRIES, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
     iso_in_structs(call, ARG_ENTRIES, &iso_poll_entry_as_pollfd, call->values[ARG_COUNT]);
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_x86_64, 1);
     iso_in_structs(call, ARG_MASK, &iso_wait_mask_as_64, 1);
 }
 
 static void pause_outputs(struct iso_call *call) {
     enum { ARG_ENTRIES, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
     iso_update_structs(call, ARG_ENTRIES, &iso_poll_entry_as_pollfd, call->values[ARG_COUNT]);
-    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
+    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_x86_64, 1);
 }
 
 static void pause_failed(struct iso_call *call) {
     enum { ARG_ENTRIES, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
     iso_update_structs(call, ARG_ENTRIES, &iso_poll_entry_as_pollfd, call->values[ARG_COUNT]);
-    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
+    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_x86_64, 1);
 }
 
 const struct iso_form iso_form_ppoll = { // x86_64, aarch64, riscv64, s390x
@@ -205,7 +205,7 @@ static void pselect6_time64_inputs(struct iso_call *call) {
     iso_in_bits(call, ARG_READABLE, iso_up_to(call->values[ARG_COUNT], INT64_MAX));
     iso_in_bits(call, ARG_WRITABLE, iso_up_to(call->values[ARG_COUNT], INT64_MAX));
     iso_in_bits(call, ARG_EXCEPTIONAL, iso_up_to(call->values[ARG_COUNT], INT64_MAX));
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
     iso_in_structs(call, ARG_MASK, &iso_wait_mask_as_64, 1);
 }
 
@@ -214,12 +214,12 @@ static void pselect6_time64_outputs(struct iso_call *call) {
     iso_out_bits(call, ARG_READABLE, iso_up_to(call->values[ARG_COUNT], INT64_MAX));
     iso_out_bits(call, ARG_WRITABLE, iso_up_to(call->values[ARG_COUNT], INT64_MAX));
     iso_out_bits(call, ARG_EXCEPTIONAL, iso_up_to(call->values[ARG_COUNT], INT64_MAX));
-    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
 }
 
 static void pselect6_time64_failed(struct iso_call *call) {
     enum { ARG_COUNT, ARG_READABLE, ARG_WRITABLE, ARG_EXCEPTIONAL, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
-    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_update_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
 }
 
 static void pselect6_inputs(struct iso_call *call) {
@@ -473,7 +473,7 @@ static void epoll_pwait2_decode(struct iso_call *call) {
 
 static void epoll_pwait2_inputs(struct iso_call *call) {
     enum { ARG_EPOLL, ARG_EVENTS, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_x86_64, 1);
     iso_in_structs(call, ARG_MASK, &iso_wait_mask_as_64, 1);
 }
 
@@ -484,7 +484,7 @@ static void epoll_pwait2_outputs(struct iso_call *call) {
 
 static void epoll_pwait2_inputs_i386(struct iso_call *call) {
     enum { ARG_EPOLL, ARG_EVENTS, ARG_COUNT, ARG_TIMEOUT, ARG_MASK, ARG_MASK_SIZE };
-    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
     iso_in_structs(call, ARG_MASK, &iso_wait_mask_as_64, 1);
 }
 

@@ -92,7 +92,7 @@ static void mq_timedsend_inputs_i386(struct iso_call *call) {
 static void mq_timedsend_time64_inputs(struct iso_call *call) {
     enum { ARG_QUEUE, ARG_MESSAGE, ARG_SIZE, ARG_PRIORITY, ARG_DEADLINE };
     iso_in_bytes(call, ARG_MESSAGE, call->values[ARG_SIZE]);
-    iso_in_structs(call, ARG_DEADLINE, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_DEADLINE, &iso_timespec_as_kernel_timespec, 1);
 }
 
 const struct iso_form iso_form_mq_timedsend = { // x86_64, aarch64, riscv64, s390x
@@ -145,7 +145,7 @@ static void mq_timedreceive_inputs_i386(struct iso_call *call) {
 
 static void mq_timedreceive_time64_inputs(struct iso_call *call) {
     enum { ARG_QUEUE, ARG_MESSAGE, ARG_SIZE, ARG_PRIORITY, ARG_DEADLINE };
-    iso_in_structs(call, ARG_DEADLINE, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_DEADLINE, &iso_timespec_as_kernel_timespec, 1);
 }
 
 const struct iso_form iso_form_mq_timedreceive = { // x86_64, aarch64, riscv64, s390x

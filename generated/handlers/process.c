@@ -60,87 +60,82 @@ const struct iso_form iso_form_gettid_i386 = { // i386, arm
     .result = getpid_result,
 };
 
-/* getuid: Read the real user id. */
+/* getpgid: Read a process's group. */
 
-static void getuid_result(struct iso_call *call) {
-    if (call->phase == ISO_COLLECTING)
-        call->result = iso_widen_id(call->result);
-    else
-        call->native_result = iso_narrow_id(call->result);
+static void getpgid_decode(struct iso_call *call) {
+    enum { ARG_PID };
+    call->values[ARG_PID] = (int32_t)call->words[0];
 }
 
-const struct iso_form iso_form_getuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETUID,
-};
-
-const struct iso_form iso_form_getuid_i386 = { // i386, arm
-    .operation = ISO_OP_GETUID,
-    .result = getuid_result,
-};
-
-/* geteuid: Read the effective user id. */
-
-const struct iso_form iso_form_geteuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETEUID,
-};
-
-const struct iso_form iso_form_geteuid_i386 = { // i386, arm
-    .operation = ISO_OP_GETEUID,
-    .result = getuid_result,
-};
-
-/* getgid: Read the real group id. */
-
-const struct iso_form iso_form_getgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETGID,
-};
-
-const struct iso_form iso_form_getgid_i386 = { // i386, arm
-    .operation = ISO_OP_GETGID,
-    .result = getuid_result,
-};
-
-/* getegid: Read the effective group id. */
-
-const struct iso_form iso_form_getegid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETEGID,
-};
-
-const struct iso_form iso_form_getegid_i386 = { // i386, arm
-    .operation = ISO_OP_GETEGID,
-    .result = getuid_result,
-};
-
-/* getgroups: Read the supplementary group ids. */
-
-static void getgroups_decode(struct iso_call *call) {
-    enum { ARG_SIZE, ARG_GROUPS };
-    iso_capacity(call, ARG_SIZE, (int32_t)call->words[0]);
-    iso_pointer(call, ARG_GROUPS, call->words[1]);
+static void getpgrp_decode(struct iso_call *call) {
+    enum { ARG_PID };
+    call->values[ARG_PID] = 0;
 }
 
-static void getgroups_outputs(struct iso_call *call) {
-    enum { ARG_SIZE, ARG_GROUPS };
-    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_32, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
+const struct iso_form iso_form_getpgid = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_GETPGID,
+    .word_of = {0},
+    .decode = getpgid_decode,
+};
+
+const struct iso_form iso_form_getpgid_i386 = { // i386, arm
+    .operation = ISO_OP_GETPGID,
+    .word_of = {0},
+    .decode = getpgid_decode,
+    .result = getpid_result,
+};
+
+const struct iso_form iso_form_getpgrp = { // x86_64, s390x
+    .operation = ISO_OP_GETPGID,
+    .word_of = {ISO_NO_WORD},
+    .decode = getpgrp_decode,
+};
+
+const struct iso_form iso_form_getpgrp_i386 = { // i386, arm
+    .operation = ISO_OP_GETPGID,
+    .word_of = {ISO_NO_WORD},
+    .decode = getpgrp_decode,
+    .result = getpid_result,
+};
+
+/* getsid: Read a process's session. */
+
+const struct iso_form iso_form_getsid = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_GETSID,
+    .word_of = {0},
+    .decode = getpgid_decode,
+};
+
+const struct iso_form iso_form_getsid_i386 = { // i386, arm
+    .operation = ISO_OP_GETSID,
+    .word_of = {0},
+    .decode = getpgid_decode,
+    .result = getpid_result,
+};
+
+/* setpgid: Move a process to a group. */
+
+static void setpgid_decode(struct iso_call *call) {
+    enum { ARG_PID, ARG_GROUP };
+    call->values[ARG_PID] = (int32_t)call->words[0];
+    call->values[ARG_GROUP] = (int32_t)call->words[1];
 }
 
-static void getgroups_outputs_i386(struct iso_call *call) {
-    enum { ARG_SIZE, ARG_GROUPS };
-    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_16, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
-}
-
-const struct iso_form iso_form_getgroups = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETGROUPS,
+const struct iso_form iso_form_setpgid = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SETPGID,
     .word_of = {0, 1},
-    .decode = getgroups_decode,
-    .outputs = getgroups_outputs,
+    .decode = setpgid_decode,
 };
 
-const struct iso_form iso_form_getgroups_i386 = { // i386, arm
-    .operation = ISO_OP_GETGROUPS,
-    .word_of = {0, 1},
-    .decode = getgroups_decode,
-    .outputs = getgroups_outputs_i386,
+/* setsid: Start a session without a terminal. */
+
+const struct iso_form iso_form_setsid = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SETSID,
+};
+
+const struct iso_form iso_form_setsid_i386 = { // i386, arm
+    .operation = ISO_OP_SETSID,
+    .result = getpid_result,
 };
 
 /* prlimit64: Read or set a resource limit. */
@@ -178,6 +173,11 @@ static void ugetrlimit_outputs(struct iso_call *call) {
 static void getrlimit_outputs(struct iso_call *call) {
     enum { ARG_PID, ARG_RESOURCE, ARG_NEW, ARG_OLD };
     iso_out_structs(call, ARG_OLD, &iso_resource_limit_as_rlimit_x86_64, 1);
+}
+
+static void getrlimit_outputs_i386(struct iso_call *call) {
+    enum { ARG_PID, ARG_RESOURCE, ARG_NEW, ARG_OLD };
+    iso_out_structs(call, ARG_OLD, &iso_resource_limit_as_old_rlimit, 1);
 }
 
 static void setrlimit_decode(struct iso_call *call) {
@@ -219,6 +219,14 @@ const struct iso_form iso_form_getrlimit = { // x86_64, aarch64, riscv64, s390x
     .decode = ugetrlimit_decode,
     .inputs = prlimit64_inputs,
     .outputs = getrlimit_outputs,
+};
+
+const struct iso_form iso_form_getrlimit_i386 = { // i386
+    .operation = ISO_OP_PRLIMIT64,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, 1},
+    .decode = ugetrlimit_decode,
+    .inputs = prlimit64_inputs,
+    .outputs = getrlimit_outputs_i386,
 };
 
 const struct iso_form iso_form_setrlimit = { // x86_64, aarch64, riscv64, s390x
@@ -268,3 +276,320 @@ const struct iso_form iso_form_getrusage_i386 = { // i386, arm
     .decode = getrusage_decode,
     .outputs = getrusage_outputs_i386,
 };
+
+/* times: Read the processor time that was used, and return the ticks since some fixed moment. */
+
+static void times_decode(struct iso_call *call) {
+    enum { ARG_USED };
+    iso_pointer(call, ARG_USED, call->words[0]);
+}
+
+static void times_outputs(struct iso_call *call) {
+    enum { ARG_USED };
+    iso_out_structs(call, ARG_USED, &iso_process_times_as_tms, 1);
+}
+
+static void times_result(struct iso_call *call) {
+    if (call->phase == ISO_DELIVERING)
+        call->native_result = iso_cut(call->result, 32 / 8);
+}
+
+static void times_outputs_i386(struct iso_call *call) {
+    enum { ARG_USED };
+    iso_out_structs(call, ARG_USED, &iso_process_times_as_tms_i386, 1);
+}
+
+const struct iso_form iso_form_times = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_TIMES,
+    .word_of = {0},
+    .decode = times_decode,
+    .outputs = times_outputs,
+};
+
+const struct iso_form iso_form_times_i386 = { // i386, arm
+    .operation = ISO_OP_TIMES,
+    .word_of = {0},
+    .decode = times_decode,
+    .result = times_result,
+    .outputs = times_outputs_i386,
+};
+
+/* personality: Set the quirks that the kernel shows the process, and return those before. */
+
+static void personality_decode(struct iso_call *call) {
+    enum { ARG_PERSONA };
+    call->values[ARG_PERSONA] = (uint32_t)call->words[0];
+}
+
+const struct iso_form iso_form_personality = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_PERSONALITY,
+    .word_of = {0},
+    .decode = personality_decode,
+};
+
+/* unshare: Stop sharing some state with other processes, or enter new namespaces. */
+
+static void unshare_decode(struct iso_call *call) {
+    enum { ARG_FLAGS };
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_UNSHARE_FLAGS, call->words[0]);
+}
+
+const struct iso_form iso_form_unshare = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_UNSHARE,
+    .word_of = {0},
+    .decode = unshare_decode,
+};
+
+/* setns: Enter a namespace, or those of another process. */
+
+static void setns_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_KINDS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    call->values[ARG_KINDS] = iso_to_canonical(call, ISO_SET_NAMESPACE_FLAGS, (uint32_t)call->words[1]);
+}
+
+const struct iso_form iso_form_setns = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_SETNS,
+    .word_of = {0, 1},
+    .decode = setns_decode,
+};
+
+/* pidfd_open: Create a descriptor that stands for a process. */
+
+static void pidfd_open_decode(struct iso_call *call) {
+    enum { ARG_PID, ARG_FLAGS };
+    call->values[ARG_PID] = (int32_t)call->words[0];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_PIDFD_FLAGS, (uint32_t)call->words[1]);
+}
+
+const struct iso_form iso_form_pidfd_open = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_PIDFD_OPEN,
+    .word_of = {0, 1},
+    .decode = pidfd_open_decode,
+};
+
+const struct iso_form iso_form_pidfd_open_i386 = { // i386, arm
+    .operation = ISO_OP_PIDFD_OPEN,
+    .word_of = {0, 1},
+    .decode = pidfd_open_decode,
+    .result = getpid_result,
+};
+
+/* process_mrelease: Free the memory of a process that is being killed. */
+
+static void process_mrelease_decode(struct iso_call *call) {
+    enum { ARG_PIDFD, ARG_FLAGS };
+    call->values[ARG_PIDFD] = (int32_t)call->words[0];
+    call->values[ARG_FLAGS] = (uint32_t)call->words[1];
+}
+
+const struct iso_form iso_form_process_mrelease = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_PROCESS_MRELEASE,
+    .word_of = {0, 1},
+    .decode = process_mrelease_decode,
+};
+
+/* kcmp.KCMP_FILE: Compare the open files behind a descriptor of each. */
+
+static void kcmp_kcmp_file_decode(struct iso_call *call) {
+    enum { ARG_FIRST, ARG_SECOND, ARG_FIRST_FD, ARG_SECOND_FD };
+    call->values[ARG_FIRST] = (int32_t)call->words[0];
+    call->values[ARG_SECOND] = (int32_t)call->words[1];
+    call->values[ARG_FIRST_FD] = (int32_t)call->words[3];
+    call->values[ARG_SECOND_FD] = (int32_t)call->words[4];
+}
+
+const struct iso_form iso_form_kcmp_kcmp_file = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_FILE,
+    .word_of = {0, 1, 3, 4},
+    .decode = kcmp_kcmp_file_decode,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_file_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_FILE,
+    .word_of = {0, 1, 3, 4},
+    .decode = kcmp_kcmp_file_decode,
+    .result = getpid_result,
+};
+
+/* kcmp.KCMP_VM: Compare their address spaces. */
+
+static void kcmp_kcmp_vm_decode(struct iso_call *call) {
+    enum { ARG_FIRST, ARG_SECOND };
+    call->values[ARG_FIRST] = (int32_t)call->words[0];
+    call->values[ARG_SECOND] = (int32_t)call->words[1];
+}
+
+const struct iso_form iso_form_kcmp_kcmp_vm = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_VM,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_vm_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_VM,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+    .result = getpid_result,
+};
+
+/* kcmp.KCMP_FILES: Compare their descriptor tables. */
+
+const struct iso_form iso_form_kcmp_kcmp_files = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_FILES,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_files_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_FILES,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+    .result = getpid_result,
+};
+
+/* kcmp.KCMP_FS: Compare their root, working folder and umask. */
+
+const struct iso_form iso_form_kcmp_kcmp_fs = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_FS,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_fs_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_FS,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+    .result = getpid_result,
+};
+
+/* kcmp.KCMP_SIGHAND: Compare their signal handlers. */
+
+const struct iso_form iso_form_kcmp_kcmp_sighand = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_SIGHAND,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_sighand_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_SIGHAND,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+    .result = getpid_result,
+};
+
+/* kcmp.KCMP_IO: Compare their I/O contexts. */
+
+const struct iso_form iso_form_kcmp_kcmp_io = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_IO,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_io_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_IO,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+    .result = getpid_result,
+};
+
+/* kcmp.KCMP_SYSVSEM: Compare their lists of semaphore operations to undo. */
+
+const struct iso_form iso_form_kcmp_kcmp_sysvsem = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_SYSVSEM,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_sysvsem_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_SYSVSEM,
+    .word_of = {0, 1},
+    .decode = kcmp_kcmp_vm_decode,
+    .result = getpid_result,
+};
+
+/* kcmp.KCMP_EPOLL_TFD: Compare an open file of the first with one that an epoll set of the second watches. */
+
+static void kcmp_kcmp_epoll_tfd_decode(struct iso_call *call) {
+    enum { ARG_FIRST, ARG_SECOND, ARG_FIRST_FD, ARG_SLOT };
+    call->values[ARG_FIRST] = (int32_t)call->words[0];
+    call->values[ARG_SECOND] = (int32_t)call->words[1];
+    call->values[ARG_FIRST_FD] = (int32_t)call->words[3];
+    iso_pointer(call, ARG_SLOT, call->words[4]);
+}
+
+static void kcmp_kcmp_epoll_tfd_inputs(struct iso_call *call) {
+    enum { ARG_FIRST, ARG_SECOND, ARG_FIRST_FD, ARG_SLOT };
+    iso_in_structs(call, ARG_SLOT, &iso_epoll_slot_as_kcmp_epoll_slot, 1);
+}
+
+const struct iso_form iso_form_kcmp_kcmp_epoll_tfd = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_KCMP_KCMP_EPOLL_TFD,
+    .word_of = {0, 1, 3, 4},
+    .decode = kcmp_kcmp_epoll_tfd_decode,
+    .inputs = kcmp_kcmp_epoll_tfd_inputs,
+};
+
+const struct iso_form iso_form_kcmp_kcmp_epoll_tfd_i386 = { // i386, arm
+    .operation = ISO_OP_KCMP_KCMP_EPOLL_TFD,
+    .word_of = {0, 1, 3, 4},
+    .decode = kcmp_kcmp_epoll_tfd_decode,
+    .inputs = kcmp_kcmp_epoll_tfd_inputs,
+    .result = getpid_result,
+};
+
+// On x86_64, aarch64, riscv64, s390x.
+static const struct iso_form *kcmp_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 0: // KCMP_FILE
+        return &iso_form_kcmp_kcmp_file;
+    case 1: // KCMP_VM
+        return &iso_form_kcmp_kcmp_vm;
+    case 2: // KCMP_FILES
+        return &iso_form_kcmp_kcmp_files;
+    case 3: // KCMP_FS
+        return &iso_form_kcmp_kcmp_fs;
+    case 4: // KCMP_SIGHAND
+        return &iso_form_kcmp_kcmp_sighand;
+    case 5: // KCMP_IO
+        return &iso_form_kcmp_kcmp_io;
+    case 6: // KCMP_SYSVSEM
+        return &iso_form_kcmp_kcmp_sysvsem;
+    case 7: // KCMP_EPOLL_TFD
+        return &iso_form_kcmp_kcmp_epoll_tfd;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/process.yaml"});
+    }
+}
+
+const struct iso_form iso_form_kcmp = {.select = kcmp_select};
+
+// On i386, arm.
+static const struct iso_form *kcmp_i386_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 0: // KCMP_FILE
+        return &iso_form_kcmp_kcmp_file_i386;
+    case 1: // KCMP_VM
+        return &iso_form_kcmp_kcmp_vm_i386;
+    case 2: // KCMP_FILES
+        return &iso_form_kcmp_kcmp_files_i386;
+    case 3: // KCMP_FS
+        return &iso_form_kcmp_kcmp_fs_i386;
+    case 4: // KCMP_SIGHAND
+        return &iso_form_kcmp_kcmp_sighand_i386;
+    case 5: // KCMP_IO
+        return &iso_form_kcmp_kcmp_io_i386;
+    case 6: // KCMP_SYSVSEM
+        return &iso_form_kcmp_kcmp_sysvsem_i386;
+    case 7: // KCMP_EPOLL_TFD
+        return &iso_form_kcmp_kcmp_epoll_tfd_i386;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/process.yaml"});
+    }
+}
+
+const struct iso_form iso_form_kcmp_i386 = {.select = kcmp_i386_select};

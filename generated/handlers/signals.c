@@ -42,6 +42,34 @@ static void rt_sigaction_outputs_riscv64(struct iso_call *call) {
     iso_out_structs(call, ARG_OLD, &iso_signal_action_as_rt_sigaction_riscv64, 1);
 }
 
+static void sigaction_decode(struct iso_call *call) {
+    enum { ARG_SIGNAL, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[0]);
+    iso_pointer(call, ARG_NEW, call->words[1]);
+    iso_pointer(call, ARG_OLD, call->words[2]);
+    call->values[ARG_MASK_SIZE] = 8;
+}
+
+static void sigaction_inputs(struct iso_call *call) {
+    enum { ARG_SIGNAL, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    iso_in_structs(call, ARG_NEW, &iso_signal_action_as_old_sigaction, 1);
+}
+
+static void sigaction_outputs(struct iso_call *call) {
+    enum { ARG_SIGNAL, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    iso_out_structs(call, ARG_OLD, &iso_signal_action_as_old_sigaction, 1);
+}
+
+static void sigaction_inputs_s390x(struct iso_call *call) {
+    enum { ARG_SIGNAL, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    iso_in_structs(call, ARG_NEW, &iso_signal_action_as_old_sigaction_s390x, 1);
+}
+
+static void sigaction_outputs_s390x(struct iso_call *call) {
+    enum { ARG_SIGNAL, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    iso_out_structs(call, ARG_OLD, &iso_signal_action_as_old_sigaction_s390x, 1);
+}
+
 const struct iso_form iso_form_rt_sigaction = { // x86_64, aarch64, s390x
     .operation = ISO_OP_RT_SIGACTION,
     .word_of = {0, 1, 2, 3},
@@ -66,6 +94,36 @@ const struct iso_form iso_form_rt_sigaction_riscv64 = { // riscv64
     .outputs = rt_sigaction_outputs_riscv64,
 };
 
+const struct iso_form iso_form_sigaction = { // i386, arm
+    .operation = ISO_OP_RT_SIGACTION,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = sigaction_decode,
+    .inputs = sigaction_inputs,
+    .outputs = sigaction_outputs,
+};
+
+const struct iso_form iso_form_sigaction_s390x = { // s390x
+    .operation = ISO_OP_RT_SIGACTION,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = sigaction_decode,
+    .inputs = sigaction_inputs_s390x,
+    .outputs = sigaction_outputs_s390x,
+};
+
+/* signal: Set a handler for the next time that a signal arrives, and return the one before. */
+
+static void signal_decode(struct iso_call *call) {
+    enum { ARG_SIGNAL, ARG_HANDLER };
+    call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[0]);
+    call->values[ARG_HANDLER] = iso_handler_class(call->words[1]);
+}
+
+const struct iso_form iso_form_signal = { // i386, s390x
+    .operation = ISO_OP_SIGNAL,
+    .word_of = {0, 1},
+    .decode = signal_decode,
+};
+
 /* rt_sigprocmask: Read or change the set of blocked signals. */
 
 static void rt_sigprocmask_decode(struct iso_call *call) {
@@ -86,6 +144,24 @@ static void rt_sigprocmask_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_OLD, &iso_x64_as_64, 1);
 }
 
+static void sigprocmask_decode(struct iso_call *call) {
+    enum { ARG_HOW, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    call->values[ARG_HOW] = iso_to_canonical(call, ISO_SET_MASK_CHANGE, (uint32_t)call->words[0]);
+    iso_pointer(call, ARG_NEW, call->words[1]);
+    iso_pointer(call, ARG_OLD, call->words[2]);
+    call->values[ARG_MASK_SIZE] = 8;
+}
+
+static void sigprocmask_inputs(struct iso_call *call) {
+    enum { ARG_HOW, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    iso_in_structs(call, ARG_NEW, &iso_x64_as_32, 1);
+}
+
+static void sigprocmask_outputs(struct iso_call *call) {
+    enum { ARG_HOW, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
+    iso_out_structs(call, ARG_OLD, &iso_x64_as_32, 1);
+}
+
 const struct iso_form iso_form_rt_sigprocmask = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_RT_SIGPROCMASK,
     .word_of = {0, 1, 2, 3},
@@ -94,25 +170,91 @@ const struct iso_form iso_form_rt_sigprocmask = { // x86_64, i386, aarch64, arm,
     .outputs = rt_sigprocmask_outputs,
 };
 
+const struct iso_form iso_form_sigprocmask = { // i386, arm
+    .operation = ISO_OP_RT_SIGPROCMASK,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = sigprocmask_decode,
+    .inputs = sigprocmask_inputs,
+    .outputs = sigprocmask_outputs,
+};
+
+const struct iso_form iso_form_sigprocmask_s390x = { // s390x
+    .operation = ISO_OP_RT_SIGPROCMASK,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = sigprocmask_decode,
+    .inputs = rt_sigprocmask_inputs,
+    .outputs = rt_sigprocmask_outputs,
+};
+
+/* sgetmask: Return the first word of the set of blocked signals. */
+
+const struct iso_form iso_form_sgetmask = { // i386
+    .operation = ISO_OP_SGETMASK,
+};
+
+/* ssetmask: Set the blocked signals from an integer, and return those before. */
+
+static void ssetmask_decode(struct iso_call *call) {
+    enum { ARG_MASK };
+    call->values[ARG_MASK] = (int32_t)call->words[0];
+}
+
+static void ssetmask_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+const struct iso_form iso_form_ssetmask = { // i386
+    .operation = ISO_OP_SSETMASK,
+    .word_of = {0},
+    .decode = ssetmask_decode,
+    .result = ssetmask_result,
+};
+
 /* sigaltstack: Name the stack that signal handlers run on. */
 
 static void sigaltstack_decode(struct iso_call *call) {
     enum { ARG_NEW, ARG_OLD };
-    call->values[ARG_NEW] = call->words[0] != 0;
-    call->values[ARG_OLD] = call->words[1] != 0;
+    iso_pointer(call, ARG_NEW, call->words[0]);
+    iso_pointer(call, ARG_OLD, call->words[1]);
 }
 
-const struct iso_form iso_form_sigaltstack = { // x86_64, i386, aarch64, arm, riscv64, s390x
+static void sigaltstack_inputs(struct iso_call *call) {
+    enum { ARG_NEW, ARG_OLD };
+    iso_in_structs(call, ARG_NEW, &iso_signal_stack_as_sigaltstack, 1);
+}
+
+static void sigaltstack_outputs(struct iso_call *call) {
+    enum { ARG_NEW, ARG_OLD };
+    iso_out_structs(call, ARG_OLD, &iso_signal_stack_as_sigaltstack, 1);
+}
+
+static void sigaltstack_inputs_i386(struct iso_call *call) {
+    enum { ARG_NEW, ARG_OLD };
+    iso_in_structs(call, ARG_NEW, &iso_signal_stack_as_sigaltstack_i386, 1);
+}
+
+static void sigaltstack_outputs_i386(struct iso_call *call) {
+    enum { ARG_NEW, ARG_OLD };
+    iso_out_structs(call, ARG_OLD, &iso_signal_stack_as_sigaltstack_i386, 1);
+}
+
+const struct iso_form iso_form_sigaltstack = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_SIGALTSTACK,
     .word_of = {0, 1},
     .decode = sigaltstack_decode,
+    .inputs = sigaltstack_inputs,
+    .outputs = sigaltstack_outputs,
+};
+
+const struct iso_form iso_form_sigaltstack_i386 = { // i386, arm
+    .operation = ISO_OP_SIGALTSTACK,
+    .word_of = {0, 1},
+    .decode = sigaltstack_decode,
+    .inputs = sigaltstack_inputs_i386,
+    .outputs = sigaltstack_outputs_i386,
 };
 
 /* rt_sigreturn: Return from a signal handler. */
-
-static void rt_sigreturn_result(struct iso_call *call) {
-    iso_result_is_signed(call);
-}
 
 const struct iso_form iso_form_rt_sigreturn = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_RT_SIGRETURN,
@@ -120,7 +262,7 @@ const struct iso_form iso_form_rt_sigreturn = { // x86_64, aarch64, riscv64, s39
 
 const struct iso_form iso_form_rt_sigreturn_i386 = { // i386, arm
     .operation = ISO_OP_RT_SIGRETURN,
-    .result = rt_sigreturn_result,
+    .result = ssetmask_result,
 };
 
 /* restart_syscall: Resume a sleep that a signal without a handler interrupted. */
@@ -131,44 +273,7 @@ const struct iso_form iso_form_restart_syscall = { // x86_64, aarch64, riscv64, 
 
 const struct iso_form iso_form_restart_syscall_i386 = { // i386, arm
     .operation = ISO_OP_RESTART_SYSCALL,
-    .result = rt_sigreturn_result,
-};
-
-/* kill: Send a signal to a process. */
-
-static void kill_decode(struct iso_call *call) {
-    enum { ARG_PID, ARG_SIGNAL };
-    call->values[ARG_PID] = (int32_t)call->words[0];
-    call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[1]);
-}
-
-const struct iso_form iso_form_kill = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_KILL,
-    .word_of = {0, 1},
-    .decode = kill_decode,
-};
-
-/* tgkill: Send a signal to one thread of a process. */
-
-static void tgkill_decode(struct iso_call *call) {
-    enum { ARG_PID, ARG_THREAD, ARG_SIGNAL };
-    call->values[ARG_PID] = (int32_t)call->words[0];
-    call->values[ARG_THREAD] = (int32_t)call->words[1];
-    call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)call->words[2]);
-}
-
-const struct iso_form iso_form_tgkill = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_TGKILL,
-    .word_of = {0, 1, 2},
-    .decode = tgkill_decode,
-};
-
-/* tkill: Send a signal to a thread. */
-
-const struct iso_form iso_form_tkill = { // x86_64, i386, aarch64, arm, riscv64, s390x
-    .operation = ISO_OP_TKILL,
-    .word_of = {0, 1},
-    .decode = kill_decode,
+    .result = ssetmask_result,
 };
 
 /* rt_sigsuspend: Wait for a signal, with another set of blocked signals. */
@@ -191,15 +296,186 @@ const struct iso_form iso_form_rt_sigsuspend = { // x86_64, i386, aarch64, arm, 
     .inputs = rt_sigsuspend_inputs,
 };
 
-/* alarm: Ask for SIGALRM after some seconds. */
+/* sigsuspend: Wait for a signal, with another first word of blocked signals. */
 
-static void alarm_decode(struct iso_call *call) {
-    enum { ARG_SECONDS };
-    call->values[ARG_SECONDS] = (uint32_t)call->words[0];
+static void sigsuspend_decode(struct iso_call *call) {
+    enum { ARG_MASK };
+    call->values[ARG_MASK] = call->words[2];
 }
 
-const struct iso_form iso_form_alarm = { // x86_64, i386, s390x
-    .operation = ISO_OP_ALARM,
-    .word_of = {0},
-    .decode = alarm_decode,
+const struct iso_form iso_form_sigsuspend = { // i386, arm, s390x
+    .operation = ISO_OP_SIGSUSPEND,
+    .word_of = {2},
+    .decode = sigsuspend_decode,
+};
+
+/* rt_sigpending: Read the set of blocked signals that have arrived. */
+
+static void rt_sigpending_decode(struct iso_call *call) {
+    enum { ARG_PENDING, ARG_MASK_SIZE };
+    iso_pointer(call, ARG_PENDING, call->words[0]);
+    call->values[ARG_MASK_SIZE] = call->words[1];
+}
+
+static void rt_sigpending_outputs(struct iso_call *call) {
+    enum { ARG_PENDING, ARG_MASK_SIZE };
+    iso_out_sized_bits(call, ARG_PENDING, call->values[ARG_MASK_SIZE]);
+}
+
+static void sigpending_decode(struct iso_call *call) {
+    enum { ARG_PENDING, ARG_MASK_SIZE };
+    iso_pointer(call, ARG_PENDING, call->words[0]);
+    call->values[ARG_MASK_SIZE] = 4;
+}
+
+static void sigpending_decode_s390x(struct iso_call *call) {
+    enum { ARG_PENDING, ARG_MASK_SIZE };
+    iso_pointer(call, ARG_PENDING, call->words[0]);
+    call->values[ARG_MASK_SIZE] = 8;
+}
+
+const struct iso_form iso_form_rt_sigpending = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_RT_SIGPENDING,
+    .word_of = {0, 1},
+    .decode = rt_sigpending_decode,
+    .outputs = rt_sigpending_outputs,
+};
+
+const struct iso_form iso_form_sigpending = { // i386, arm
+    .operation = ISO_OP_RT_SIGPENDING,
+    .word_of = {0, ISO_NO_WORD},
+    .decode = sigpending_decode,
+    .outputs = rt_sigpending_outputs,
+};
+
+const struct iso_form iso_form_sigpending_s390x = { // s390x
+    .operation = ISO_OP_RT_SIGPENDING,
+    .word_of = {0, ISO_NO_WORD},
+    .decode = sigpending_decode_s390x,
+    .outputs = rt_sigpending_outputs,
+};
+
+/* rt_sigtimedwait: Wait for one of a set of signals, and take it without running a handler. */
+
+static void rt_sigtimedwait_decode(struct iso_call *call) {
+    enum { ARG_WANTED, ARG_DETAILS, ARG_TIMEOUT, ARG_MASK_SIZE };
+    iso_pointer(call, ARG_WANTED, call->words[0]);
+    iso_pointer(call, ARG_DETAILS, call->words[1]);
+    iso_pointer(call, ARG_TIMEOUT, call->words[2]);
+    call->values[ARG_MASK_SIZE] = call->words[3];
+}
+
+static void rt_sigtimedwait_inputs(struct iso_call *call) {
+    enum { ARG_WANTED, ARG_DETAILS, ARG_TIMEOUT, ARG_MASK_SIZE };
+    iso_in_structs(call, ARG_WANTED, &iso_x64_as_64, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_old_timespec, 1);
+}
+
+static void rt_sigtimedwait_result(struct iso_call *call) {
+    if (call->phase == ISO_COLLECTING)
+        call->result = iso_to_canonical(call, ISO_SET_SIGNAL, call->result);
+    else
+        call->native_result = iso_to_native(call, ISO_SET_SIGNAL, call->result);
+}
+
+static void rt_sigtimedwait_outputs(struct iso_call *call) {
+    enum { ARG_WANTED, ARG_DETAILS, ARG_TIMEOUT, ARG_MASK_SIZE };
+    iso_out_structs(call, ARG_DETAILS, &iso_signal_details_as_siginfo, 1);
+}
+
+static void rt_sigtimedwait_inputs_i386(struct iso_call *call) {
+    enum { ARG_WANTED, ARG_DETAILS, ARG_TIMEOUT, ARG_MASK_SIZE };
+    iso_in_structs(call, ARG_WANTED, &iso_x64_as_64, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_old_timespec_i386, 1);
+}
+
+static void rt_sigtimedwait_outputs_i386(struct iso_call *call) {
+    enum { ARG_WANTED, ARG_DETAILS, ARG_TIMEOUT, ARG_MASK_SIZE };
+    iso_out_structs(call, ARG_DETAILS, &iso_signal_details_as_siginfo_i386, 1);
+}
+
+static void rt_sigtimedwait_time64_inputs(struct iso_call *call) {
+    enum { ARG_WANTED, ARG_DETAILS, ARG_TIMEOUT, ARG_MASK_SIZE };
+    iso_in_structs(call, ARG_WANTED, &iso_x64_as_64, 1);
+    iso_in_structs(call, ARG_TIMEOUT, &iso_timespec_as_kernel_timespec, 1);
+}
+
+const struct iso_form iso_form_rt_sigtimedwait = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_RT_SIGTIMEDWAIT,
+    .word_of = {0, 1, 2, 3},
+    .decode = rt_sigtimedwait_decode,
+    .inputs = rt_sigtimedwait_inputs,
+    .result = rt_sigtimedwait_result,
+    .outputs = rt_sigtimedwait_outputs,
+};
+
+const struct iso_form iso_form_rt_sigtimedwait_i386 = { // i386, arm
+    .operation = ISO_OP_RT_SIGTIMEDWAIT,
+    .word_of = {0, 1, 2, 3},
+    .decode = rt_sigtimedwait_decode,
+    .inputs = rt_sigtimedwait_inputs_i386,
+    .result = rt_sigtimedwait_result,
+    .outputs = rt_sigtimedwait_outputs_i386,
+};
+
+const struct iso_form iso_form_rt_sigtimedwait_time64 = { // i386, arm
+    .operation = ISO_OP_RT_SIGTIMEDWAIT,
+    .word_of = {0, 1, 2, 3},
+    .decode = rt_sigtimedwait_decode,
+    .inputs = rt_sigtimedwait_time64_inputs,
+    .result = rt_sigtimedwait_result,
+    .outputs = rt_sigtimedwait_outputs_i386,
+};
+
+/* signalfd4: Create a descriptor from which a set of signals can be read, or change its set. */
+
+static void signalfd4_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_WANTED, ARG_MASK_SIZE, ARG_FLAGS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_WANTED, call->words[1]);
+    call->values[ARG_MASK_SIZE] = call->words[2];
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_SIGNALFD_FLAGS, (uint32_t)call->words[3]);
+}
+
+static void signalfd4_inputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_WANTED, ARG_MASK_SIZE, ARG_FLAGS };
+    iso_in_structs(call, ARG_WANTED, &iso_x64_as_64, 1);
+}
+
+static void signalfd_decode(struct iso_call *call) {
+    enum { ARG_FD, ARG_WANTED, ARG_MASK_SIZE, ARG_FLAGS };
+    call->values[ARG_FD] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_WANTED, call->words[1]);
+    call->values[ARG_MASK_SIZE] = call->words[2];
+    call->values[ARG_FLAGS] = 0;
+}
+
+const struct iso_form iso_form_signalfd4 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SIGNALFD4,
+    .word_of = {0, 1, 2, 3},
+    .decode = signalfd4_decode,
+    .inputs = signalfd4_inputs,
+};
+
+const struct iso_form iso_form_signalfd4_i386 = { // i386, arm
+    .operation = ISO_OP_SIGNALFD4,
+    .word_of = {0, 1, 2, 3},
+    .decode = signalfd4_decode,
+    .inputs = signalfd4_inputs,
+    .result = ssetmask_result,
+};
+
+const struct iso_form iso_form_signalfd = { // x86_64, s390x
+    .operation = ISO_OP_SIGNALFD4,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = signalfd_decode,
+    .inputs = signalfd4_inputs,
+};
+
+const struct iso_form iso_form_signalfd_i386 = { // i386, arm
+    .operation = ISO_OP_SIGNALFD4,
+    .word_of = {0, 1, 2, ISO_NO_WORD},
+    .decode = signalfd_decode,
+    .inputs = signalfd4_inputs,
+    .result = ssetmask_result,
 };

@@ -2,33 +2,6 @@
 #include "../forms.h"
 #include "../layouts.h"
 
-/* arch_prctl: Set or read processor state of the thread, such as its thread pointer. */
-
-static void arch_prctl_decode(struct iso_call *call) {
-    enum { ARG_OPERATION, ARG_ADDRESS };
-    call->values[ARG_OPERATION] = iso_to_canonical(call, ISO_SET_THREAD_STATE, (uint32_t)call->words[0]);
-    call->values[ARG_ADDRESS] = call->words[1] != 0;
-}
-
-const struct iso_form iso_form_arch_prctl = { // x86_64, i386
-    .operation = ISO_OP_ARCH_PRCTL,
-    .word_of = {0, 1},
-    .decode = arch_prctl_decode,
-};
-
-/* set_thread_area: Point a segment at the thread's local storage. */
-
-static void set_thread_area_decode(struct iso_call *call) {
-    enum { ARG_SEGMENT };
-    call->values[ARG_SEGMENT] = call->words[0] != 0;
-}
-
-const struct iso_form iso_form_set_thread_area = { // x86_64, i386
-    .operation = ISO_OP_SET_THREAD_AREA,
-    .word_of = {0},
-    .decode = set_thread_area_decode,
-};
-
 /* set_tls: Set the thread pointer. */
 
 static void set_tls_decode(struct iso_call *call) {
@@ -96,24 +69,118 @@ const struct iso_form iso_form_rseq = { // x86_64, i386, aarch64, arm, riscv64, 
     .decode = rseq_decode,
 };
 
-/* futex.FUTEX_WAKE_PRIVATE: Wake threads of this process. */
+/* get_tls: Return the thread pointer. */
 
-static void futex_futex_wake_private_decode(struct iso_call *call) {
-    enum { ARG_WORD, ARG_COUNT };
-    call->values[ARG_WORD] = call->words[0] != 0;
-    call->values[ARG_COUNT] = (int32_t)call->words[2];
-}
-
-const struct iso_form iso_form_futex_futex_wake_private = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_FUTEX_FUTEX_WAKE_PRIVATE,
-    .word_of = {0, 2},
-    .decode = futex_futex_wake_private_decode,
+const struct iso_form iso_form_get_tls = { // arm
+    .operation = ISO_OP_GET_TLS,
 };
 
-const struct iso_form iso_form_futex_futex_wake_private_i386 = { // i386, arm
-    .operation = ISO_OP_FUTEX_FUTEX_WAKE_PRIVATE,
-    .word_of = {0, 2},
-    .decode = futex_futex_wake_private_decode,
+/* set_thread_area: Point a segment at the thread's local storage. */
+
+static void set_thread_area_decode(struct iso_call *call) {
+    enum { ARG_SEGMENT };
+    iso_pointer(call, ARG_SEGMENT, call->words[0]);
+}
+
+static void set_thread_area_inputs(struct iso_call *call) {
+    enum { ARG_SEGMENT };
+    iso_in_structs(call, ARG_SEGMENT, &iso_segment_descriptor_as_user_desc, 1);
+}
+
+static void set_thread_area_outputs(struct iso_call *call) {
+    enum { ARG_SEGMENT };
+    iso_update_structs(call, ARG_SEGMENT, &iso_segment_descriptor_as_user_desc, 1);
+}
+
+const struct iso_form iso_form_set_thread_area = { // x86_64, i386
+    .operation = ISO_OP_SET_THREAD_AREA,
+    .word_of = {0},
+    .decode = set_thread_area_decode,
+    .inputs = set_thread_area_inputs,
+    .outputs = set_thread_area_outputs,
+};
+
+/* get_thread_area: Read where a segment points. */
+
+const struct iso_form iso_form_get_thread_area = { // x86_64, i386
+    .operation = ISO_OP_GET_THREAD_AREA,
+    .word_of = {0},
+    .decode = set_thread_area_decode,
+    .inputs = set_thread_area_inputs,
+    .outputs = set_thread_area_outputs,
+};
+
+/* get_robust_list: Read where a thread keeps its list of locks. */
+
+static void get_robust_list_decode(struct iso_call *call) {
+    enum { ARG_PID, ARG_HEAD, ARG_SIZE };
+    call->values[ARG_PID] = (int32_t)call->words[0];
+    iso_pointer(call, ARG_HEAD, call->words[1]);
+    iso_pointer(call, ARG_SIZE, call->words[2]);
+}
+
+static void get_robust_list_outputs(struct iso_call *call) {
+    enum { ARG_PID, ARG_HEAD, ARG_SIZE };
+    iso_out_structs(call, ARG_SIZE, &iso_size_as_64, 1);
+    iso_out_structs(call, ARG_HEAD, &iso_address_as_64, 1);
+}
+
+static void get_robust_list_outputs_i386(struct iso_call *call) {
+    enum { ARG_PID, ARG_HEAD, ARG_SIZE };
+    iso_out_structs(call, ARG_SIZE, &iso_size_as_32, 1);
+    iso_out_structs(call, ARG_HEAD, &iso_address_as_32, 1);
+}
+
+const struct iso_form iso_form_get_robust_list = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_GET_ROBUST_LIST,
+    .word_of = {0, 1, 2},
+    .decode = get_robust_list_decode,
+    .outputs = get_robust_list_outputs,
+};
+
+const struct iso_form iso_form_get_robust_list_i386 = { // i386, arm
+    .operation = ISO_OP_GET_ROBUST_LIST,
+    .word_of = {0, 1, 2},
+    .decode = get_robust_list_decode,
+    .outputs = get_robust_list_outputs_i386,
+};
+
+/* map_shadow_stack: Map a stack for return addresses. */
+
+static void map_shadow_stack_decode(struct iso_call *call) {
+    enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
+    call->values[ARG_LENGTH] = call->words[1];
+    call->values[ARG_FLAGS] = (uint32_t)call->words[2];
+}
+
+const struct iso_form iso_form_map_shadow_stack = { // x86_64, i386, aarch64, arm, riscv64, s390x
+    .operation = ISO_OP_MAP_SHADOW_STACK,
+    .word_of = {0, 1, 2},
+    .decode = map_shadow_stack_decode,
+};
+
+/* membarrier: Make other threads order their accesses to memory. */
+
+static void membarrier_decode(struct iso_call *call) {
+    enum { ARG_BARRIER, ARG_FLAGS, ARG_CPU };
+    call->values[ARG_BARRIER] = iso_to_canonical(call, ISO_SET_BARRIER, (int32_t)call->words[0]);
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_BARRIER_FLAGS, (uint32_t)call->words[1]);
+    if (!((call->values[ARG_FLAGS] & 1) == 0) /* any: MEMBARRIER_CMD_FLAG_CPU */) {
+        call->values[ARG_CPU] = (int32_t)call->words[2];
+    }
+}
+
+const struct iso_form iso_form_membarrier = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_MEMBARRIER,
+    .word_of = {0, 1, 2},
+    .decode = membarrier_decode,
+};
+
+const struct iso_form iso_form_membarrier_i386 = { // i386, arm
+    .operation = ISO_OP_MEMBARRIER,
+    .word_of = {0, 1, 2},
+    .decode = membarrier_decode,
     .result = set_tid_address_result,
 };
 
@@ -123,30 +190,13 @@ const struct iso_form iso_form_sched_yield = { // x86_64, i386, aarch64, arm, ri
     .operation = ISO_OP_SCHED_YIELD,
 };
 
-// On x86_64, aarch64, riscv64, s390x.
-static const struct iso_form *futex_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 129: // FUTEX_WAKE_PRIVATE
-        return &iso_form_futex_futex_wake_private;
-    default:
-        return iso_unknown_selector(call, ISO_ENOSYS,
-            (struct iso_gap){selector, "command", "specs/threads.yaml"});
-    }
-}
+/* rseq_slice_yield: Give back the rest of an extended time slice. */
 
-const struct iso_form iso_form_futex = {.select = futex_select};
+const struct iso_form iso_form_rseq_slice_yield = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_RSEQ_SLICE_YIELD,
+};
 
-// On i386, arm.
-static const struct iso_form *futex_i386_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 129: // FUTEX_WAKE_PRIVATE
-        return &iso_form_futex_futex_wake_private_i386;
-    default:
-        return iso_unknown_selector(call, ISO_ENOSYS,
-            (struct iso_gap){selector, "command", "specs/threads.yaml"});
-    }
-}
-
-const struct iso_form iso_form_futex_i386 = {.select = futex_i386_select};
+const struct iso_form iso_form_rseq_slice_yield_i386 = { // i386, arm
+    .operation = ISO_OP_RSEQ_SLICE_YIELD,
+    .result = set_tid_address_result,
+};

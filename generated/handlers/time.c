@@ -12,7 +12,7 @@ static void clock_gettime64_decode(struct iso_call *call) {
 
 static void clock_gettime64_outputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
-    iso_out_structs(call, ARG_NOW, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_out_structs(call, ARG_NOW, &iso_timespec_as_kernel_timespec, 1);
     iso_out_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
 }
 
@@ -126,7 +126,7 @@ static void clock_getres_outputs_i386(struct iso_call *call) {
 
 static void clock_getres_time64_outputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_RESOLUTION };
-    iso_out_structs(call, ARG_RESOLUTION, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_out_structs(call, ARG_RESOLUTION, &iso_timespec_as_kernel_timespec, 1);
 }
 
 const struct iso_form iso_form_clock_getres = { // x86_64, aarch64, riscv64, s390x
@@ -188,13 +188,13 @@ static void clock_nanosleep_failed_i386(struct iso_call *call) {
 
 static void clock_nanosleep_time64_inputs(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_FLAGS, ARG_DURATION, ARG_REMAINING };
-    iso_in_structs(call, ARG_DURATION, &iso_timespec_as_kernel_timespec_i386, 1);
+    iso_in_structs(call, ARG_DURATION, &iso_timespec_as_kernel_timespec, 1);
 }
 
 static void clock_nanosleep_time64_failed(struct iso_call *call) {
     enum { ARG_CLOCK, ARG_FLAGS, ARG_DURATION, ARG_REMAINING };
     if (iso_is_interruption(call->result)) {
-        iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_timespec_i386, 1);
+        iso_out_structs(call, ARG_REMAINING, &iso_timespec_as_kernel_timespec, 1);
     }
 }
 
@@ -246,4 +246,198 @@ const struct iso_form iso_form_nanosleep_i386 = { // i386, arm
     .decode = nanosleep_decode,
     .inputs = clock_nanosleep_inputs_i386,
     .failed = clock_nanosleep_failed_i386,
+};
+
+/* clock_settime: Set a clock, or the kernel's time zone. */
+
+static void clock_settime64_inputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    iso_in_structs(call, ARG_NOW, &iso_timespec_as_kernel_timespec, 1);
+    iso_in_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
+}
+
+static void clock_settime_inputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    iso_in_structs(call, ARG_NOW, &iso_timespec_as_kernel_old_timespec, 1);
+    iso_in_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
+}
+
+static void clock_settime_inputs_i386(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    iso_in_structs(call, ARG_NOW, &iso_timespec_as_kernel_old_timespec_i386, 1);
+    iso_in_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
+}
+
+static void settimeofday_decode(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    call->values[ARG_CLOCK] = ISO_CLOCK_REALTIME;
+    iso_pointer(call, ARG_NOW, call->words[0]);
+    iso_pointer(call, ARG_ZONE, call->words[1]);
+}
+
+static void settimeofday_inputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    iso_in_structs(call, ARG_NOW, &iso_timespec_as_kernel_old_timeval, 1);
+    iso_in_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
+}
+
+static void settimeofday_inputs_i386(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    iso_in_structs(call, ARG_NOW, &iso_timespec_as_kernel_old_timeval_i386, 1);
+    iso_in_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
+}
+
+static void stime_decode(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    call->values[ARG_CLOCK] = ISO_CLOCK_REALTIME;
+    iso_pointer(call, ARG_NOW, call->words[0]);
+}
+
+static void stime_inputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_NOW, ARG_ZONE };
+    iso_in_structs(call, ARG_NOW, &iso_timespec_as_old_time, 1);
+    iso_in_structs(call, ARG_ZONE, &iso_time_zone_as_timezone, 1);
+}
+
+const struct iso_form iso_form_clock_settime64 = { // i386, arm
+    .operation = ISO_OP_CLOCK_SETTIME,
+    .word_of = {0, 1, ISO_NO_WORD},
+    .decode = clock_gettime64_decode,
+    .inputs = clock_settime64_inputs,
+};
+
+const struct iso_form iso_form_clock_settime = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_CLOCK_SETTIME,
+    .word_of = {0, 1, ISO_NO_WORD},
+    .decode = clock_gettime64_decode,
+    .inputs = clock_settime_inputs,
+};
+
+const struct iso_form iso_form_clock_settime_i386 = { // i386, arm
+    .operation = ISO_OP_CLOCK_SETTIME,
+    .word_of = {0, 1, ISO_NO_WORD},
+    .decode = clock_gettime64_decode,
+    .inputs = clock_settime_inputs_i386,
+};
+
+const struct iso_form iso_form_settimeofday = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_CLOCK_SETTIME,
+    .word_of = {ISO_NO_WORD, 0, 1},
+    .decode = settimeofday_decode,
+    .inputs = settimeofday_inputs,
+};
+
+const struct iso_form iso_form_settimeofday_i386 = { // i386, arm
+    .operation = ISO_OP_CLOCK_SETTIME,
+    .word_of = {ISO_NO_WORD, 0, 1},
+    .decode = settimeofday_decode,
+    .inputs = settimeofday_inputs_i386,
+};
+
+const struct iso_form iso_form_stime = { // i386
+    .operation = ISO_OP_CLOCK_SETTIME,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD},
+    .decode = stime_decode,
+    .inputs = stime_inputs,
+};
+
+/* clock_adjtime: Read or tune the way in which a clock is kept accurate. */
+
+static void clock_adjtime64_decode(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    call->values[ARG_CLOCK] = iso_to_canonical(call, ISO_SET_CLOCK, (int32_t)call->words[0]);
+    uint64_t request_address = call->natives[ARG_REQUEST] = call->words[1];
+    uint8_t request_struct[4];
+    if (!iso_unpack(call, request_struct, sizeof request_struct, request_address))
+        return;
+    call->values[ARG_MODES] = iso_to_canonical(call, ISO_SET_TUNING_MODES, iso_load(call, request_struct + 0, 4));
+    iso_pointer(call, ARG_TUNING, request_address + 0);
+}
+
+static void clock_adjtime64_inputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    iso_in_structs(call, ARG_TUNING, &iso_clock_tuning_as_kernel_timex, 1);
+}
+
+static void clock_adjtime64_result(struct iso_call *call) {
+    iso_result_is_signed(call);
+}
+
+static void clock_adjtime64_outputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    iso_update_structs(call, ARG_TUNING, &iso_clock_tuning_as_kernel_timex, 1);
+}
+
+static void clock_adjtime_inputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    iso_in_structs(call, ARG_TUNING, &iso_clock_tuning_as_timex, 1);
+}
+
+static void clock_adjtime_outputs(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    iso_update_structs(call, ARG_TUNING, &iso_clock_tuning_as_timex, 1);
+}
+
+static void clock_adjtime_inputs_i386(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    iso_in_structs(call, ARG_TUNING, &iso_clock_tuning_as_timex_i386, 1);
+}
+
+static void clock_adjtime_outputs_i386(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    iso_update_structs(call, ARG_TUNING, &iso_clock_tuning_as_timex_i386, 1);
+}
+
+static void adjtimex_decode(struct iso_call *call) {
+    enum { ARG_CLOCK, ARG_REQUEST, ARG_MODES, ARG_TUNING };
+    call->values[ARG_CLOCK] = ISO_CLOCK_REALTIME;
+    uint64_t request_address = call->natives[ARG_REQUEST] = call->words[0];
+    uint8_t request_struct[4];
+    if (!iso_unpack(call, request_struct, sizeof request_struct, request_address))
+        return;
+    call->values[ARG_MODES] = iso_to_canonical(call, ISO_SET_TUNING_MODES, iso_load(call, request_struct + 0, 4));
+    iso_pointer(call, ARG_TUNING, request_address + 0);
+}
+
+const struct iso_form iso_form_clock_adjtime64 = { // i386, arm
+    .operation = ISO_OP_CLOCK_ADJTIME,
+    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = clock_adjtime64_decode,
+    .inputs = clock_adjtime64_inputs,
+    .result = clock_adjtime64_result,
+    .outputs = clock_adjtime64_outputs,
+};
+
+const struct iso_form iso_form_clock_adjtime = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_CLOCK_ADJTIME,
+    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = clock_adjtime64_decode,
+    .inputs = clock_adjtime_inputs,
+    .outputs = clock_adjtime_outputs,
+};
+
+const struct iso_form iso_form_clock_adjtime_i386 = { // i386, arm
+    .operation = ISO_OP_CLOCK_ADJTIME,
+    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = clock_adjtime64_decode,
+    .inputs = clock_adjtime_inputs_i386,
+    .result = clock_adjtime64_result,
+    .outputs = clock_adjtime_outputs_i386,
+};
+
+const struct iso_form iso_form_adjtimex = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_CLOCK_ADJTIME,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = adjtimex_decode,
+    .inputs = clock_adjtime_inputs,
+    .outputs = clock_adjtime_outputs,
+};
+
+const struct iso_form iso_form_adjtimex_i386 = { // i386, arm
+    .operation = ISO_OP_CLOCK_ADJTIME,
+    .word_of = {ISO_NO_WORD, 0, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = adjtimex_decode,
+    .inputs = clock_adjtime_inputs_i386,
+    .result = clock_adjtime64_result,
+    .outputs = clock_adjtime_outputs_i386,
 };

@@ -32,8 +32,7 @@ static void put_bits(struct iso_call *call, uint64_t address, uint64_t count) {
     } while (iso_put_item(call, item));
 }
 
-// The kernel writes whole words.
-static void get_bits(struct iso_call *call, uint64_t address, uint64_t count) {
+static void get_bits(struct iso_call *call, uint64_t address, uint64_t count, bool fills_words) {
     uint8_t *native = call->scratch->native;
     uint64_t room = address ? iso_pieces(count, 8) : 0;
     struct iso_item item = {0};
@@ -46,7 +45,7 @@ static void get_bits(struct iso_call *call, uint64_t address, uint64_t count) {
         __builtin_memset(native, 0, size);
         __builtin_memcpy(native, item.data, item.size);
         reorder(call, native, size);
-        iso_write(call, address, native, size);
+        iso_write(call, address, native, fills_words ? size : item.size);
         address += item.size;
         room -= item.size;
     }
@@ -57,7 +56,22 @@ void iso_in_bits(struct iso_call *call, unsigned argument, uint64_t count) {
         put_bits(call, call->natives[argument], count);
 }
 
+static void transfer_output(struct iso_call *call, unsigned argument, uint64_t count,
+                            bool fills_words) {
+    if (!iso_begin(call, argument))
+        return;
+    if (call->phase == ISO_COLLECTING)
+        put_bits(call, call->natives[argument], count);
+    else
+        get_bits(call, call->natives[argument], count, fills_words);
+}
+
+// Given a number of bits, the kernel writes whole words.
 void iso_out_bits(struct iso_call *call, unsigned argument, uint64_t count) {
-    if (iso_begin(call, argument))
-        (call->phase == ISO_COLLECTING ? put_bits : get_bits)(call, call->natives[argument], count);
+    transfer_output(call, argument, count, true);
+}
+
+// Given a size, it writes no more, even if that ends inside one of this ABI's words.
+void iso_out_sized_bits(struct iso_call *call, unsigned argument, uint64_t size) {
+    transfer_output(call, argument, 8 * size, false);
 }

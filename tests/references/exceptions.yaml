@@ -26,13 +26,19 @@ widths:
             "writev:count", "preadv*:count", "pwritev*:count"]
   - why: The kernel declares an int, and keeps only its nine permission bits.
     names: ["umask:mask"]
-  - why: >-
-      No flag lies in the upper half, which the specs do not compare. A bit there is ignored, or
-      makes that variant's call fail without effect.
-    names: ["mmap:flags", "mmap:protection", "mprotect:protection", "mremap:flags"]
+  - why: The kernel declares an unsigned long, and keeps its low 32 bits.
+    names: ["clone:exit_signal"]
 
 # Pointers that are not followed, and the direction and size of those that are, by FORM:ARGUMENT.
-pointers: []
+pointers:
+  - why: These commands take a number in the timeout's word, or do not use the word at all.
+    names: ["futex*:limit", "futex*_BITSET:other"]
+  - why: What these commands clear is a 64-bit pointer in the robust list.
+    names: ["futex*_LIST64:pending"]
+  - why: The kernel writes the set in units of 64 bits on every ABI.
+    names: ["get_mempolicy:nodes"]
+  - why: The kernel no longer follows it.
+    names: ["getcpu:cache"]
 
 # Constants, `struct TAG` and TAG.FIELD of abi-db/ that Debian's older kernel headers deny.
 layouts:

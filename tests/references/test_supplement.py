@@ -18,7 +18,11 @@ _LIBC_HEADERS = """
     sys/signalfd.h sys/socket.h sys/stat.h sys/statvfs.h sys/swap.h sys/time.h sys/timerfd.h
     sys/timex.h sys/uio.h sys/un.h sys/wait.h time.h unistd.h utime.h
 """
-_LIBC_TAGS = {"linux_dirent64": "dirent64", "user_msghdr": "msghdr"}
+_LIBC_TAGS = {
+    "linux_dirent64": "dirent64",
+    "user_msghdr": "msghdr",
+    "sched_priority": "sched_param",
+}
 
 
 def _supplement(abi, description):
