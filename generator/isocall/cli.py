@@ -95,6 +95,12 @@ def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     explain.add_argument("--abi", metavar="ABI", help="only on this one")
     _add_policy_option(explain)
 
+    diff = command("diff", "show how the meaning of the specs and policies has changed")
+    diff.add_argument("base", metavar="BASE", help="a git revision or a project folder")
+    _add_policy_option(diff)
+    diff.add_argument("--fail-on", choices=["weaker"], help="exit with 1 on such a change")
+    diff.add_argument("--format", choices=["text", "markdown", "json"], default="text")
+
     run = command(
         "run",
         "run variants of a program together",

@@ -1,0 +1,1 @@
+"""The change in meaning between two versions of a project."""
