@@ -59,7 +59,7 @@ calls:
         args: {settings: {out: terminal-settings-with-speeds}}
         cases: [*buffered-file]
       TCSETS: &settings
-        doc: Change a terminal's settings now, once its output has drained (W), or discarding input (F).
+        doc: Change a terminal's settings now, after draining output (W), or flushing too (F).
         args: {settings: {in: terminal-settings}}
         <<: &changes {effects: [changes-files], tier: high}
       TCSETSW: *settings
@@ -320,7 +320,9 @@ calls:
         args:
           interface:
             <<: *interface
-            fields: {name: *name, value: {out: ipv4-address, inline: true, field: ifr_ipv4.sin_family}}
+            fields:
+              name: *name
+              value: {out: ipv4-address, inline: true, field: ifr_ipv4.sin_family}
       SIOCGIFNETMASK: *interface-address
       SIOCGIFBRDADDR: *interface-address
       SIOCGIFDSTADDR: *interface-address

@@ -163,8 +163,10 @@ calls:
           iov_count: {<<: *iov-count, field: msg_hdr.msg_iovlen}
           control: {<<: *controls, field: msg_hdr.msg_control}
           control_size: {<<: *controls-size, field: msg_hdr.msg_controllen}
-          message_flags: {type: message-flags, field: msg_hdr.msg_flags, ignored:
-                          "Callers leave it uninitialised, and the kernel takes only MSG_EOR from it."}
+          message_flags:
+            type: message-flags
+            field: msg_hdr.msg_flags
+            ignored: Callers leave it uninitialised, and the kernel takes only MSG_EOR from it.
           sent: {out: u32, inline: true, field: msg_len}
       count: u32
       flags: message-flags

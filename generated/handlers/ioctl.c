@@ -115,7 +115,7 @@ const struct iso_form iso_form_ioctl_tcgets2 = { // x86_64, i386, aarch64, arm, 
     .outputs = ioctl_tcgets2_outputs,
 };
 
-/* ioctl.TCSETS: Change a terminal's settings now, once its output has drained (W), or discarding input (F). */
+/* ioctl.TCSETS: Change a terminal's settings now, after draining output (W), or flushing too (F). */
 
 static void ioctl_tcsets_inputs(struct iso_call *call) {
     enum { ARG_FD, ARG_SETTINGS };
@@ -129,7 +129,7 @@ const struct iso_form iso_form_ioctl_tcsets = { // x86_64, i386, aarch64, arm, r
     .inputs = ioctl_tcsets_inputs,
 };
 
-/* ioctl.TCSETSW: Change a terminal's settings now, once its output has drained (W), or discarding input (F). */
+/* ioctl.TCSETSW: Change a terminal's settings now, after draining output (W), or flushing too (F). */
 
 const struct iso_form iso_form_ioctl_tcsetsw = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSW,
@@ -138,7 +138,7 @@ const struct iso_form iso_form_ioctl_tcsetsw = { // x86_64, i386, aarch64, arm, 
     .inputs = ioctl_tcsets_inputs,
 };
 
-/* ioctl.TCSETSF: Change a terminal's settings now, once its output has drained (W), or discarding input (F). */
+/* ioctl.TCSETSF: Change a terminal's settings now, after draining output (W), or flushing too (F). */
 
 const struct iso_form iso_form_ioctl_tcsetsf = { // x86_64, i386, aarch64, arm, riscv64, s390x
     .operation = ISO_OP_IOCTL_TCSETSF,

@@ -3,6 +3,8 @@
 // payload after it. Headers and alignment differ between ABIs, so a chain is rebuilt, not copied.
 //
 // Canonically each message is its header's item and its payload's items. An empty item ends them.
+// Where the kernel has cut a payload short within a struct, the header's item is not marked as the
+// last, and the bytes of that struct come as they are, after the whole ones.
 #include "../marshal.h"
 
 static uint64_t aligned(const struct iso_layout *layout, uint64_t size) {
@@ -32,23 +34,28 @@ static void put_chain(struct iso_call *call, const struct iso_layout *layout, ui
         iso_load_struct(call, layout, shadow, native);
         const struct iso_layout *payload = payload_of(call, layout, shadow);
         header.size = iso_shadow_size(layout);
-        iso_put_item(call, header);
         uint64_t start = address + layout->size, bytes = length - layout->size;
+        uint64_t stub = payload && call->phase == ISO_COLLECTING ? bytes % payload->size : 0;
+        header.is_last = stub == 0;
+        iso_put_item(call, header);
         if (payload)
             iso_put_structs(call, payload, start, bytes / payload->size);
         else
             iso_put_bytes(call, start, bytes);
+        if (stub)
+            iso_put_bytes(call, start + bytes - stub, stub);
         address += aligned(layout, length);
         size -= iso_min(size, aligned(layout, length));
     }
     header.size = 0;
+    header.is_last = true;
     if (call->status == ISO_OK)
         iso_put_item(call, header);
 }
 
 // Returns the message's length. What has no room is read all the same, to keep the stream in step.
 static uint64_t get_message(struct iso_call *call, const struct iso_layout *layout,
-                            const uint8_t *shadow, uint64_t address, uint64_t room) {
+                            const uint8_t *shadow, bool has_stub, uint64_t address, uint64_t room) {
     uint8_t *header = call->scratch->canonical; // which no delivery uses
     __builtin_memset(header, 0, layout->size);
     layout->store(call, header, shadow);
@@ -58,8 +65,8 @@ static uint64_t get_message(struct iso_call *call, const struct iso_layout *layo
     if (payload)
         length +=
             payload->size * iso_get_structs(call, payload, start, rest / payload->size, false);
-    else
-        length += iso_get_bytes(call, start, rest);
+    if (!payload || has_stub)
+        length += iso_get_bytes(call, address + length, room - iso_min(room, length));
     iso_store(call, header + layout->record.length_offset, layout->record.length_size, length);
     if (length > room)
         iso_unfit(call);
@@ -78,7 +85,8 @@ static uint64_t get_chain(struct iso_call *call, const struct iso_layout *layout
             iso_fail(call, ISO_MALFORMED);
             break;
         }
-        uint64_t length = get_message(call, layout, item.data, address + used, room - used);
+        uint64_t length =
+            get_message(call, layout, item.data, !item.is_last, address + used, room - used);
         used = iso_min(room, used + aligned(layout, length));
     }
     return used;
