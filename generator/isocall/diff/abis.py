@@ -75,8 +75,8 @@ def _uses(constants: Iterable[str], side: Side) -> dict[str, dict[Node, str]]:
             for element in node.value:
                 search(element, key)
         else:
-            for name in uses.keys() & node.text.split("."):
-                uses[name][node] = key
+            for constant in uses.keys() & node.text.split("."):
+                uses[constant][node] = key
 
     for file in side.model.specs.files if uses else []:
         search(file, "")
