@@ -6231,7 +6231,7 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},
         {"flags", ISO_KIND_SET, ISO_SET_TIMER_FLAGS, ISO_TYPE_BYTES, true},
         {"duration", ISO_KIND_INPUT, 0, ISO_TYPE_TIMESPEC, true},
-        {"remaining", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMESPEC, true},
+        {"remaining", ISO_KIND_OUTPUT, 0, ISO_TYPE_TIMESPEC, false},
     }},
     [ISO_OP_CLOCK_SETTIME] = {"clock_settime", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
         {"clock", ISO_KIND_SET, ISO_SET_CLOCK, ISO_TYPE_BYTES, true},

@@ -104,7 +104,11 @@ calls:
       clock: clock
       flags: timer-flags
       duration: {in: timespec}
-      remaining: {out: timespec, after: interruption, when: {flags: {none: [TIMER_ABSTIME]}}}
+      remaining:
+        out: timespec
+        after: interruption
+        when: {flags: {none: [TIMER_ABSTIME]}}
+        ignored: A 32-bit glibc asks for it even where its caller does not.
     returns: status
     effects: [waits]
     tier: moderate

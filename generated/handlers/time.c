@@ -158,7 +158,7 @@ static void clock_nanosleep_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_TIMER_FLAGS, (uint32_t)call->words[1]);
     iso_pointer(call, ARG_DURATION, call->words[2]);
     if ((call->values[ARG_FLAGS] & 1) == 0 /* none: TIMER_ABSTIME */) {
-        iso_pointer(call, ARG_REMAINING, call->words[3]);
+        call->natives[ARG_REMAINING] = call->words[3];
     }
 }
 
@@ -204,7 +204,7 @@ static void nanosleep_decode(struct iso_call *call) {
     call->values[ARG_FLAGS] = 0;
     iso_pointer(call, ARG_DURATION, call->words[0]);
     if ((call->values[ARG_FLAGS] & 1) == 0 /* none: TIMER_ABSTIME */) {
-        iso_pointer(call, ARG_REMAINING, call->words[1]);
+        call->natives[ARG_REMAINING] = call->words[1];
     }
 }
 
