@@ -1,17 +1,18 @@
 """Builds the report from the model, and from the policy that `run` would load."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from isocall.audit import uncompared
 from isocall.audit.definitions import Definitions
-from isocall.audit.report import Entry, PrivateFiles, Report, Treatment
+from isocall.audit.multiplexers import summary
+from isocall.audit.report import Entry, PrivateFiles, Report
 from isocall.audit.routes import all_routes
-from isocall.audit.treatments import KEYS, Treatments
-from isocall.audit.wording import keyword, source
+from isocall.audit.treatments import Treatments
+from isocall.audit.wording import source
 from isocall.model.model import Model
-from isocall.model.operations import Operation, Tier
+from isocall.model.operations import Operation
 from isocall.source.node import Node
 
 
@@ -70,7 +71,7 @@ class Auditor:
             for abi in self.model.abis
         }
         return Entry(
-            **vars(_summary(node, entries)),
+            **vars(summary(node, entries)),
             name=name,
             doc=node["doc"].text,
             subsystem=subsystem(key),
@@ -85,44 +86,6 @@ class Auditor:
 
 def subsystem(node: Node) -> str:
     return Path(node.position.file).stem
-
-
-def _summary(call: Node, commands: list[Entry]) -> Treatment:
-    """A multiplexer's own line, moved as far as it must be to hold for one of its commands."""
-    running = [command for command in commands if command.run != "refuse"] or commands
-    runs = Counter(command.run for command in running)
-    run = call["run"].text if call["run"].text in runs else runs.most_common(1)[0][0]
-    alike = sorted((command for command in running if command.run == run), key=_rank)
-    own = Tier[call["tier"].text.upper()]
-    tier = keyword(min(max(own, _rank(alike[0])), _rank(alike[-1])))
-
-    sources = {key: source(call.key(key)) for key in KEYS[:3]}
-    example = next((command for command in alike if command.tier == tier), alike[0])
-    for key, value in (("tier", tier), ("run", run)):
-        if value != call[key].text:
-            sources[key] = example.sources[key]
-    is_as_written = (tier, run) == (call["tier"].text, call["run"].text)
-    return Treatment(
-        when="",
-        tier=tier,
-        run=run,
-        effects=[effect.text for effect in call.elements("effects")],
-        hook=_shared([command.hook for command in running]),
-        errno=_shared([command.errno for command in running]),
-        why=call.text_of("why") if is_as_written else _shared([c.why for c in alike]) or "",
-        replicated=["result"] if run == "leader" else [],
-        uncompared=[],
-        weakenings=[w for w in running[0].weakenings if all(w in c.weakenings for c in running)],
-        sources=sources,
-    )
-
-
-def _rank(entry: Entry) -> Tier:
-    return Tier[entry.tier.upper()]
-
-
-def _shared(values: list[str | None]) -> str | None:
-    return values[0] if len(set(values)) == 1 else None
 
 
 def _private(group: Node) -> PrivateFiles:

@@ -1,7 +1,8 @@
 """An operation's rules under a policy, each traced back through the overlays to its spec."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
 from isocall.audit import uncompared
@@ -56,7 +57,13 @@ def _decider(rules: tuple[Rule, ...], rule: Rule) -> Rule:
 def _changes(history: list[Rule]) -> list[Rule]:
     """An overlay that only repeats a rule has decided nothing, and its reason explains nothing."""
     steps = groupby(history, lambda rule: (set(rule.guard), rule.tier, rule.run, rule.errno))
-    return [next(alike) for _, alike in steps]
+    return list(accumulate((next(alike) for _, alike in steps), _keep_refusal))
+
+
+def _keep_refusal(before: Rule, after: Rule) -> Rule:
+    """Why a call is refused matters more than why its tier has moved since."""
+    is_same = before.run == after.run == Run.REFUSE and before.errno == after.errno
+    return replace(after, why=before.why) if is_same else after
 
 
 def _replicated(operation: Operation) -> list[str]:

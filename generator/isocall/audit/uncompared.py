@@ -19,6 +19,7 @@ REASONS = {
     "capacity": "Variants may give an output different room. Only whether it is zero is compared.",
     "cookie": "The kernel only keeps it and hands it back. Each variant gets its own.",
     "size": "A struct's size differs by ABI. What the size covers is compared instead.",
+    "pieces": "The buffers count as one run of bytes, wherever each of them ends.",
     "tail": "The bytes after the terminator of a text mean nothing.",
     "union": "Only the int at the start of the union is compared.",
     "own": "Each variant runs the call and keeps what its own kernel gives it.",
@@ -42,10 +43,9 @@ def in_rule(operation: Operation, rule: Rule, where: str) -> Iterator[Uncompared
         yield Uncompared(f"the call, on a private {private[0]}", "private", rule.why, where)
     elif rule.tier == Tier.NONE:
         yield Uncompared("the arguments", "tier-none", rule.why, where)
-    if rule.run == Run.ALL:
-        for argument in operation.arguments.values():
-            if argument.is_output:
-                yield _built_in(f"the output {argument.name}", "own", argument.node)
+    outputs = [argument for argument in operation.arguments.values() if argument.is_output]
+    if rule.run == Run.ALL and outputs:
+        yield _together("the output in", outputs, "own")
 
 
 def in_arguments(operation: Operation, definitions: Definitions) -> list[Uncompared]:
@@ -55,8 +55,7 @@ def in_arguments(operation: Operation, definitions: Definitions) -> list[Uncompa
         for item in _in_argument(argument, operation, definitions)
     ]
     if pointers := [argument for argument in operation.arguments.values() if _is_pointer(argument)]:
-        names = ", ".join(pointer.name for pointer in pointers)
-        found.append(_built_in(f"the address of {names}", "pointer", pointers[0].node))
+        found.append(_together("the address of", pointers, "pointer"))
     for form in definitions.forms(operation):
         found += _unused("", form)
     return list(dict.fromkeys(found))
@@ -84,6 +83,8 @@ def _in_argument(
         yield _built_in(name, "size", node)
     elif argument.scalar:
         yield from _in_value(name, argument.scalar, node, definitions)
+    if argument.buffer and argument.buffer.element == "iovec":
+        yield _built_in(f"the lengths in {name}", "pieces", node)
     if struct := argument.struct:
         for shape in (struct, *(variant.struct for variant in struct.variants if variant.struct)):
             if argument.is_input:
@@ -126,7 +127,12 @@ def _unused(prefix: str, node: Node) -> Iterator[Uncompared]:
 
 
 def _conditional(name: str, when: str, node: Node) -> Uncompared:
-    return Uncompared(name, "when", f"The kernel reads it only when {when}.", source(node))
+    return Uncompared(name, "when", f"The kernel uses it only when {when}.", source(node))
+
+
+def _together(what: str, arguments: list[Argument], kind: str) -> Uncompared:
+    names = ", ".join(argument.name for argument in arguments)
+    return _built_in(f"{what} {names}", kind, arguments[0].node)
 
 
 def _built_in(name: str, kind: str, node: Node) -> Uncompared:

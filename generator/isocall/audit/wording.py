@@ -11,9 +11,9 @@ _OPERATORS = {
     "is": ("is", " or "),
     "not": ("is not", " or "),
     "any": ("has", " or "),
-    "all": ("has", "|"),
-    "none": ("has none of", "|"),
-    "only": ("has only", "|"),
+    "all": ("has all of", ", "),
+    "none": ("has none of", ", "),
+    "only": ("has only", ", "),
 }
 
 

@@ -53,13 +53,14 @@ def as_html(report: Report, model: Model, policies: dict[str, list[Path]]) -> st
     )
     title = phrases.title(report)
     script = (_HERE / "filter.js").read_text("utf-8")
+    columns = [Column(name, name == title, _counts(model, own)) for name, own in policies.items()]
     rules = [row.rule for row in phrases.rows(report)]
     return environment.get_template("page.html.j2").render(
         report=report,
         title=title,
         phrases=phrases,
         standings=_STANDINGS,
-        columns=[Column(name, name == title, _counts(model, p)) for name, p in policies.items()],
+        columns=sorted(columns, key=lambda column: (not column.is_audited, -column.total["high"])),
         subsystems=[(n, list(own)) for n, own in groupby(report.entries(), lambda e: e.subsystem)],
         effects=sorted({effect for rule in rules for effect in rule.effects}),
         weakened=sum(bool(rule.weakenings) for rule in rules),
