@@ -120,7 +120,7 @@ static void names(void) {
     struct utsname names;
     SHOW(sethostname("variants", 7));
     SHOW(setdomainname("example", 7));
-    SHOW(sethostname("", -1));
+    SHOW(syscall(SYS_sethostname, "", -1));
     MUST(uname(&names));
     printf("%s.%s\n", names.nodename, names.domainname);
 }
