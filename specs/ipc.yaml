@@ -1,7 +1,7 @@
 # What System V's queues, semaphores and shared memory have in common.
 #
 # Through the gateway, and on ABIs with marked-ipc-commands, a control command must have IPC_64,
-# as every libc has given since Linux 2.4. Without it the command means older structs, and is unknown.
+# as current libcs give it. Without it the command means older structs, and is unknown.
 version: 1
 
 headers: [linux/ipc.h]

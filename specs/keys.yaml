@@ -143,7 +143,10 @@ calls:
       KEYCTL_GET_SECURITY:
         <<: *query
         doc: Read a key's security label.
-        args: {key: i32, label: {out: bytes, length: result}, size: {capacity: label, compared: true}}
+        args:
+          key: i32
+          label: {out: bytes, length: result}
+          size: {capacity: label, compared: true}
       KEYCTL_CAPABILITIES:
         <<: *query
         doc: Read which of these commands the kernel has.
@@ -173,7 +176,10 @@ calls:
         args: &transformation
           parameters:
             unpack: keyctl_pkey_params
-            fields: {key_id: i32, in_len: u32, out_len: {capacity: output, type: u32, compared: true}}
+            fields:
+              key_id: i32
+              in_len: u32
+              out_len: {capacity: output, type: u32, compared: true}
             unused: &spare {__spare: The kernel ignores it.}
           options: string
           input: {in: bytes, length: in_len}

@@ -32,6 +32,7 @@ flags:
             MOUNT_ATTR_NOSYMFOLLOW]
 
 calls:
+  # The binary options that nfs and coda also accept are compared only up to their first zero byte.
   mount:
     doc: Mount a file system, or bind, move or change a mount.
     args:

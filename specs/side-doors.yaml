@@ -225,6 +225,8 @@ calls:
     errno: EPERM
     why: *raw-pci
 
+  # The kernel lets these two past every seccomp filter, so a monitor that relies on one does not
+  # see them. Outside a probe's trampoline they fail, or raise SIGILL.
   uprobe:
     doc: Enter a probe from the trampoline that the kernel has mapped.
     returns: status

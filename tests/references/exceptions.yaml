@@ -24,6 +24,8 @@ widths:
   - why: The kernel declares an unsigned long, and passes it on as an unsigned int.
     names: ["mmap:fd", "readv:fd", "writev:fd", "preadv*:fd", "pwritev*:fd", "readv:count",
             "writev:count", "preadv*:count", "pwritev*:count"]
+  - why: The kernel declares a long, and passes it on as a pid_t.
+    names: ["ptrace:pid"]
   - why: The kernel declares an int, and keeps only its nine permission bits.
     names: ["umask:mask"]
   - why: The kernel declares an unsigned long, and keeps its low 32 bits.
@@ -33,6 +35,14 @@ widths:
 pointers:
   - why: These commands take a number in the timeout's word, or do not use the word at all.
     names: ["futex*:limit", "futex*_BITSET:other"]
+  - why: The kernel only checks that it is null, or does not use it with this command.
+    names: ["fsconfig.*:no_*", "syslog.SYSLOG_ACTION_CONSOLE_LEVEL:text"]
+  - why: It is the start of a mapping, which the kernel does not read.
+    names: ["shmdt:address", "ipc.SHMDT:address"]
+  - why: It is the first field of a struct that another argument covers.
+    names: ["statmount:written", "lsm_get_self_attr:module"]
+  - why: The prototypes are read without CONFIG_ARCH_32BIT_USTAT_F_TINODE, which s390x selects.
+    names: ["ustat:space"]
   - why: What these commands clear is a 64-bit pointer in the robust list.
     names: ["futex*_LIST64:pending"]
   - why: The kernel writes the set in units of 64 bits on every ABI.

@@ -24,9 +24,13 @@ def _run(isocall, abis, scenario, **options):
     return outcome(isocall("run", *words, **options))
 
 
-@pytest.mark.parametrize("scenario", ["size", "offset"])
-def test_a_result_that_one_follower_cannot_hold_fails_for_all(isocall, scenario):
-    assert _run(isocall, ("x86_64", "i386", "x86_64"), scenario) == DONE
+@pytest.mark.parametrize(("scenario", "call"), [("size", "statx"), ("offset", "lseek")])
+def test_a_result_that_one_follower_cannot_hold_fails_for_all(isocall, scenario, call):
+    status, output, log = _run(isocall, ("x86_64", "i386", "x86_64"), scenario)
+    assert (status, output) == DONE[:2], log.decode()
+    (line,) = log.decode().splitlines()
+    assert line.startswith(f"isocall: {call}(")
+    assert line.endswith("does not fit a follower, so it fails with EOVERFLOW")
 
 
 def test_a_large_id_reaches_a_16_bit_form_as_the_overflow_id(isocall):

@@ -6,7 +6,10 @@
 
 #include "../../programs/scenario.h"
 
-enum { OVERFLOW_ID = 65534, LARGE_ID = 100000 };
+enum {
+    OVERFLOW_ID = 65534,
+    LARGE_ID = 100000
+};
 
 SCENARIO(size) {
     struct stat status;
@@ -34,7 +37,8 @@ SCENARIO(first_forms) {
     struct old_utsname names;
     struct oldold_utsname short_names;
     CHECK(syscall(SYS_oldstat, "/proc", &status) == 0 && status.st_ino == 1);
-    CHECK(syscall(SYS_oldfstat, syscall(SYS_open, "/proc", O_RDONLY), &status) == 0 && status.st_mode == 040555);
+    CHECK(syscall(SYS_oldfstat, syscall(SYS_open, "/proc", O_RDONLY), &status) == 0 &&
+          status.st_mode == 040555);
     CHECK_FAILS(syscall(SYS_oldlstat, "missing", &status), ENOENT);
     CHECK(syscall(SYS_olduname, &names) == 0 && strcmp(names.sysname, "Linux") == 0);
     CHECK(syscall(SYS_oldolduname, &short_names) == 0);

@@ -11,7 +11,9 @@
 
 #include "../../programs/scenario.h"
 
-enum { UNHEARD_OF = 0x7f00 };
+enum {
+    UNHEARD_OF = 0x7f00
+};
 
 // Takes each syscall as its number on x86_64, a colon and its number on i386. Prints its errno.
 SCENARIO(numbers) {
@@ -38,7 +40,9 @@ SCENARIO(fanotify_descriptors) {
 }
 
 SCENARIO(keyring_to_parent) {
-    enum { KEYCTL_SESSION_TO_PARENT = 18 };
+    enum {
+        KEYCTL_SESSION_TO_PARENT = 18
+    };
     CHECK_FAILS(syscall(SYS_keyctl, KEYCTL_SESSION_TO_PARENT), EPERM);
 }
 
@@ -77,11 +81,14 @@ SCENARIO(queue_signal) {
 }
 
 SCENARIO(queue_thread) {
-    CHECK_FAILS(syscall(SYS_mq_notify, -1, &(struct sigevent){.sigev_notify = SIGEV_THREAD}), ENOSYS);
+    CHECK_FAILS(syscall(SYS_mq_notify, -1, &(struct sigevent){.sigev_notify = SIGEV_THREAD}),
+                ENOSYS);
 }
 
 SCENARIO(larger_mount_request) {
-    enum { LISTMOUNT = 458 };
+    enum {
+        LISTMOUNT = 458
+    };
     unsigned request[10] = {sizeof request};
     CHECK_FAILS(syscall(LISTMOUNT, request, NULL, 0, 0), E2BIG);
 }

@@ -17,8 +17,17 @@
 #include "show.h"
 
 // Newer than the libc, and the same on every ABI.
-enum { STATMOUNT = 457, LISTMOUNT, OPEN_TREE_ATTR = 467, LISTNS = 470 };
-enum { UNIQUE_MOUNT_ID = 0x4000, MOUNT_POINT = 0x10, TYPE_NAME = 0x20 };
+enum {
+    STATMOUNT = 457,
+    LISTMOUNT,
+    OPEN_TREE_ATTR = 467,
+    LISTNS = 470
+};
+enum {
+    UNIQUE_MOUNT_ID = 0x4000,
+    MOUNT_POINT = 0x10,
+    TYPE_NAME = 0x20
+};
 
 struct request {
     uint32_t size, fd;
@@ -37,7 +46,9 @@ static void put(const char *path, const char *format, unsigned id) {
 }
 
 static int leave_the_machine(void) {
-    enum { NOBODY = 65534 };
+    enum {
+        NOBODY = 65534
+    };
     if (geteuid() == 0) {
         MUST(chmod(".", 0777));
         MUST(setgroups(0, NULL));
@@ -99,7 +110,9 @@ static void queries(void) {
         struct statx status;
         uint64_t words[32];
     } top;
-    enum { MOUNT_ID_WORD = 18 };
+    enum {
+        MOUNT_ID_WORD = 18
+    };
     MUST(statx(AT_FDCWD, "top", 0, UNIQUE_MOUNT_ID, &top.status));
     uint64_t ids[4] = {0};
     struct request request = {.size = sizeof request, .id = top.words[MOUNT_ID_WORD]};

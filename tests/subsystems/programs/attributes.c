@@ -6,7 +6,14 @@
 #include "show.h"
 
 // Newer than the libc, and with the same number on every ABI.
-enum { SETXATTRAT = 463, GETXATTRAT, LISTXATTRAT, REMOVEXATTRAT, FILE_GETATTR = 468, FILE_SETATTR };
+enum {
+    SETXATTRAT = 463,
+    GETXATTRAT,
+    LISTXATTRAT,
+    REMOVEXATTRAT,
+    FILE_GETATTR = 468,
+    FILE_SETATTR
+};
 
 struct value {
     uint64_t address;
@@ -42,7 +49,7 @@ static void classic(int fd) {
 }
 
 static void general(int fd) {
-    struct value given = {(uintptr_t) "round", 5, 0}, room = {(uintptr_t)buffer, sizeof buffer, 0};
+    struct value given = {(uintptr_t)"round", 5, 0}, room = {(uintptr_t)buffer, sizeof buffer, 0};
     SHOW(syscall(SETXATTRAT, AT_FDCWD, "file", 0, "user.shape", &given, sizeof given));
     SHOW(syscall(GETXATTRAT, fd, "", AT_EMPTY_PATH, "user.shape", &room, sizeof room));
     show_buffer();
@@ -53,7 +60,9 @@ static void general(int fd) {
 }
 
 static void inode(void) {
-    enum { NO_DUMP = 0x80 };
+    enum {
+        NO_DUMP = 0x80
+    };
     uint64_t settings[4] = {NO_DUMP};
     SHOW(syscall(FILE_SETATTR, AT_FDCWD, "file", settings, sizeof settings, 0));
     memset(settings, 0xff, sizeof settings);

@@ -6,7 +6,11 @@
 
 #include "show.h"
 
-enum { FILES = 2500, ENTRIES = FILES + 2, LONGEST_PADDING = 40 };
+enum {
+    FILES = 2500,
+    ENTRIES = FILES + 2,
+    LONGEST_PADDING = 40
+};
 
 struct old_entry {
     unsigned long inode, position;
@@ -60,7 +64,8 @@ static void list(bool is_old, size_t room) {
     static _Alignas(8) char buffer[1024];
     int fd = MUST(open(".", O_RDONLY | O_DIRECTORY)), count = 0;
     unsigned sum = 0;
-    for (long size; (size = MUST(syscall(is_old ? SYS_getdents : SYS_getdents64, fd, buffer, room)));) {
+    for (long size;
+         (size = MUST(syscall(is_old ? SYS_getdents : SYS_getdents64, fd, buffer, room)));) {
         for (char *at = buffer; at < buffer + size; count++) {
             struct old_entry *old = (struct old_entry *)at;
             struct dirent64 *new = (struct dirent64 *)at;

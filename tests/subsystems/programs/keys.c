@@ -5,7 +5,9 @@
 
 #define keyctl(...) syscall(SYS_keyctl, __VA_ARGS__)
 
-enum { MINE = KEY_SPEC_PROCESS_KEYRING };
+enum {
+    MINE = KEY_SPEC_PROCESS_KEYRING
+};
 
 static char buffer[64];
 

@@ -9,7 +9,12 @@
 #include "show.h"
 
 // Newer than the libc, and with the same number on every ABI.
-enum { LSM_GET_SELF_ATTR = 459, LSM_SET_SELF_ATTR, LSM_LIST_MODULES, CURRENT_CONTEXT = 100 };
+enum {
+    LSM_GET_SELF_ATTR = 459,
+    LSM_SET_SELF_ATTR,
+    LSM_LIST_MODULES,
+    CURRENT_CONTEXT = 100
+};
 
 static void modules(void) {
     uint64_t words[64] = {0};

@@ -45,7 +45,9 @@ static void *poisoned(void *status, size_t size) {
 
 static long receive_with_registers(struct message *message, long type) {
 #ifdef SYS_ipc
-    enum { MSGRCV_VERSION_1 = (1 << 16) | 12 };
+    enum {
+        MSGRCV_VERSION_1 = (1 << 16) | 12
+    };
     return syscall(SYS_ipc, MSGRCV_VERSION_1, queue, sizeof message->text, 0, message, type);
 #else
     return msgrcv(queue, message, sizeof message->text, type, 0);
