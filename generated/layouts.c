@@ -1091,6 +1091,35 @@ const struct iso_layout iso_file_system_status_as_statfs64_s390x = {
     .store = store_file_system_status_as_statfs64_s390x,
 };
 
+// struct narrow_ustat on s390x
+struct free_space_as_narrow_ustat {
+    uint8_t f_tfree[4];
+    uint8_t f_tinode[4];
+    uint8_t unused_at_8[12];
+};
+_Static_assert(sizeof(struct free_space_as_narrow_ustat) == 20, "it has the kernel's size");
+
+static void load_free_space_as_narrow_ustat(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_free_space *shadow = to;
+    const struct free_space_as_narrow_ustat *native = from;
+    ISO_PUT(shadow->f_tfree, ISO_LOAD_SIGNED(call, native->f_tfree));
+    ISO_PUT(shadow->f_tinode, iso_widen_limit(ISO_LOAD(call, native->f_tinode), 32));
+}
+
+static void store_free_space_as_narrow_ustat(struct iso_call *call, void *to, const void *from) {
+    struct free_space_as_narrow_ustat *native = to;
+    const struct iso_shadow_free_space *shadow = from;
+    ISO_STORE_SIGNED(call, native->f_tfree, ISO_GET_SIGNED(shadow->f_tfree));
+    ISO_STORE(call, native->f_tinode, iso_narrow_limit(ISO_GET(shadow->f_tinode), 32));
+}
+
+const struct iso_layout iso_free_space_as_narrow_ustat = {
+    .type = ISO_TYPE_FREE_SPACE,
+    .size = sizeof(struct free_space_as_narrow_ustat),
+    .load = load_free_space_as_narrow_ustat,
+    .store = store_free_space_as_narrow_ustat,
+};
+
 // struct ustat on x86_64
 struct free_space_as_ustat {
     uint8_t f_tfree[4];
@@ -1148,35 +1177,6 @@ const struct iso_layout iso_free_space_as_ustat_i386 = {
     .size = sizeof(struct free_space_as_ustat_i386),
     .load = load_free_space_as_ustat_i386,
     .store = store_free_space_as_ustat_i386,
-};
-
-// struct narrow_ustat on s390x
-struct free_space_as_narrow_ustat {
-    uint8_t f_tfree[4];
-    uint8_t f_tinode[4];
-    uint8_t unused_at_8[12];
-};
-_Static_assert(sizeof(struct free_space_as_narrow_ustat) == 20, "it has the kernel's size");
-
-static void load_free_space_as_narrow_ustat(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_free_space *shadow = to;
-    const struct free_space_as_narrow_ustat *native = from;
-    ISO_PUT(shadow->f_tfree, ISO_LOAD_SIGNED(call, native->f_tfree));
-    ISO_PUT(shadow->f_tinode, iso_widen_limit(ISO_LOAD(call, native->f_tinode), 32));
-}
-
-static void store_free_space_as_narrow_ustat(struct iso_call *call, void *to, const void *from) {
-    struct free_space_as_narrow_ustat *native = to;
-    const struct iso_shadow_free_space *shadow = from;
-    ISO_STORE_SIGNED(call, native->f_tfree, ISO_GET_SIGNED(shadow->f_tfree));
-    ISO_STORE(call, native->f_tinode, iso_narrow_limit(ISO_GET(shadow->f_tinode), 32));
-}
-
-const struct iso_layout iso_free_space_as_narrow_ustat = {
-    .type = ISO_TYPE_FREE_SPACE,
-    .size = sizeof(struct free_space_as_narrow_ustat),
-    .load = load_free_space_as_narrow_ustat,
-    .store = store_free_space_as_narrow_ustat,
 };
 
 // struct __kernel_old_timespec on x86_64, aarch64, riscv64, s390x
@@ -2726,74 +2726,8 @@ const struct iso_layout iso_interface_number_as_ifreq_i386 = {
     .store = store_interface_number_as_ifreq_i386,
 };
 
-// struct shmid64_ds on x86_64, aarch64, riscv64
+// struct shmid64_ds on arm, i386
 struct segment_status_as_shmid64_ds {
-    uint8_t shm_perm_key[4];
-    uint8_t shm_perm_uid[4];
-    uint8_t shm_perm_gid[4];
-    uint8_t shm_perm_cuid[4];
-    uint8_t shm_perm_cgid[4];
-    uint8_t shm_perm_mode[4];
-    uint8_t shm_perm_seq[2];
-    uint8_t unused_at_26[22];
-    uint8_t shm_segsz[8];
-    uint8_t shm_atime[8];
-    uint8_t shm_dtime[8];
-    uint8_t shm_ctime[8];
-    uint8_t shm_cpid[4];
-    uint8_t shm_lpid[4];
-    uint8_t shm_nattch[8];
-    uint8_t unused_at_96[16];
-};
-_Static_assert(sizeof(struct segment_status_as_shmid64_ds) == 112, "it has the kernel's size");
-
-static void load_segment_status_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_segment_status *shadow = to;
-    const struct segment_status_as_shmid64_ds *native = from;
-    ISO_PUT(shadow->shm_perm_key, ISO_LOAD(call, native->shm_perm_key));
-    ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
-    ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
-    ISO_PUT(shadow->shm_perm_cuid, ISO_LOAD(call, native->shm_perm_cuid));
-    ISO_PUT(shadow->shm_perm_cgid, ISO_LOAD(call, native->shm_perm_cgid));
-    ISO_PUT(shadow->shm_perm_mode, (uint16_t)ISO_LOAD(call, native->shm_perm_mode));
-    ISO_PUT(shadow->shm_perm_seq, ISO_LOAD(call, native->shm_perm_seq));
-    ISO_PUT(shadow->shm_segsz, ISO_LOAD(call, native->shm_segsz));
-    ISO_PUT(shadow->shm_atime, ISO_LOAD_SIGNED(call, native->shm_atime));
-    ISO_PUT(shadow->shm_dtime, ISO_LOAD_SIGNED(call, native->shm_dtime));
-    ISO_PUT(shadow->shm_ctime, ISO_LOAD_SIGNED(call, native->shm_ctime));
-    ISO_PUT(shadow->shm_cpid, ISO_LOAD_SIGNED(call, native->shm_cpid));
-    ISO_PUT(shadow->shm_lpid, ISO_LOAD_SIGNED(call, native->shm_lpid));
-    ISO_PUT(shadow->shm_nattch, ISO_LOAD(call, native->shm_nattch));
-}
-
-static void store_segment_status_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
-    struct segment_status_as_shmid64_ds *native = to;
-    const struct iso_shadow_segment_status *shadow = from;
-    ISO_STORE(call, native->shm_perm_key, ISO_GET(shadow->shm_perm_key));
-    ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
-    ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
-    ISO_STORE(call, native->shm_perm_cuid, ISO_GET(shadow->shm_perm_cuid));
-    ISO_STORE(call, native->shm_perm_cgid, ISO_GET(shadow->shm_perm_cgid));
-    ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
-    ISO_STORE(call, native->shm_perm_seq, ISO_GET(shadow->shm_perm_seq));
-    ISO_STORE(call, native->shm_segsz, ISO_GET(shadow->shm_segsz));
-    ISO_STORE_SIGNED(call, native->shm_atime, ISO_GET_SIGNED(shadow->shm_atime));
-    ISO_STORE_SIGNED(call, native->shm_dtime, ISO_GET_SIGNED(shadow->shm_dtime));
-    ISO_STORE_SIGNED(call, native->shm_ctime, ISO_GET_SIGNED(shadow->shm_ctime));
-    ISO_STORE_SIGNED(call, native->shm_cpid, ISO_GET_SIGNED(shadow->shm_cpid));
-    ISO_STORE_SIGNED(call, native->shm_lpid, ISO_GET_SIGNED(shadow->shm_lpid));
-    ISO_STORE(call, native->shm_nattch, ISO_GET(shadow->shm_nattch));
-}
-
-const struct iso_layout iso_segment_status_as_shmid64_ds = {
-    .type = ISO_TYPE_SEGMENT_STATUS,
-    .size = sizeof(struct segment_status_as_shmid64_ds),
-    .load = load_segment_status_as_shmid64_ds,
-    .store = store_segment_status_as_shmid64_ds,
-};
-
-// struct shmid64_ds on i386, arm
-struct segment_status_as_shmid64_ds_i386 {
     uint8_t shm_perm_key[4];
     uint8_t shm_perm_uid[4];
     uint8_t shm_perm_gid[4];
@@ -2815,11 +2749,11 @@ struct segment_status_as_shmid64_ds_i386 {
     uint8_t shm_nattch[4];
     uint8_t unused_at_76[8];
 };
-_Static_assert(sizeof(struct segment_status_as_shmid64_ds_i386) == 84, "it has the kernel's size");
+_Static_assert(sizeof(struct segment_status_as_shmid64_ds) == 84, "it has the kernel's size");
 
-static void load_segment_status_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+static void load_segment_status_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_segment_status *shadow = to;
-    const struct segment_status_as_shmid64_ds_i386 *native = from;
+    const struct segment_status_as_shmid64_ds *native = from;
     ISO_PUT(shadow->shm_perm_key, ISO_LOAD(call, native->shm_perm_key));
     ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
     ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
@@ -2836,8 +2770,8 @@ static void load_segment_status_as_shmid64_ds_i386(struct iso_call *call, void *
     ISO_PUT(shadow->shm_nattch, ISO_LOAD(call, native->shm_nattch));
 }
 
-static void store_segment_status_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
-    struct segment_status_as_shmid64_ds_i386 *native = to;
+static void store_segment_status_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct segment_status_as_shmid64_ds *native = to;
     const struct iso_shadow_segment_status *shadow = from;
     ISO_STORE(call, native->shm_perm_key, ISO_GET(shadow->shm_perm_key));
     ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
@@ -2858,11 +2792,77 @@ static void store_segment_status_as_shmid64_ds_i386(struct iso_call *call, void 
     ISO_STORE(call, native->shm_nattch, ISO_GET(shadow->shm_nattch));
 }
 
-const struct iso_layout iso_segment_status_as_shmid64_ds_i386 = {
+const struct iso_layout iso_segment_status_as_shmid64_ds = {
     .type = ISO_TYPE_SEGMENT_STATUS,
-    .size = sizeof(struct segment_status_as_shmid64_ds_i386),
-    .load = load_segment_status_as_shmid64_ds_i386,
-    .store = store_segment_status_as_shmid64_ds_i386,
+    .size = sizeof(struct segment_status_as_shmid64_ds),
+    .load = load_segment_status_as_shmid64_ds,
+    .store = store_segment_status_as_shmid64_ds,
+};
+
+// struct shmid64_ds on x86_64, aarch64, riscv64
+struct segment_status_as_shmid64_ds_x86_64 {
+    uint8_t shm_perm_key[4];
+    uint8_t shm_perm_uid[4];
+    uint8_t shm_perm_gid[4];
+    uint8_t shm_perm_cuid[4];
+    uint8_t shm_perm_cgid[4];
+    uint8_t shm_perm_mode[4];
+    uint8_t shm_perm_seq[2];
+    uint8_t unused_at_26[22];
+    uint8_t shm_segsz[8];
+    uint8_t shm_atime[8];
+    uint8_t shm_dtime[8];
+    uint8_t shm_ctime[8];
+    uint8_t shm_cpid[4];
+    uint8_t shm_lpid[4];
+    uint8_t shm_nattch[8];
+    uint8_t unused_at_96[16];
+};
+_Static_assert(sizeof(struct segment_status_as_shmid64_ds_x86_64) == 112, "it has the kernel's size");
+
+static void load_segment_status_as_shmid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_segment_status *shadow = to;
+    const struct segment_status_as_shmid64_ds_x86_64 *native = from;
+    ISO_PUT(shadow->shm_perm_key, ISO_LOAD(call, native->shm_perm_key));
+    ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
+    ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
+    ISO_PUT(shadow->shm_perm_cuid, ISO_LOAD(call, native->shm_perm_cuid));
+    ISO_PUT(shadow->shm_perm_cgid, ISO_LOAD(call, native->shm_perm_cgid));
+    ISO_PUT(shadow->shm_perm_mode, (uint16_t)ISO_LOAD(call, native->shm_perm_mode));
+    ISO_PUT(shadow->shm_perm_seq, ISO_LOAD(call, native->shm_perm_seq));
+    ISO_PUT(shadow->shm_segsz, ISO_LOAD(call, native->shm_segsz));
+    ISO_PUT(shadow->shm_atime, ISO_LOAD_SIGNED(call, native->shm_atime));
+    ISO_PUT(shadow->shm_dtime, ISO_LOAD_SIGNED(call, native->shm_dtime));
+    ISO_PUT(shadow->shm_ctime, ISO_LOAD_SIGNED(call, native->shm_ctime));
+    ISO_PUT(shadow->shm_cpid, ISO_LOAD_SIGNED(call, native->shm_cpid));
+    ISO_PUT(shadow->shm_lpid, ISO_LOAD_SIGNED(call, native->shm_lpid));
+    ISO_PUT(shadow->shm_nattch, ISO_LOAD(call, native->shm_nattch));
+}
+
+static void store_segment_status_as_shmid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct segment_status_as_shmid64_ds_x86_64 *native = to;
+    const struct iso_shadow_segment_status *shadow = from;
+    ISO_STORE(call, native->shm_perm_key, ISO_GET(shadow->shm_perm_key));
+    ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
+    ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
+    ISO_STORE(call, native->shm_perm_cuid, ISO_GET(shadow->shm_perm_cuid));
+    ISO_STORE(call, native->shm_perm_cgid, ISO_GET(shadow->shm_perm_cgid));
+    ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
+    ISO_STORE(call, native->shm_perm_seq, ISO_GET(shadow->shm_perm_seq));
+    ISO_STORE(call, native->shm_segsz, ISO_GET(shadow->shm_segsz));
+    ISO_STORE_SIGNED(call, native->shm_atime, ISO_GET_SIGNED(shadow->shm_atime));
+    ISO_STORE_SIGNED(call, native->shm_dtime, ISO_GET_SIGNED(shadow->shm_dtime));
+    ISO_STORE_SIGNED(call, native->shm_ctime, ISO_GET_SIGNED(shadow->shm_ctime));
+    ISO_STORE_SIGNED(call, native->shm_cpid, ISO_GET_SIGNED(shadow->shm_cpid));
+    ISO_STORE_SIGNED(call, native->shm_lpid, ISO_GET_SIGNED(shadow->shm_lpid));
+    ISO_STORE(call, native->shm_nattch, ISO_GET(shadow->shm_nattch));
+}
+
+const struct iso_layout iso_segment_status_as_shmid64_ds_x86_64 = {
+    .type = ISO_TYPE_SEGMENT_STATUS,
+    .size = sizeof(struct segment_status_as_shmid64_ds_x86_64),
+    .load = load_segment_status_as_shmid64_ds_x86_64,
+    .store = store_segment_status_as_shmid64_ds_x86_64,
 };
 
 // struct shmid64_ds on s390x
@@ -2932,35 +2932,35 @@ const struct iso_layout iso_segment_status_as_shmid64_ds_s390x = {
     .store = store_segment_status_as_shmid64_ds_s390x,
 };
 
-// struct shminfo64 on x86_64, aarch64, riscv64, s390x
+// struct shminfo64 on arm, i386
 struct segment_limits_as_shminfo64 {
-    uint8_t shmmax[8];
-    uint8_t shmmin[8];
-    uint8_t shmmni[8];
-    uint8_t shmseg[8];
-    uint8_t shmall[8];
-    uint8_t unused_at_40[32];
+    uint8_t shmmax[4];
+    uint8_t shmmin[4];
+    uint8_t shmmni[4];
+    uint8_t shmseg[4];
+    uint8_t shmall[4];
+    uint8_t unused_at_20[16];
 };
-_Static_assert(sizeof(struct segment_limits_as_shminfo64) == 72, "it has the kernel's size");
+_Static_assert(sizeof(struct segment_limits_as_shminfo64) == 36, "it has the kernel's size");
 
 static void load_segment_limits_as_shminfo64(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_segment_limits *shadow = to;
     const struct segment_limits_as_shminfo64 *native = from;
-    ISO_PUT(shadow->shmmax, ISO_LOAD(call, native->shmmax));
+    ISO_PUT(shadow->shmmax, iso_widen_limit(ISO_LOAD(call, native->shmmax), 32));
     ISO_PUT(shadow->shmmin, ISO_LOAD(call, native->shmmin));
     ISO_PUT(shadow->shmmni, ISO_LOAD(call, native->shmmni));
     ISO_PUT(shadow->shmseg, ISO_LOAD(call, native->shmseg));
-    ISO_PUT(shadow->shmall, ISO_LOAD(call, native->shmall));
+    ISO_PUT(shadow->shmall, iso_widen_limit(ISO_LOAD(call, native->shmall), 32));
 }
 
 static void store_segment_limits_as_shminfo64(struct iso_call *call, void *to, const void *from) {
     struct segment_limits_as_shminfo64 *native = to;
     const struct iso_shadow_segment_limits *shadow = from;
-    ISO_STORE(call, native->shmmax, ISO_GET(shadow->shmmax));
+    ISO_STORE(call, native->shmmax, iso_narrow_limit(ISO_GET(shadow->shmmax), 32));
     ISO_STORE(call, native->shmmin, ISO_GET(shadow->shmmin));
     ISO_STORE(call, native->shmmni, ISO_GET(shadow->shmmni));
     ISO_STORE(call, native->shmseg, ISO_GET(shadow->shmseg));
-    ISO_STORE(call, native->shmall, ISO_GET(shadow->shmall));
+    ISO_STORE(call, native->shmall, iso_narrow_limit(ISO_GET(shadow->shmall), 32));
 }
 
 const struct iso_layout iso_segment_limits_as_shminfo64 = {
@@ -2970,55 +2970,54 @@ const struct iso_layout iso_segment_limits_as_shminfo64 = {
     .store = store_segment_limits_as_shminfo64,
 };
 
-// struct shminfo64 on i386, arm
-struct segment_limits_as_shminfo64_i386 {
-    uint8_t shmmax[4];
-    uint8_t shmmin[4];
-    uint8_t shmmni[4];
-    uint8_t shmseg[4];
-    uint8_t shmall[4];
-    uint8_t unused_at_20[16];
+// struct shminfo64 on x86_64, aarch64, riscv64, s390x
+struct segment_limits_as_shminfo64_x86_64 {
+    uint8_t shmmax[8];
+    uint8_t shmmin[8];
+    uint8_t shmmni[8];
+    uint8_t shmseg[8];
+    uint8_t shmall[8];
+    uint8_t unused_at_40[32];
 };
-_Static_assert(sizeof(struct segment_limits_as_shminfo64_i386) == 36, "it has the kernel's size");
+_Static_assert(sizeof(struct segment_limits_as_shminfo64_x86_64) == 72, "it has the kernel's size");
 
-static void load_segment_limits_as_shminfo64_i386(struct iso_call *call, void *to, const void *from) {
+static void load_segment_limits_as_shminfo64_x86_64(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_segment_limits *shadow = to;
-    const struct segment_limits_as_shminfo64_i386 *native = from;
-    ISO_PUT(shadow->shmmax, iso_widen_limit(ISO_LOAD(call, native->shmmax), 32));
+    const struct segment_limits_as_shminfo64_x86_64 *native = from;
+    ISO_PUT(shadow->shmmax, ISO_LOAD(call, native->shmmax));
     ISO_PUT(shadow->shmmin, ISO_LOAD(call, native->shmmin));
     ISO_PUT(shadow->shmmni, ISO_LOAD(call, native->shmmni));
     ISO_PUT(shadow->shmseg, ISO_LOAD(call, native->shmseg));
-    ISO_PUT(shadow->shmall, iso_widen_limit(ISO_LOAD(call, native->shmall), 32));
+    ISO_PUT(shadow->shmall, ISO_LOAD(call, native->shmall));
 }
 
-static void store_segment_limits_as_shminfo64_i386(struct iso_call *call, void *to, const void *from) {
-    struct segment_limits_as_shminfo64_i386 *native = to;
+static void store_segment_limits_as_shminfo64_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct segment_limits_as_shminfo64_x86_64 *native = to;
     const struct iso_shadow_segment_limits *shadow = from;
-    ISO_STORE(call, native->shmmax, iso_narrow_limit(ISO_GET(shadow->shmmax), 32));
+    ISO_STORE(call, native->shmmax, ISO_GET(shadow->shmmax));
     ISO_STORE(call, native->shmmin, ISO_GET(shadow->shmmin));
     ISO_STORE(call, native->shmmni, ISO_GET(shadow->shmmni));
     ISO_STORE(call, native->shmseg, ISO_GET(shadow->shmseg));
-    ISO_STORE(call, native->shmall, iso_narrow_limit(ISO_GET(shadow->shmall), 32));
+    ISO_STORE(call, native->shmall, ISO_GET(shadow->shmall));
 }
 
-const struct iso_layout iso_segment_limits_as_shminfo64_i386 = {
+const struct iso_layout iso_segment_limits_as_shminfo64_x86_64 = {
     .type = ISO_TYPE_SEGMENT_LIMITS,
-    .size = sizeof(struct segment_limits_as_shminfo64_i386),
-    .load = load_segment_limits_as_shminfo64_i386,
-    .store = store_segment_limits_as_shminfo64_i386,
+    .size = sizeof(struct segment_limits_as_shminfo64_x86_64),
+    .load = load_segment_limits_as_shminfo64_x86_64,
+    .store = store_segment_limits_as_shminfo64_x86_64,
 };
 
-// struct shm_info on x86_64, aarch64, riscv64, s390x
+// struct shm_info on arm, i386
 struct segment_usage_as_shm_info {
     uint8_t used_ids[4];
-    uint8_t unused_at_4[4];
-    uint8_t shm_tot[8];
-    uint8_t shm_rss[8];
-    uint8_t shm_swp[8];
-    uint8_t swap_attempts[8];
-    uint8_t swap_successes[8];
+    uint8_t shm_tot[4];
+    uint8_t shm_rss[4];
+    uint8_t shm_swp[4];
+    uint8_t swap_attempts[4];
+    uint8_t swap_successes[4];
 };
-_Static_assert(sizeof(struct segment_usage_as_shm_info) == 48, "it has the kernel's size");
+_Static_assert(sizeof(struct segment_usage_as_shm_info) == 24, "it has the kernel's size");
 
 static void load_segment_usage_as_shm_info(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_segment_usage *shadow = to;
@@ -3049,20 +3048,21 @@ const struct iso_layout iso_segment_usage_as_shm_info = {
     .store = store_segment_usage_as_shm_info,
 };
 
-// struct shm_info on i386, arm
-struct segment_usage_as_shm_info_i386 {
+// struct shm_info on x86_64, aarch64, riscv64, s390x
+struct segment_usage_as_shm_info_x86_64 {
     uint8_t used_ids[4];
-    uint8_t shm_tot[4];
-    uint8_t shm_rss[4];
-    uint8_t shm_swp[4];
-    uint8_t swap_attempts[4];
-    uint8_t swap_successes[4];
+    uint8_t unused_at_4[4];
+    uint8_t shm_tot[8];
+    uint8_t shm_rss[8];
+    uint8_t shm_swp[8];
+    uint8_t swap_attempts[8];
+    uint8_t swap_successes[8];
 };
-_Static_assert(sizeof(struct segment_usage_as_shm_info_i386) == 24, "it has the kernel's size");
+_Static_assert(sizeof(struct segment_usage_as_shm_info_x86_64) == 48, "it has the kernel's size");
 
-static void load_segment_usage_as_shm_info_i386(struct iso_call *call, void *to, const void *from) {
+static void load_segment_usage_as_shm_info_x86_64(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_segment_usage *shadow = to;
-    const struct segment_usage_as_shm_info_i386 *native = from;
+    const struct segment_usage_as_shm_info_x86_64 *native = from;
     ISO_PUT(shadow->used_ids, ISO_LOAD_SIGNED(call, native->used_ids));
     ISO_PUT(shadow->shm_tot, ISO_LOAD(call, native->shm_tot));
     ISO_PUT(shadow->shm_rss, ISO_LOAD(call, native->shm_rss));
@@ -3071,8 +3071,8 @@ static void load_segment_usage_as_shm_info_i386(struct iso_call *call, void *to,
     ISO_PUT(shadow->swap_successes, ISO_LOAD(call, native->swap_successes));
 }
 
-static void store_segment_usage_as_shm_info_i386(struct iso_call *call, void *to, const void *from) {
-    struct segment_usage_as_shm_info_i386 *native = to;
+static void store_segment_usage_as_shm_info_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct segment_usage_as_shm_info_x86_64 *native = to;
     const struct iso_shadow_segment_usage *shadow = from;
     ISO_STORE_SIGNED(call, native->used_ids, ISO_GET_SIGNED(shadow->used_ids));
     ISO_STORE(call, native->shm_tot, ISO_GET(shadow->shm_tot));
@@ -3082,30 +3082,30 @@ static void store_segment_usage_as_shm_info_i386(struct iso_call *call, void *to
     ISO_STORE(call, native->swap_successes, ISO_GET(shadow->swap_successes));
 }
 
-const struct iso_layout iso_segment_usage_as_shm_info_i386 = {
+const struct iso_layout iso_segment_usage_as_shm_info_x86_64 = {
     .type = ISO_TYPE_SEGMENT_USAGE,
-    .size = sizeof(struct segment_usage_as_shm_info_i386),
-    .load = load_segment_usage_as_shm_info_i386,
-    .store = store_segment_usage_as_shm_info_i386,
+    .size = sizeof(struct segment_usage_as_shm_info_x86_64),
+    .load = load_segment_usage_as_shm_info_x86_64,
+    .store = store_segment_usage_as_shm_info_x86_64,
 };
 
-// struct shmid64_ds on x86_64, aarch64, riscv64, s390x
+// struct shmid64_ds on arm, i386
 struct segment_settings_as_shmid64_ds {
     uint8_t unused_at_0[4];
     uint8_t shm_perm_uid[4];
     uint8_t shm_perm_gid[4];
     uint8_t unused_at_12[8];
-    uint8_t shm_perm_mode[4];
-    uint8_t unused_at_24[88];
+    uint8_t shm_perm_mode[2];
+    uint8_t unused_at_22[62];
 };
-_Static_assert(sizeof(struct segment_settings_as_shmid64_ds) == 112, "it has the kernel's size");
+_Static_assert(sizeof(struct segment_settings_as_shmid64_ds) == 84, "it has the kernel's size");
 
 static void load_segment_settings_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_segment_settings *shadow = to;
     const struct segment_settings_as_shmid64_ds *native = from;
     ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
     ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
-    ISO_PUT(shadow->shm_perm_mode, (uint16_t)ISO_LOAD(call, native->shm_perm_mode));
+    ISO_PUT(shadow->shm_perm_mode, ISO_LOAD(call, native->shm_perm_mode));
 }
 
 static void store_segment_settings_as_shmid64_ds(struct iso_call *call, void *to, const void *from) {
@@ -3123,38 +3123,38 @@ const struct iso_layout iso_segment_settings_as_shmid64_ds = {
     .store = store_segment_settings_as_shmid64_ds,
 };
 
-// struct shmid64_ds on i386, arm
-struct segment_settings_as_shmid64_ds_i386 {
+// struct shmid64_ds on x86_64, aarch64, riscv64, s390x
+struct segment_settings_as_shmid64_ds_x86_64 {
     uint8_t unused_at_0[4];
     uint8_t shm_perm_uid[4];
     uint8_t shm_perm_gid[4];
     uint8_t unused_at_12[8];
-    uint8_t shm_perm_mode[2];
-    uint8_t unused_at_22[62];
+    uint8_t shm_perm_mode[4];
+    uint8_t unused_at_24[88];
 };
-_Static_assert(sizeof(struct segment_settings_as_shmid64_ds_i386) == 84, "it has the kernel's size");
+_Static_assert(sizeof(struct segment_settings_as_shmid64_ds_x86_64) == 112, "it has the kernel's size");
 
-static void load_segment_settings_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+static void load_segment_settings_as_shmid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_segment_settings *shadow = to;
-    const struct segment_settings_as_shmid64_ds_i386 *native = from;
+    const struct segment_settings_as_shmid64_ds_x86_64 *native = from;
     ISO_PUT(shadow->shm_perm_uid, ISO_LOAD(call, native->shm_perm_uid));
     ISO_PUT(shadow->shm_perm_gid, ISO_LOAD(call, native->shm_perm_gid));
-    ISO_PUT(shadow->shm_perm_mode, ISO_LOAD(call, native->shm_perm_mode));
+    ISO_PUT(shadow->shm_perm_mode, (uint16_t)ISO_LOAD(call, native->shm_perm_mode));
 }
 
-static void store_segment_settings_as_shmid64_ds_i386(struct iso_call *call, void *to, const void *from) {
-    struct segment_settings_as_shmid64_ds_i386 *native = to;
+static void store_segment_settings_as_shmid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct segment_settings_as_shmid64_ds_x86_64 *native = to;
     const struct iso_shadow_segment_settings *shadow = from;
     ISO_STORE(call, native->shm_perm_uid, ISO_GET(shadow->shm_perm_uid));
     ISO_STORE(call, native->shm_perm_gid, ISO_GET(shadow->shm_perm_gid));
     ISO_STORE(call, native->shm_perm_mode, ISO_GET(shadow->shm_perm_mode));
 }
 
-const struct iso_layout iso_segment_settings_as_shmid64_ds_i386 = {
+const struct iso_layout iso_segment_settings_as_shmid64_ds_x86_64 = {
     .type = ISO_TYPE_SEGMENT_SETTINGS,
-    .size = sizeof(struct segment_settings_as_shmid64_ds_i386),
-    .load = load_segment_settings_as_shmid64_ds_i386,
-    .store = store_segment_settings_as_shmid64_ds_i386,
+    .size = sizeof(struct segment_settings_as_shmid64_ds_x86_64),
+    .load = load_segment_settings_as_shmid64_ds_x86_64,
+    .store = store_segment_settings_as_shmid64_ds_x86_64,
 };
 
 // 64 bits on x86_64, aarch64, riscv64, s390x
@@ -3207,77 +3207,8 @@ const struct iso_layout iso_long_as_32 = {
     .store = store_long_as_32,
 };
 
-// struct msqid64_ds on x86_64, aarch64, riscv64
+// struct msqid64_ds on arm, i386
 struct queue_status_as_msqid64_ds {
-    uint8_t msg_perm_key[4];
-    uint8_t msg_perm_uid[4];
-    uint8_t msg_perm_gid[4];
-    uint8_t msg_perm_cuid[4];
-    uint8_t msg_perm_cgid[4];
-    uint8_t msg_perm_mode[4];
-    uint8_t msg_perm_seq[2];
-    uint8_t unused_at_26[22];
-    uint8_t msg_stime[8];
-    uint8_t msg_rtime[8];
-    uint8_t msg_ctime[8];
-    uint8_t msg_cbytes[8];
-    uint8_t msg_qnum[8];
-    uint8_t msg_qbytes[8];
-    uint8_t msg_lspid[4];
-    uint8_t msg_lrpid[4];
-    uint8_t unused_at_104[16];
-};
-_Static_assert(sizeof(struct queue_status_as_msqid64_ds) == 120, "it has the kernel's size");
-
-static void load_queue_status_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_queue_status *shadow = to;
-    const struct queue_status_as_msqid64_ds *native = from;
-    ISO_PUT(shadow->msg_perm_key, ISO_LOAD(call, native->msg_perm_key));
-    ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
-    ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
-    ISO_PUT(shadow->msg_perm_cuid, ISO_LOAD(call, native->msg_perm_cuid));
-    ISO_PUT(shadow->msg_perm_cgid, ISO_LOAD(call, native->msg_perm_cgid));
-    ISO_PUT(shadow->msg_perm_mode, (uint16_t)ISO_LOAD(call, native->msg_perm_mode));
-    ISO_PUT(shadow->msg_perm_seq, ISO_LOAD(call, native->msg_perm_seq));
-    ISO_PUT(shadow->msg_stime, ISO_LOAD_SIGNED(call, native->msg_stime));
-    ISO_PUT(shadow->msg_rtime, ISO_LOAD_SIGNED(call, native->msg_rtime));
-    ISO_PUT(shadow->msg_ctime, ISO_LOAD_SIGNED(call, native->msg_ctime));
-    ISO_PUT(shadow->msg_cbytes, ISO_LOAD(call, native->msg_cbytes));
-    ISO_PUT(shadow->msg_qnum, ISO_LOAD(call, native->msg_qnum));
-    ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
-    ISO_PUT(shadow->msg_lspid, ISO_LOAD_SIGNED(call, native->msg_lspid));
-    ISO_PUT(shadow->msg_lrpid, ISO_LOAD_SIGNED(call, native->msg_lrpid));
-}
-
-static void store_queue_status_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
-    struct queue_status_as_msqid64_ds *native = to;
-    const struct iso_shadow_queue_status *shadow = from;
-    ISO_STORE(call, native->msg_perm_key, ISO_GET(shadow->msg_perm_key));
-    ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
-    ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
-    ISO_STORE(call, native->msg_perm_cuid, ISO_GET(shadow->msg_perm_cuid));
-    ISO_STORE(call, native->msg_perm_cgid, ISO_GET(shadow->msg_perm_cgid));
-    ISO_STORE(call, native->msg_perm_mode, ISO_GET(shadow->msg_perm_mode));
-    ISO_STORE(call, native->msg_perm_seq, ISO_GET(shadow->msg_perm_seq));
-    ISO_STORE_SIGNED(call, native->msg_stime, ISO_GET_SIGNED(shadow->msg_stime));
-    ISO_STORE_SIGNED(call, native->msg_rtime, ISO_GET_SIGNED(shadow->msg_rtime));
-    ISO_STORE_SIGNED(call, native->msg_ctime, ISO_GET_SIGNED(shadow->msg_ctime));
-    ISO_STORE(call, native->msg_cbytes, ISO_GET(shadow->msg_cbytes));
-    ISO_STORE(call, native->msg_qnum, ISO_GET(shadow->msg_qnum));
-    ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
-    ISO_STORE_SIGNED(call, native->msg_lspid, ISO_GET_SIGNED(shadow->msg_lspid));
-    ISO_STORE_SIGNED(call, native->msg_lrpid, ISO_GET_SIGNED(shadow->msg_lrpid));
-}
-
-const struct iso_layout iso_queue_status_as_msqid64_ds = {
-    .type = ISO_TYPE_QUEUE_STATUS,
-    .size = sizeof(struct queue_status_as_msqid64_ds),
-    .load = load_queue_status_as_msqid64_ds,
-    .store = store_queue_status_as_msqid64_ds,
-};
-
-// struct msqid64_ds on i386, arm
-struct queue_status_as_msqid64_ds_i386 {
     uint8_t msg_perm_key[4];
     uint8_t msg_perm_uid[4];
     uint8_t msg_perm_gid[4];
@@ -3300,11 +3231,11 @@ struct queue_status_as_msqid64_ds_i386 {
     uint8_t msg_lrpid[4];
     uint8_t unused_at_80[8];
 };
-_Static_assert(sizeof(struct queue_status_as_msqid64_ds_i386) == 88, "it has the kernel's size");
+_Static_assert(sizeof(struct queue_status_as_msqid64_ds) == 88, "it has the kernel's size");
 
-static void load_queue_status_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+static void load_queue_status_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_queue_status *shadow = to;
-    const struct queue_status_as_msqid64_ds_i386 *native = from;
+    const struct queue_status_as_msqid64_ds *native = from;
     ISO_PUT(shadow->msg_perm_key, ISO_LOAD(call, native->msg_perm_key));
     ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
     ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
@@ -3322,8 +3253,8 @@ static void load_queue_status_as_msqid64_ds_i386(struct iso_call *call, void *to
     ISO_PUT(shadow->msg_lrpid, ISO_LOAD_SIGNED(call, native->msg_lrpid));
 }
 
-static void store_queue_status_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
-    struct queue_status_as_msqid64_ds_i386 *native = to;
+static void store_queue_status_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct queue_status_as_msqid64_ds *native = to;
     const struct iso_shadow_queue_status *shadow = from;
     ISO_STORE(call, native->msg_perm_key, ISO_GET(shadow->msg_perm_key));
     ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
@@ -3345,11 +3276,80 @@ static void store_queue_status_as_msqid64_ds_i386(struct iso_call *call, void *t
     ISO_STORE_SIGNED(call, native->msg_lrpid, ISO_GET_SIGNED(shadow->msg_lrpid));
 }
 
-const struct iso_layout iso_queue_status_as_msqid64_ds_i386 = {
+const struct iso_layout iso_queue_status_as_msqid64_ds = {
     .type = ISO_TYPE_QUEUE_STATUS,
-    .size = sizeof(struct queue_status_as_msqid64_ds_i386),
-    .load = load_queue_status_as_msqid64_ds_i386,
-    .store = store_queue_status_as_msqid64_ds_i386,
+    .size = sizeof(struct queue_status_as_msqid64_ds),
+    .load = load_queue_status_as_msqid64_ds,
+    .store = store_queue_status_as_msqid64_ds,
+};
+
+// struct msqid64_ds on x86_64, aarch64, riscv64
+struct queue_status_as_msqid64_ds_x86_64 {
+    uint8_t msg_perm_key[4];
+    uint8_t msg_perm_uid[4];
+    uint8_t msg_perm_gid[4];
+    uint8_t msg_perm_cuid[4];
+    uint8_t msg_perm_cgid[4];
+    uint8_t msg_perm_mode[4];
+    uint8_t msg_perm_seq[2];
+    uint8_t unused_at_26[22];
+    uint8_t msg_stime[8];
+    uint8_t msg_rtime[8];
+    uint8_t msg_ctime[8];
+    uint8_t msg_cbytes[8];
+    uint8_t msg_qnum[8];
+    uint8_t msg_qbytes[8];
+    uint8_t msg_lspid[4];
+    uint8_t msg_lrpid[4];
+    uint8_t unused_at_104[16];
+};
+_Static_assert(sizeof(struct queue_status_as_msqid64_ds_x86_64) == 120, "it has the kernel's size");
+
+static void load_queue_status_as_msqid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_queue_status *shadow = to;
+    const struct queue_status_as_msqid64_ds_x86_64 *native = from;
+    ISO_PUT(shadow->msg_perm_key, ISO_LOAD(call, native->msg_perm_key));
+    ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
+    ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
+    ISO_PUT(shadow->msg_perm_cuid, ISO_LOAD(call, native->msg_perm_cuid));
+    ISO_PUT(shadow->msg_perm_cgid, ISO_LOAD(call, native->msg_perm_cgid));
+    ISO_PUT(shadow->msg_perm_mode, (uint16_t)ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_perm_seq, ISO_LOAD(call, native->msg_perm_seq));
+    ISO_PUT(shadow->msg_stime, ISO_LOAD_SIGNED(call, native->msg_stime));
+    ISO_PUT(shadow->msg_rtime, ISO_LOAD_SIGNED(call, native->msg_rtime));
+    ISO_PUT(shadow->msg_ctime, ISO_LOAD_SIGNED(call, native->msg_ctime));
+    ISO_PUT(shadow->msg_cbytes, ISO_LOAD(call, native->msg_cbytes));
+    ISO_PUT(shadow->msg_qnum, ISO_LOAD(call, native->msg_qnum));
+    ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
+    ISO_PUT(shadow->msg_lspid, ISO_LOAD_SIGNED(call, native->msg_lspid));
+    ISO_PUT(shadow->msg_lrpid, ISO_LOAD_SIGNED(call, native->msg_lrpid));
+}
+
+static void store_queue_status_as_msqid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct queue_status_as_msqid64_ds_x86_64 *native = to;
+    const struct iso_shadow_queue_status *shadow = from;
+    ISO_STORE(call, native->msg_perm_key, ISO_GET(shadow->msg_perm_key));
+    ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
+    ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
+    ISO_STORE(call, native->msg_perm_cuid, ISO_GET(shadow->msg_perm_cuid));
+    ISO_STORE(call, native->msg_perm_cgid, ISO_GET(shadow->msg_perm_cgid));
+    ISO_STORE(call, native->msg_perm_mode, ISO_GET(shadow->msg_perm_mode));
+    ISO_STORE(call, native->msg_perm_seq, ISO_GET(shadow->msg_perm_seq));
+    ISO_STORE_SIGNED(call, native->msg_stime, ISO_GET_SIGNED(shadow->msg_stime));
+    ISO_STORE_SIGNED(call, native->msg_rtime, ISO_GET_SIGNED(shadow->msg_rtime));
+    ISO_STORE_SIGNED(call, native->msg_ctime, ISO_GET_SIGNED(shadow->msg_ctime));
+    ISO_STORE(call, native->msg_cbytes, ISO_GET(shadow->msg_cbytes));
+    ISO_STORE(call, native->msg_qnum, ISO_GET(shadow->msg_qnum));
+    ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
+    ISO_STORE_SIGNED(call, native->msg_lspid, ISO_GET_SIGNED(shadow->msg_lspid));
+    ISO_STORE_SIGNED(call, native->msg_lrpid, ISO_GET_SIGNED(shadow->msg_lrpid));
+}
+
+const struct iso_layout iso_queue_status_as_msqid64_ds_x86_64 = {
+    .type = ISO_TYPE_QUEUE_STATUS,
+    .size = sizeof(struct queue_status_as_msqid64_ds_x86_64),
+    .load = load_queue_status_as_msqid64_ds_x86_64,
+    .store = store_queue_status_as_msqid64_ds_x86_64,
 };
 
 // struct msqid64_ds on s390x
@@ -3422,7 +3422,7 @@ const struct iso_layout iso_queue_status_as_msqid64_ds_s390x = {
     .store = store_queue_status_as_msqid64_ds_s390x,
 };
 
-// struct msginfo on x86_64, i386, aarch64, arm, riscv64, s390x
+// struct msginfo on arm, x86_64, i386, aarch64, riscv64, s390x
 struct queue_limits_as_msginfo {
     uint8_t msgpool[4];
     uint8_t msgmap[4];
@@ -3469,25 +3469,25 @@ const struct iso_layout iso_queue_limits_as_msginfo = {
     .store = store_queue_limits_as_msginfo,
 };
 
-// struct msqid64_ds on x86_64, aarch64, riscv64, s390x
+// struct msqid64_ds on arm, i386
 struct queue_settings_as_msqid64_ds {
     uint8_t unused_at_0[4];
     uint8_t msg_perm_uid[4];
     uint8_t msg_perm_gid[4];
     uint8_t unused_at_12[8];
-    uint8_t msg_perm_mode[4];
-    uint8_t unused_at_24[64];
-    uint8_t msg_qbytes[8];
-    uint8_t unused_at_96[24];
+    uint8_t msg_perm_mode[2];
+    uint8_t unused_at_22[46];
+    uint8_t msg_qbytes[4];
+    uint8_t unused_at_72[16];
 };
-_Static_assert(sizeof(struct queue_settings_as_msqid64_ds) == 120, "it has the kernel's size");
+_Static_assert(sizeof(struct queue_settings_as_msqid64_ds) == 88, "it has the kernel's size");
 
 static void load_queue_settings_as_msqid64_ds(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_queue_settings *shadow = to;
     const struct queue_settings_as_msqid64_ds *native = from;
     ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
     ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
-    ISO_PUT(shadow->msg_perm_mode, (uint16_t)ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_perm_mode, ISO_LOAD(call, native->msg_perm_mode));
     ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
 }
 
@@ -3507,30 +3507,30 @@ const struct iso_layout iso_queue_settings_as_msqid64_ds = {
     .store = store_queue_settings_as_msqid64_ds,
 };
 
-// struct msqid64_ds on i386, arm
-struct queue_settings_as_msqid64_ds_i386 {
+// struct msqid64_ds on x86_64, aarch64, riscv64, s390x
+struct queue_settings_as_msqid64_ds_x86_64 {
     uint8_t unused_at_0[4];
     uint8_t msg_perm_uid[4];
     uint8_t msg_perm_gid[4];
     uint8_t unused_at_12[8];
-    uint8_t msg_perm_mode[2];
-    uint8_t unused_at_22[46];
-    uint8_t msg_qbytes[4];
-    uint8_t unused_at_72[16];
+    uint8_t msg_perm_mode[4];
+    uint8_t unused_at_24[64];
+    uint8_t msg_qbytes[8];
+    uint8_t unused_at_96[24];
 };
-_Static_assert(sizeof(struct queue_settings_as_msqid64_ds_i386) == 88, "it has the kernel's size");
+_Static_assert(sizeof(struct queue_settings_as_msqid64_ds_x86_64) == 120, "it has the kernel's size");
 
-static void load_queue_settings_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+static void load_queue_settings_as_msqid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_queue_settings *shadow = to;
-    const struct queue_settings_as_msqid64_ds_i386 *native = from;
+    const struct queue_settings_as_msqid64_ds_x86_64 *native = from;
     ISO_PUT(shadow->msg_perm_uid, ISO_LOAD(call, native->msg_perm_uid));
     ISO_PUT(shadow->msg_perm_gid, ISO_LOAD(call, native->msg_perm_gid));
-    ISO_PUT(shadow->msg_perm_mode, ISO_LOAD(call, native->msg_perm_mode));
+    ISO_PUT(shadow->msg_perm_mode, (uint16_t)ISO_LOAD(call, native->msg_perm_mode));
     ISO_PUT(shadow->msg_qbytes, ISO_LOAD(call, native->msg_qbytes));
 }
 
-static void store_queue_settings_as_msqid64_ds_i386(struct iso_call *call, void *to, const void *from) {
-    struct queue_settings_as_msqid64_ds_i386 *native = to;
+static void store_queue_settings_as_msqid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct queue_settings_as_msqid64_ds_x86_64 *native = to;
     const struct iso_shadow_queue_settings *shadow = from;
     ISO_STORE(call, native->msg_perm_uid, ISO_GET(shadow->msg_perm_uid));
     ISO_STORE(call, native->msg_perm_gid, ISO_GET(shadow->msg_perm_gid));
@@ -3538,11 +3538,11 @@ static void store_queue_settings_as_msqid64_ds_i386(struct iso_call *call, void 
     ISO_STORE(call, native->msg_qbytes, ISO_GET(shadow->msg_qbytes));
 }
 
-const struct iso_layout iso_queue_settings_as_msqid64_ds_i386 = {
+const struct iso_layout iso_queue_settings_as_msqid64_ds_x86_64 = {
     .type = ISO_TYPE_QUEUE_SETTINGS,
-    .size = sizeof(struct queue_settings_as_msqid64_ds_i386),
-    .load = load_queue_settings_as_msqid64_ds_i386,
-    .store = store_queue_settings_as_msqid64_ds_i386,
+    .size = sizeof(struct queue_settings_as_msqid64_ds_x86_64),
+    .load = load_queue_settings_as_msqid64_ds_x86_64,
+    .store = store_queue_settings_as_msqid64_ds_x86_64,
 };
 
 // struct sembuf on x86_64, aarch64, arm, riscv64, s390x, i386
@@ -3576,64 +3576,8 @@ const struct iso_layout iso_semaphore_step_as_sembuf = {
     .store = store_semaphore_step_as_sembuf,
 };
 
-// struct semid64_ds on x86_64
+// struct semid64_ds on arm, i386
 struct semaphore_status_as_semid64_ds {
-    uint8_t sem_perm_key[4];
-    uint8_t sem_perm_uid[4];
-    uint8_t sem_perm_gid[4];
-    uint8_t sem_perm_cuid[4];
-    uint8_t sem_perm_cgid[4];
-    uint8_t sem_perm_mode[4];
-    uint8_t sem_perm_seq[2];
-    uint8_t unused_at_26[22];
-    uint8_t sem_otime[8];
-    uint8_t unused_at_56[8];
-    uint8_t sem_ctime[8];
-    uint8_t unused_at_72[8];
-    uint8_t sem_nsems[8];
-    uint8_t unused_at_88[16];
-};
-_Static_assert(sizeof(struct semaphore_status_as_semid64_ds) == 104, "it has the kernel's size");
-
-static void load_semaphore_status_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
-    struct iso_shadow_semaphore_status *shadow = to;
-    const struct semaphore_status_as_semid64_ds *native = from;
-    ISO_PUT(shadow->sem_perm_key, ISO_LOAD(call, native->sem_perm_key));
-    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
-    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
-    ISO_PUT(shadow->sem_perm_cuid, ISO_LOAD(call, native->sem_perm_cuid));
-    ISO_PUT(shadow->sem_perm_cgid, ISO_LOAD(call, native->sem_perm_cgid));
-    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
-    ISO_PUT(shadow->sem_perm_seq, ISO_LOAD(call, native->sem_perm_seq));
-    ISO_PUT(shadow->sem_otime, ISO_LOAD_SIGNED(call, native->sem_otime));
-    ISO_PUT(shadow->sem_ctime, ISO_LOAD_SIGNED(call, native->sem_ctime));
-    ISO_PUT(shadow->sem_nsems, ISO_LOAD(call, native->sem_nsems));
-}
-
-static void store_semaphore_status_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
-    struct semaphore_status_as_semid64_ds *native = to;
-    const struct iso_shadow_semaphore_status *shadow = from;
-    ISO_STORE(call, native->sem_perm_key, ISO_GET(shadow->sem_perm_key));
-    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
-    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
-    ISO_STORE(call, native->sem_perm_cuid, ISO_GET(shadow->sem_perm_cuid));
-    ISO_STORE(call, native->sem_perm_cgid, ISO_GET(shadow->sem_perm_cgid));
-    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
-    ISO_STORE(call, native->sem_perm_seq, ISO_GET(shadow->sem_perm_seq));
-    ISO_STORE_SIGNED(call, native->sem_otime, ISO_GET_SIGNED(shadow->sem_otime));
-    ISO_STORE_SIGNED(call, native->sem_ctime, ISO_GET_SIGNED(shadow->sem_ctime));
-    ISO_STORE(call, native->sem_nsems, ISO_GET(shadow->sem_nsems));
-}
-
-const struct iso_layout iso_semaphore_status_as_semid64_ds = {
-    .type = ISO_TYPE_SEMAPHORE_STATUS,
-    .size = sizeof(struct semaphore_status_as_semid64_ds),
-    .load = load_semaphore_status_as_semid64_ds,
-    .store = store_semaphore_status_as_semid64_ds,
-};
-
-// struct semid64_ds on i386, arm
-struct semaphore_status_as_semid64_ds_i386 {
     uint8_t sem_perm_key[4];
     uint8_t sem_perm_uid[4];
     uint8_t sem_perm_gid[4];
@@ -3650,11 +3594,11 @@ struct semaphore_status_as_semid64_ds_i386 {
     uint8_t sem_nsems[4];
     uint8_t unused_at_56[8];
 };
-_Static_assert(sizeof(struct semaphore_status_as_semid64_ds_i386) == 64, "it has the kernel's size");
+_Static_assert(sizeof(struct semaphore_status_as_semid64_ds) == 64, "it has the kernel's size");
 
-static void load_semaphore_status_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+static void load_semaphore_status_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_semaphore_status *shadow = to;
-    const struct semaphore_status_as_semid64_ds_i386 *native = from;
+    const struct semaphore_status_as_semid64_ds *native = from;
     ISO_PUT(shadow->sem_perm_key, ISO_LOAD(call, native->sem_perm_key));
     ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
     ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
@@ -3667,8 +3611,8 @@ static void load_semaphore_status_as_semid64_ds_i386(struct iso_call *call, void
     ISO_PUT(shadow->sem_nsems, ISO_LOAD(call, native->sem_nsems));
 }
 
-static void store_semaphore_status_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
-    struct semaphore_status_as_semid64_ds_i386 *native = to;
+static void store_semaphore_status_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_status_as_semid64_ds *native = to;
     const struct iso_shadow_semaphore_status *shadow = from;
     ISO_STORE(call, native->sem_perm_key, ISO_GET(shadow->sem_perm_key));
     ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
@@ -3684,11 +3628,67 @@ static void store_semaphore_status_as_semid64_ds_i386(struct iso_call *call, voi
     ISO_STORE(call, native->sem_nsems, ISO_GET(shadow->sem_nsems));
 }
 
-const struct iso_layout iso_semaphore_status_as_semid64_ds_i386 = {
+const struct iso_layout iso_semaphore_status_as_semid64_ds = {
     .type = ISO_TYPE_SEMAPHORE_STATUS,
-    .size = sizeof(struct semaphore_status_as_semid64_ds_i386),
-    .load = load_semaphore_status_as_semid64_ds_i386,
-    .store = store_semaphore_status_as_semid64_ds_i386,
+    .size = sizeof(struct semaphore_status_as_semid64_ds),
+    .load = load_semaphore_status_as_semid64_ds,
+    .store = store_semaphore_status_as_semid64_ds,
+};
+
+// struct semid64_ds on x86_64
+struct semaphore_status_as_semid64_ds_x86_64 {
+    uint8_t sem_perm_key[4];
+    uint8_t sem_perm_uid[4];
+    uint8_t sem_perm_gid[4];
+    uint8_t sem_perm_cuid[4];
+    uint8_t sem_perm_cgid[4];
+    uint8_t sem_perm_mode[4];
+    uint8_t sem_perm_seq[2];
+    uint8_t unused_at_26[22];
+    uint8_t sem_otime[8];
+    uint8_t unused_at_56[8];
+    uint8_t sem_ctime[8];
+    uint8_t unused_at_72[8];
+    uint8_t sem_nsems[8];
+    uint8_t unused_at_88[16];
+};
+_Static_assert(sizeof(struct semaphore_status_as_semid64_ds_x86_64) == 104, "it has the kernel's size");
+
+static void load_semaphore_status_as_semid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_semaphore_status *shadow = to;
+    const struct semaphore_status_as_semid64_ds_x86_64 *native = from;
+    ISO_PUT(shadow->sem_perm_key, ISO_LOAD(call, native->sem_perm_key));
+    ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
+    ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
+    ISO_PUT(shadow->sem_perm_cuid, ISO_LOAD(call, native->sem_perm_cuid));
+    ISO_PUT(shadow->sem_perm_cgid, ISO_LOAD(call, native->sem_perm_cgid));
+    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
+    ISO_PUT(shadow->sem_perm_seq, ISO_LOAD(call, native->sem_perm_seq));
+    ISO_PUT(shadow->sem_otime, ISO_LOAD_SIGNED(call, native->sem_otime));
+    ISO_PUT(shadow->sem_ctime, ISO_LOAD_SIGNED(call, native->sem_ctime));
+    ISO_PUT(shadow->sem_nsems, ISO_LOAD(call, native->sem_nsems));
+}
+
+static void store_semaphore_status_as_semid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_status_as_semid64_ds_x86_64 *native = to;
+    const struct iso_shadow_semaphore_status *shadow = from;
+    ISO_STORE(call, native->sem_perm_key, ISO_GET(shadow->sem_perm_key));
+    ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
+    ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
+    ISO_STORE(call, native->sem_perm_cuid, ISO_GET(shadow->sem_perm_cuid));
+    ISO_STORE(call, native->sem_perm_cgid, ISO_GET(shadow->sem_perm_cgid));
+    ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
+    ISO_STORE(call, native->sem_perm_seq, ISO_GET(shadow->sem_perm_seq));
+    ISO_STORE_SIGNED(call, native->sem_otime, ISO_GET_SIGNED(shadow->sem_otime));
+    ISO_STORE_SIGNED(call, native->sem_ctime, ISO_GET_SIGNED(shadow->sem_ctime));
+    ISO_STORE(call, native->sem_nsems, ISO_GET(shadow->sem_nsems));
+}
+
+const struct iso_layout iso_semaphore_status_as_semid64_ds_x86_64 = {
+    .type = ISO_TYPE_SEMAPHORE_STATUS,
+    .size = sizeof(struct semaphore_status_as_semid64_ds_x86_64),
+    .load = load_semaphore_status_as_semid64_ds_x86_64,
+    .store = store_semaphore_status_as_semid64_ds_x86_64,
 };
 
 // struct semid64_ds on aarch64, riscv64
@@ -3800,7 +3800,7 @@ const struct iso_layout iso_semaphore_status_as_semid64_ds_s390x = {
     .store = store_semaphore_status_as_semid64_ds_s390x,
 };
 
-// struct seminfo on x86_64, i386, aarch64, arm, riscv64, s390x
+// struct seminfo on arm, x86_64, i386, aarch64, riscv64, s390x
 struct semaphore_limits_as_seminfo {
     uint8_t semmap[4];
     uint8_t semmni[4];
@@ -3852,23 +3852,23 @@ const struct iso_layout iso_semaphore_limits_as_seminfo = {
     .store = store_semaphore_limits_as_seminfo,
 };
 
-// struct semid64_ds on x86_64
+// struct semid64_ds on arm, i386
 struct semaphore_settings_as_semid64_ds {
     uint8_t unused_at_0[4];
     uint8_t sem_perm_uid[4];
     uint8_t sem_perm_gid[4];
     uint8_t unused_at_12[8];
-    uint8_t sem_perm_mode[4];
-    uint8_t unused_at_24[80];
+    uint8_t sem_perm_mode[2];
+    uint8_t unused_at_22[42];
 };
-_Static_assert(sizeof(struct semaphore_settings_as_semid64_ds) == 104, "it has the kernel's size");
+_Static_assert(sizeof(struct semaphore_settings_as_semid64_ds) == 64, "it has the kernel's size");
 
 static void load_semaphore_settings_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_semaphore_settings *shadow = to;
     const struct semaphore_settings_as_semid64_ds *native = from;
     ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
     ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
-    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
+    ISO_PUT(shadow->sem_perm_mode, ISO_LOAD(call, native->sem_perm_mode));
 }
 
 static void store_semaphore_settings_as_semid64_ds(struct iso_call *call, void *to, const void *from) {
@@ -3886,38 +3886,38 @@ const struct iso_layout iso_semaphore_settings_as_semid64_ds = {
     .store = store_semaphore_settings_as_semid64_ds,
 };
 
-// struct semid64_ds on i386, arm
-struct semaphore_settings_as_semid64_ds_i386 {
+// struct semid64_ds on x86_64
+struct semaphore_settings_as_semid64_ds_x86_64 {
     uint8_t unused_at_0[4];
     uint8_t sem_perm_uid[4];
     uint8_t sem_perm_gid[4];
     uint8_t unused_at_12[8];
-    uint8_t sem_perm_mode[2];
-    uint8_t unused_at_22[42];
+    uint8_t sem_perm_mode[4];
+    uint8_t unused_at_24[80];
 };
-_Static_assert(sizeof(struct semaphore_settings_as_semid64_ds_i386) == 64, "it has the kernel's size");
+_Static_assert(sizeof(struct semaphore_settings_as_semid64_ds_x86_64) == 104, "it has the kernel's size");
 
-static void load_semaphore_settings_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
+static void load_semaphore_settings_as_semid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
     struct iso_shadow_semaphore_settings *shadow = to;
-    const struct semaphore_settings_as_semid64_ds_i386 *native = from;
+    const struct semaphore_settings_as_semid64_ds_x86_64 *native = from;
     ISO_PUT(shadow->sem_perm_uid, ISO_LOAD(call, native->sem_perm_uid));
     ISO_PUT(shadow->sem_perm_gid, ISO_LOAD(call, native->sem_perm_gid));
-    ISO_PUT(shadow->sem_perm_mode, ISO_LOAD(call, native->sem_perm_mode));
+    ISO_PUT(shadow->sem_perm_mode, (uint16_t)ISO_LOAD(call, native->sem_perm_mode));
 }
 
-static void store_semaphore_settings_as_semid64_ds_i386(struct iso_call *call, void *to, const void *from) {
-    struct semaphore_settings_as_semid64_ds_i386 *native = to;
+static void store_semaphore_settings_as_semid64_ds_x86_64(struct iso_call *call, void *to, const void *from) {
+    struct semaphore_settings_as_semid64_ds_x86_64 *native = to;
     const struct iso_shadow_semaphore_settings *shadow = from;
     ISO_STORE(call, native->sem_perm_uid, ISO_GET(shadow->sem_perm_uid));
     ISO_STORE(call, native->sem_perm_gid, ISO_GET(shadow->sem_perm_gid));
     ISO_STORE(call, native->sem_perm_mode, ISO_GET(shadow->sem_perm_mode));
 }
 
-const struct iso_layout iso_semaphore_settings_as_semid64_ds_i386 = {
+const struct iso_layout iso_semaphore_settings_as_semid64_ds_x86_64 = {
     .type = ISO_TYPE_SEMAPHORE_SETTINGS,
-    .size = sizeof(struct semaphore_settings_as_semid64_ds_i386),
-    .load = load_semaphore_settings_as_semid64_ds_i386,
-    .store = store_semaphore_settings_as_semid64_ds_i386,
+    .size = sizeof(struct semaphore_settings_as_semid64_ds_x86_64),
+    .load = load_semaphore_settings_as_semid64_ds_x86_64,
+    .store = store_semaphore_settings_as_semid64_ds_x86_64,
 };
 
 // struct semid64_ds on aarch64, riscv64, s390x

@@ -34,9 +34,9 @@ extern const struct iso_layout iso_file_system_status_as_statfs_i386; // i386, a
 extern const struct iso_layout iso_file_system_status_as_statfs_s390x; // s390x
 extern const struct iso_layout iso_file_system_status_as_statfs64; // i386, arm
 extern const struct iso_layout iso_file_system_status_as_statfs64_s390x; // s390x
+extern const struct iso_layout iso_free_space_as_narrow_ustat; // s390x
 extern const struct iso_layout iso_free_space_as_ustat; // x86_64
 extern const struct iso_layout iso_free_space_as_ustat_i386; // i386, arm
-extern const struct iso_layout iso_free_space_as_narrow_ustat; // s390x
 extern const struct iso_layout iso_file_time_as_kernel_old_timespec; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_file_time_as_kernel_old_timespec_i386; // i386, arm
 extern const struct iso_layout iso_file_time_as_kernel_timespec; // i386, arm
@@ -83,31 +83,31 @@ extern const struct iso_layout iso_interface_flags_as_ifreq; // x86_64, aarch64,
 extern const struct iso_layout iso_interface_flags_as_ifreq_i386; // i386, arm
 extern const struct iso_layout iso_interface_number_as_ifreq; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_interface_number_as_ifreq_i386; // i386, arm
-extern const struct iso_layout iso_segment_status_as_shmid64_ds; // x86_64, aarch64, riscv64
-extern const struct iso_layout iso_segment_status_as_shmid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_segment_status_as_shmid64_ds; // arm, i386
+extern const struct iso_layout iso_segment_status_as_shmid64_ds_x86_64; // x86_64, aarch64, riscv64
 extern const struct iso_layout iso_segment_status_as_shmid64_ds_s390x; // s390x
-extern const struct iso_layout iso_segment_limits_as_shminfo64; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_segment_limits_as_shminfo64_i386; // i386, arm
-extern const struct iso_layout iso_segment_usage_as_shm_info; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_segment_usage_as_shm_info_i386; // i386, arm
-extern const struct iso_layout iso_segment_settings_as_shmid64_ds; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_segment_settings_as_shmid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_segment_limits_as_shminfo64; // arm, i386
+extern const struct iso_layout iso_segment_limits_as_shminfo64_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_segment_usage_as_shm_info; // arm, i386
+extern const struct iso_layout iso_segment_usage_as_shm_info_x86_64; // x86_64, aarch64, riscv64, s390x
+extern const struct iso_layout iso_segment_settings_as_shmid64_ds; // arm, i386
+extern const struct iso_layout iso_segment_settings_as_shmid64_ds_x86_64; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_long_as_64; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_long_as_32; // i386, arm
-extern const struct iso_layout iso_queue_status_as_msqid64_ds; // x86_64, aarch64, riscv64
-extern const struct iso_layout iso_queue_status_as_msqid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_queue_status_as_msqid64_ds; // arm, i386
+extern const struct iso_layout iso_queue_status_as_msqid64_ds_x86_64; // x86_64, aarch64, riscv64
 extern const struct iso_layout iso_queue_status_as_msqid64_ds_s390x; // s390x
-extern const struct iso_layout iso_queue_limits_as_msginfo; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_queue_settings_as_msqid64_ds; // x86_64, aarch64, riscv64, s390x
-extern const struct iso_layout iso_queue_settings_as_msqid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_queue_limits_as_msginfo; // arm, x86_64, i386, aarch64, riscv64, s390x
+extern const struct iso_layout iso_queue_settings_as_msqid64_ds; // arm, i386
+extern const struct iso_layout iso_queue_settings_as_msqid64_ds_x86_64; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_semaphore_step_as_sembuf; // x86_64, aarch64, arm, riscv64, s390x, i386
-extern const struct iso_layout iso_semaphore_status_as_semid64_ds; // x86_64
-extern const struct iso_layout iso_semaphore_status_as_semid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_semaphore_status_as_semid64_ds; // arm, i386
+extern const struct iso_layout iso_semaphore_status_as_semid64_ds_x86_64; // x86_64
 extern const struct iso_layout iso_semaphore_status_as_semid64_ds_aarch64; // aarch64, riscv64
 extern const struct iso_layout iso_semaphore_status_as_semid64_ds_s390x; // s390x
-extern const struct iso_layout iso_semaphore_limits_as_seminfo; // x86_64, i386, aarch64, arm, riscv64, s390x
-extern const struct iso_layout iso_semaphore_settings_as_semid64_ds; // x86_64
-extern const struct iso_layout iso_semaphore_settings_as_semid64_ds_i386; // i386, arm
+extern const struct iso_layout iso_semaphore_limits_as_seminfo; // arm, x86_64, i386, aarch64, riscv64, s390x
+extern const struct iso_layout iso_semaphore_settings_as_semid64_ds; // arm, i386
+extern const struct iso_layout iso_semaphore_settings_as_semid64_ds_x86_64; // x86_64
 extern const struct iso_layout iso_semaphore_settings_as_semid64_ds_aarch64; // aarch64, riscv64, s390x
 extern const struct iso_layout iso_key_exchange_as_keyctl_dh_params; // x86_64, i386, aarch64, arm, riscv64, s390x
 extern const struct iso_layout iso_public_key_abilities_as_keyctl_pkey_query; // x86_64, i386, aarch64, arm, riscv64, s390x

@@ -100,29 +100,6 @@ static void clone_decode(struct iso_call *call) {
     }
 }
 
-static void clone_decode_i386(struct iso_call *call) {
-    enum { ARG_ARGUMENTS, ARG_FLAGS, ARG_PIDFD, ARG_CHILD_TID, ARG_PARENT_TID, ARG_EXIT_SIGNAL, ARG_STACK, ARG_STACK_SIZE, ARG_TLS, ARG_SET_TID, ARG_SET_TID_SIZE, ARG_CGROUP, ARG_SIZE };
-    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_CLONE_FLAGS, (uint32_t)(call->words[0] & 0xffffffffffffff00));
-    if (!((call->values[ARG_FLAGS] & 0x1000) == 0) /* any: CLONE_PIDFD */) {
-        iso_pointer(call, ARG_PIDFD, call->words[2]);
-    }
-    if (!((call->values[ARG_FLAGS] & 0x1200000) == 0) /* any: CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID */) {
-        call->values[ARG_CHILD_TID] = call->words[4] != 0;
-    }
-    if (!((call->values[ARG_FLAGS] & 0x100000) == 0) /* any: CLONE_PARENT_SETTID */) {
-        iso_pointer(call, ARG_PARENT_TID, call->words[2]);
-    }
-    call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[0] & 255));
-    call->values[ARG_STACK] = call->words[1] != 0;
-    if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
-        call->values[ARG_TLS] = call->words[3] != 0;
-    }
-    call->values[ARG_SET_TID_SIZE] = 0;
-    if (!((call->values[ARG_FLAGS] & 0x200000000) == 0) /* any: CLONE_INTO_CGROUP */) {
-        call->values[ARG_CGROUP] = 0;
-    }
-}
-
 static void clone_decode_s390x(struct iso_call *call) {
     enum { ARG_ARGUMENTS, ARG_FLAGS, ARG_PIDFD, ARG_CHILD_TID, ARG_PARENT_TID, ARG_EXIT_SIGNAL, ARG_STACK, ARG_STACK_SIZE, ARG_TLS, ARG_SET_TID, ARG_SET_TID_SIZE, ARG_CGROUP, ARG_SIZE };
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_CLONE_FLAGS, (uint32_t)(call->words[1] & 0xffffffffffffff00));
@@ -139,6 +116,29 @@ static void clone_decode_s390x(struct iso_call *call) {
     call->values[ARG_STACK] = call->words[0] != 0;
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         call->values[ARG_TLS] = call->words[4] != 0;
+    }
+    call->values[ARG_SET_TID_SIZE] = 0;
+    if (!((call->values[ARG_FLAGS] & 0x200000000) == 0) /* any: CLONE_INTO_CGROUP */) {
+        call->values[ARG_CGROUP] = 0;
+    }
+}
+
+static void clone_decode_i386(struct iso_call *call) {
+    enum { ARG_ARGUMENTS, ARG_FLAGS, ARG_PIDFD, ARG_CHILD_TID, ARG_PARENT_TID, ARG_EXIT_SIGNAL, ARG_STACK, ARG_STACK_SIZE, ARG_TLS, ARG_SET_TID, ARG_SET_TID_SIZE, ARG_CGROUP, ARG_SIZE };
+    call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_CLONE_FLAGS, (uint32_t)(call->words[0] & 0xffffffffffffff00));
+    if (!((call->values[ARG_FLAGS] & 0x1000) == 0) /* any: CLONE_PIDFD */) {
+        iso_pointer(call, ARG_PIDFD, call->words[2]);
+    }
+    if (!((call->values[ARG_FLAGS] & 0x1200000) == 0) /* any: CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID */) {
+        call->values[ARG_CHILD_TID] = call->words[4] != 0;
+    }
+    if (!((call->values[ARG_FLAGS] & 0x100000) == 0) /* any: CLONE_PARENT_SETTID */) {
+        iso_pointer(call, ARG_PARENT_TID, call->words[2]);
+    }
+    call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[0] & 255));
+    call->values[ARG_STACK] = call->words[1] != 0;
+    if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
+        call->values[ARG_TLS] = call->words[3] != 0;
     }
     call->values[ARG_SET_TID_SIZE] = 0;
     if (!((call->values[ARG_FLAGS] & 0x200000000) == 0) /* any: CLONE_INTO_CGROUP */) {
@@ -205,6 +205,14 @@ const struct iso_form iso_form_clone = { // x86_64
     .outputs = clone3_outputs,
 };
 
+const struct iso_form iso_form_clone_s390x = { // s390x
+    .operation = ISO_OP_CLONE3,
+    .word_of = {ISO_NO_WORD, ISO_NO_WORD, 2, 3, 2, ISO_NO_WORD, 0, ISO_NO_WORD, 4, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = clone_decode_s390x,
+    .inputs = clone3_inputs,
+    .outputs = clone3_outputs,
+};
+
 const struct iso_form iso_form_clone_i386 = { // i386, arm
     .operation = ISO_OP_CLONE3,
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, 2, 4, 2, ISO_NO_WORD, 1, ISO_NO_WORD, 3, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
@@ -218,14 +226,6 @@ const struct iso_form iso_form_clone_aarch64 = { // aarch64, riscv64
     .operation = ISO_OP_CLONE3,
     .word_of = {ISO_NO_WORD, ISO_NO_WORD, 2, 4, 2, ISO_NO_WORD, 1, ISO_NO_WORD, 3, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
     .decode = clone_decode_i386,
-    .inputs = clone3_inputs,
-    .outputs = clone3_outputs,
-};
-
-const struct iso_form iso_form_clone_s390x = { // s390x
-    .operation = ISO_OP_CLONE3,
-    .word_of = {ISO_NO_WORD, ISO_NO_WORD, 2, 3, 2, ISO_NO_WORD, 0, ISO_NO_WORD, 4, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
-    .decode = clone_decode_s390x,
     .inputs = clone3_inputs,
     .outputs = clone3_outputs,
 };

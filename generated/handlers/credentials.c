@@ -11,46 +11,46 @@ static void getuid_result(struct iso_call *call) {
         call->native_result = iso_narrow_id(call->result);
 }
 
-const struct iso_form iso_form_getuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETUID,
-};
-
-const struct iso_form iso_form_getuid_i386 = { // i386, arm
+const struct iso_form iso_form_getuid = { // i386, arm
     .operation = ISO_OP_GETUID,
     .result = getuid_result,
+};
+
+const struct iso_form iso_form_getuid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
+    .operation = ISO_OP_GETUID,
 };
 
 /* geteuid: Read the effective user id. */
 
-const struct iso_form iso_form_geteuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETEUID,
-};
-
-const struct iso_form iso_form_geteuid_i386 = { // i386, arm
+const struct iso_form iso_form_geteuid = { // i386, arm
     .operation = ISO_OP_GETEUID,
     .result = getuid_result,
+};
+
+const struct iso_form iso_form_geteuid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
+    .operation = ISO_OP_GETEUID,
 };
 
 /* getgid: Read the real group id. */
 
-const struct iso_form iso_form_getgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETGID,
-};
-
-const struct iso_form iso_form_getgid_i386 = { // i386, arm
+const struct iso_form iso_form_getgid = { // i386, arm
     .operation = ISO_OP_GETGID,
     .result = getuid_result,
+};
+
+const struct iso_form iso_form_getgid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
+    .operation = ISO_OP_GETGID,
 };
 
 /* getegid: Read the effective group id. */
 
-const struct iso_form iso_form_getegid = { // x86_64, aarch64, riscv64, s390x, i386, arm
-    .operation = ISO_OP_GETEGID,
-};
-
-const struct iso_form iso_form_getegid_i386 = { // i386, arm
+const struct iso_form iso_form_getegid = { // i386, arm
     .operation = ISO_OP_GETEGID,
     .result = getuid_result,
+};
+
+const struct iso_form iso_form_getegid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
+    .operation = ISO_OP_GETEGID,
 };
 
 /* getgroups: Read the supplementary group ids. */
@@ -63,26 +63,26 @@ static void getgroups_decode(struct iso_call *call) {
 
 static void getgroups_outputs(struct iso_call *call) {
     enum { ARG_SIZE, ARG_GROUPS };
-    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_32, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
-}
-
-static void getgroups_outputs_i386(struct iso_call *call) {
-    enum { ARG_SIZE, ARG_GROUPS };
     iso_out_structs(call, ARG_GROUPS, &iso_uid_as_16, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
 }
 
-const struct iso_form iso_form_getgroups = { // x86_64, aarch64, riscv64, s390x, i386, arm
+static void getgroups_outputs_x86_64(struct iso_call *call) {
+    enum { ARG_SIZE, ARG_GROUPS };
+    iso_out_structs(call, ARG_GROUPS, &iso_uid_as_32, iso_min((uint64_t)call->result, call->natives[ARG_SIZE]));
+}
+
+const struct iso_form iso_form_getgroups = { // i386, arm
     .operation = ISO_OP_GETGROUPS,
     .word_of = {0, 1},
     .decode = getgroups_decode,
     .outputs = getgroups_outputs,
 };
 
-const struct iso_form iso_form_getgroups_i386 = { // i386, arm
+const struct iso_form iso_form_getgroups_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETGROUPS,
     .word_of = {0, 1},
     .decode = getgroups_decode,
-    .outputs = getgroups_outputs_i386,
+    .outputs = getgroups_outputs_x86_64,
 };
 
 /* getresuid: Read the real, effective and saved user ids. */
@@ -96,194 +96,194 @@ static void getresuid_decode(struct iso_call *call) {
 
 static void getresuid_outputs(struct iso_call *call) {
     enum { ARG_REAL, ARG_EFFECTIVE, ARG_SAVED };
-    iso_out_structs(call, ARG_REAL, &iso_uid_as_32, 1);
-    iso_out_structs(call, ARG_EFFECTIVE, &iso_uid_as_32, 1);
-    iso_out_structs(call, ARG_SAVED, &iso_uid_as_32, 1);
-}
-
-static void getresuid_outputs_i386(struct iso_call *call) {
-    enum { ARG_REAL, ARG_EFFECTIVE, ARG_SAVED };
     iso_out_structs(call, ARG_REAL, &iso_uid_as_16, 1);
     iso_out_structs(call, ARG_EFFECTIVE, &iso_uid_as_16, 1);
     iso_out_structs(call, ARG_SAVED, &iso_uid_as_16, 1);
 }
 
-const struct iso_form iso_form_getresuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+static void getresuid_outputs_x86_64(struct iso_call *call) {
+    enum { ARG_REAL, ARG_EFFECTIVE, ARG_SAVED };
+    iso_out_structs(call, ARG_REAL, &iso_uid_as_32, 1);
+    iso_out_structs(call, ARG_EFFECTIVE, &iso_uid_as_32, 1);
+    iso_out_structs(call, ARG_SAVED, &iso_uid_as_32, 1);
+}
+
+const struct iso_form iso_form_getresuid = { // i386, arm
     .operation = ISO_OP_GETRESUID,
     .word_of = {0, 1, 2},
     .decode = getresuid_decode,
     .outputs = getresuid_outputs,
 };
 
-const struct iso_form iso_form_getresuid_i386 = { // i386, arm
+const struct iso_form iso_form_getresuid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETRESUID,
     .word_of = {0, 1, 2},
     .decode = getresuid_decode,
-    .outputs = getresuid_outputs_i386,
+    .outputs = getresuid_outputs_x86_64,
 };
 
 /* getresgid: Read the real, effective and saved group ids. */
 
-const struct iso_form iso_form_getresgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+const struct iso_form iso_form_getresgid = { // i386, arm
     .operation = ISO_OP_GETRESGID,
     .word_of = {0, 1, 2},
     .decode = getresuid_decode,
     .outputs = getresuid_outputs,
 };
 
-const struct iso_form iso_form_getresgid_i386 = { // i386, arm
+const struct iso_form iso_form_getresgid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_GETRESGID,
     .word_of = {0, 1, 2},
     .decode = getresuid_decode,
-    .outputs = getresuid_outputs_i386,
+    .outputs = getresuid_outputs_x86_64,
 };
 
 /* setuid: Set the effective user id, and with privilege the real and saved ones. */
 
 static void setuid_decode(struct iso_call *call) {
     enum { ARG_ID };
-    call->values[ARG_ID] = (uint32_t)call->words[0];
-}
-
-static void setuid_decode_i386(struct iso_call *call) {
-    enum { ARG_ID };
     call->values[ARG_ID] = iso_widen_id((uint16_t)call->words[0]);
 }
 
-const struct iso_form iso_form_setuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+static void setuid_decode_x86_64(struct iso_call *call) {
+    enum { ARG_ID };
+    call->values[ARG_ID] = (uint32_t)call->words[0];
+}
+
+const struct iso_form iso_form_setuid = { // i386, arm
     .operation = ISO_OP_SETUID,
     .word_of = {0},
     .decode = setuid_decode,
 };
 
-const struct iso_form iso_form_setuid_i386 = { // i386, arm
+const struct iso_form iso_form_setuid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETUID,
     .word_of = {0},
-    .decode = setuid_decode_i386,
+    .decode = setuid_decode_x86_64,
 };
 
 /* setgid: Set the effective group id, and with privilege the real and saved ones. */
 
-const struct iso_form iso_form_setgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+const struct iso_form iso_form_setgid = { // i386, arm
     .operation = ISO_OP_SETGID,
     .word_of = {0},
     .decode = setuid_decode,
 };
 
-const struct iso_form iso_form_setgid_i386 = { // i386, arm
+const struct iso_form iso_form_setgid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETGID,
     .word_of = {0},
-    .decode = setuid_decode_i386,
+    .decode = setuid_decode_x86_64,
 };
 
 /* setreuid: Set the real and effective user ids. */
 
 static void setreuid_decode(struct iso_call *call) {
     enum { ARG_REAL, ARG_EFFECTIVE };
-    call->values[ARG_REAL] = (uint32_t)call->words[0];
-    call->values[ARG_EFFECTIVE] = (uint32_t)call->words[1];
-}
-
-static void setreuid_decode_i386(struct iso_call *call) {
-    enum { ARG_REAL, ARG_EFFECTIVE };
     call->values[ARG_REAL] = iso_widen_id((uint16_t)call->words[0]);
     call->values[ARG_EFFECTIVE] = iso_widen_id((uint16_t)call->words[1]);
 }
 
-const struct iso_form iso_form_setreuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+static void setreuid_decode_x86_64(struct iso_call *call) {
+    enum { ARG_REAL, ARG_EFFECTIVE };
+    call->values[ARG_REAL] = (uint32_t)call->words[0];
+    call->values[ARG_EFFECTIVE] = (uint32_t)call->words[1];
+}
+
+const struct iso_form iso_form_setreuid = { // i386, arm
     .operation = ISO_OP_SETREUID,
     .word_of = {0, 1},
     .decode = setreuid_decode,
 };
 
-const struct iso_form iso_form_setreuid_i386 = { // i386, arm
+const struct iso_form iso_form_setreuid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETREUID,
     .word_of = {0, 1},
-    .decode = setreuid_decode_i386,
+    .decode = setreuid_decode_x86_64,
 };
 
 /* setregid: Set the real and effective group ids. */
 
-const struct iso_form iso_form_setregid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+const struct iso_form iso_form_setregid = { // i386, arm
     .operation = ISO_OP_SETREGID,
     .word_of = {0, 1},
     .decode = setreuid_decode,
 };
 
-const struct iso_form iso_form_setregid_i386 = { // i386, arm
+const struct iso_form iso_form_setregid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETREGID,
     .word_of = {0, 1},
-    .decode = setreuid_decode_i386,
+    .decode = setreuid_decode_x86_64,
 };
 
 /* setresuid: Set the real, effective and saved user ids. */
 
 static void setresuid_decode(struct iso_call *call) {
     enum { ARG_REAL, ARG_EFFECTIVE, ARG_SAVED };
-    call->values[ARG_REAL] = (uint32_t)call->words[0];
-    call->values[ARG_EFFECTIVE] = (uint32_t)call->words[1];
-    call->values[ARG_SAVED] = (uint32_t)call->words[2];
-}
-
-static void setresuid_decode_i386(struct iso_call *call) {
-    enum { ARG_REAL, ARG_EFFECTIVE, ARG_SAVED };
     call->values[ARG_REAL] = iso_widen_id((uint16_t)call->words[0]);
     call->values[ARG_EFFECTIVE] = iso_widen_id((uint16_t)call->words[1]);
     call->values[ARG_SAVED] = iso_widen_id((uint16_t)call->words[2]);
 }
 
-const struct iso_form iso_form_setresuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+static void setresuid_decode_x86_64(struct iso_call *call) {
+    enum { ARG_REAL, ARG_EFFECTIVE, ARG_SAVED };
+    call->values[ARG_REAL] = (uint32_t)call->words[0];
+    call->values[ARG_EFFECTIVE] = (uint32_t)call->words[1];
+    call->values[ARG_SAVED] = (uint32_t)call->words[2];
+}
+
+const struct iso_form iso_form_setresuid = { // i386, arm
     .operation = ISO_OP_SETRESUID,
     .word_of = {0, 1, 2},
     .decode = setresuid_decode,
 };
 
-const struct iso_form iso_form_setresuid_i386 = { // i386, arm
+const struct iso_form iso_form_setresuid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETRESUID,
     .word_of = {0, 1, 2},
-    .decode = setresuid_decode_i386,
+    .decode = setresuid_decode_x86_64,
 };
 
 /* setresgid: Set the real, effective and saved group ids. */
 
-const struct iso_form iso_form_setresgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+const struct iso_form iso_form_setresgid = { // i386, arm
     .operation = ISO_OP_SETRESGID,
     .word_of = {0, 1, 2},
     .decode = setresuid_decode,
 };
 
-const struct iso_form iso_form_setresgid_i386 = { // i386, arm
+const struct iso_form iso_form_setresgid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETRESGID,
     .word_of = {0, 1, 2},
-    .decode = setresuid_decode_i386,
+    .decode = setresuid_decode_x86_64,
 };
 
 /* setfsuid: Set the user id that file access is checked against, and return the one before. */
 
-const struct iso_form iso_form_setfsuid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+const struct iso_form iso_form_setfsuid = { // i386, arm
     .operation = ISO_OP_SETFSUID,
     .word_of = {0},
     .decode = setuid_decode,
 };
 
-const struct iso_form iso_form_setfsuid_i386 = { // i386, arm
+const struct iso_form iso_form_setfsuid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETFSUID,
     .word_of = {0},
-    .decode = setuid_decode_i386,
+    .decode = setuid_decode_x86_64,
 };
 
 /* setfsgid: Set the group id that file access is checked against, and return the one before. */
 
-const struct iso_form iso_form_setfsgid = { // x86_64, aarch64, riscv64, s390x, i386, arm
+const struct iso_form iso_form_setfsgid = { // i386, arm
     .operation = ISO_OP_SETFSGID,
     .word_of = {0},
     .decode = setuid_decode,
 };
 
-const struct iso_form iso_form_setfsgid_i386 = { // i386, arm
+const struct iso_form iso_form_setfsgid_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETFSGID,
     .word_of = {0},
-    .decode = setuid_decode_i386,
+    .decode = setuid_decode_x86_64,
 };
 
 /* setgroups: Set the supplementary group ids. */
@@ -296,26 +296,26 @@ static void setgroups_decode(struct iso_call *call) {
 
 static void setgroups_inputs(struct iso_call *call) {
     enum { ARG_COUNT, ARG_GROUPS };
-    iso_in_structs(call, ARG_GROUPS, &iso_uid_as_32, iso_up_to(call->values[ARG_COUNT], ISO_NGROUPS_MAX));
-}
-
-static void setgroups_inputs_i386(struct iso_call *call) {
-    enum { ARG_COUNT, ARG_GROUPS };
     iso_in_structs(call, ARG_GROUPS, &iso_uid_as_16, iso_up_to(call->values[ARG_COUNT], ISO_NGROUPS_MAX));
 }
 
-const struct iso_form iso_form_setgroups = { // x86_64, aarch64, riscv64, s390x, i386, arm
+static void setgroups_inputs_x86_64(struct iso_call *call) {
+    enum { ARG_COUNT, ARG_GROUPS };
+    iso_in_structs(call, ARG_GROUPS, &iso_uid_as_32, iso_up_to(call->values[ARG_COUNT], ISO_NGROUPS_MAX));
+}
+
+const struct iso_form iso_form_setgroups = { // i386, arm
     .operation = ISO_OP_SETGROUPS,
     .word_of = {0, 1},
     .decode = setgroups_decode,
     .inputs = setgroups_inputs,
 };
 
-const struct iso_form iso_form_setgroups_i386 = { // i386, arm
+const struct iso_form iso_form_setgroups_x86_64 = { // x86_64, aarch64, riscv64, s390x, i386, arm
     .operation = ISO_OP_SETGROUPS,
     .word_of = {0, 1},
     .decode = setgroups_decode,
-    .inputs = setgroups_inputs_i386,
+    .inputs = setgroups_inputs_x86_64,
 };
 
 /* capget: Read a thread's capabilities, or the version that the kernel prefers. */

@@ -170,6 +170,11 @@ static void ustat_decode(struct iso_call *call) {
 
 static void ustat_outputs(struct iso_call *call) {
     enum { ARG_DEVICE, ARG_SPACE };
+    iso_out_structs(call, ARG_SPACE, &iso_free_space_as_narrow_ustat, 1);
+}
+
+static void ustat_outputs_x86_64(struct iso_call *call) {
+    enum { ARG_DEVICE, ARG_SPACE };
     iso_out_structs(call, ARG_SPACE, &iso_free_space_as_ustat, 1);
 }
 
@@ -178,16 +183,18 @@ static void ustat_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_SPACE, &iso_free_space_as_ustat_i386, 1);
 }
 
-static void ustat_outputs_s390x(struct iso_call *call) {
-    enum { ARG_DEVICE, ARG_SPACE };
-    iso_out_structs(call, ARG_SPACE, &iso_free_space_as_narrow_ustat, 1);
-}
-
-const struct iso_form iso_form_ustat = { // x86_64
+const struct iso_form iso_form_ustat = { // s390x
     .operation = ISO_OP_USTAT,
     .word_of = {0, 1},
     .decode = ustat_decode,
     .outputs = ustat_outputs,
+};
+
+const struct iso_form iso_form_ustat_x86_64 = { // x86_64
+    .operation = ISO_OP_USTAT,
+    .word_of = {0, 1},
+    .decode = ustat_decode,
+    .outputs = ustat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_ustat_i386 = { // i386, arm
@@ -195,13 +202,6 @@ const struct iso_form iso_form_ustat_i386 = { // i386, arm
     .word_of = {0, 1},
     .decode = ustat_decode,
     .outputs = ustat_outputs_i386,
-};
-
-const struct iso_form iso_form_ustat_s390x = { // s390x
-    .operation = ISO_OP_USTAT,
-    .word_of = {0, 1},
-    .decode = ustat_decode,
-    .outputs = ustat_outputs_s390x,
 };
 
 /* sysfs.SYSFS_INDEX: Find the index of a type. */

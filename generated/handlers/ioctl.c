@@ -1030,14 +1030,14 @@ static void ioctl_siocgstampns_new_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec_x86_64, 1);
 }
 
-static void ioctl_siocgstampns_old_outputs(struct iso_call *call) {
-    enum { ARG_FD, ARG_TIME };
-    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_old_timespec, 1);
-}
-
 static void ioctl_siocgstampns_new_outputs_i386(struct iso_call *call) {
     enum { ARG_FD, ARG_TIME };
     iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_timespec, 1);
+}
+
+static void ioctl_siocgstampns_old_outputs(struct iso_call *call) {
+    enum { ARG_FD, ARG_TIME };
+    iso_out_structs(call, ARG_TIME, &iso_timespec_as_kernel_old_timespec, 1);
 }
 
 static void ioctl_siocgstampns_old_outputs_i386(struct iso_call *call) {
@@ -1052,18 +1052,18 @@ const struct iso_form iso_form_ioctl_siocgstampns_new = { // x86_64, aarch64, ri
     .outputs = ioctl_siocgstampns_new_outputs,
 };
 
-const struct iso_form iso_form_ioctl_siocgstampns_old = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_IOCTL_SIOCGSTAMPNS_NEW,
-    .word_of = {0, 2},
-    .decode = ioctl_siocgstamp_new_decode,
-    .outputs = ioctl_siocgstampns_old_outputs,
-};
-
 const struct iso_form iso_form_ioctl_siocgstampns_new_i386 = { // i386, arm
     .operation = ISO_OP_IOCTL_SIOCGSTAMPNS_NEW,
     .word_of = {0, 2},
     .decode = ioctl_siocgstamp_new_decode,
     .outputs = ioctl_siocgstampns_new_outputs_i386,
+};
+
+const struct iso_form iso_form_ioctl_siocgstampns_old = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_IOCTL_SIOCGSTAMPNS_NEW,
+    .word_of = {0, 2},
+    .decode = ioctl_siocgstamp_new_decode,
+    .outputs = ioctl_siocgstampns_old_outputs,
 };
 
 const struct iso_form iso_form_ioctl_siocgstampns_old_i386 = { // i386, arm

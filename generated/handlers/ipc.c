@@ -125,7 +125,7 @@ static const struct iso_form *ipc_select(struct iso_call *call) {
     case 1: // SEMOP
         return &iso_form_ipc_semop;
     case 4: // SEMTIMEDOP
-        return &iso_form_ipc_semtimedop;
+        return &iso_form_ipc_semtimedop_i386;
     case 3: // SEMCTL
         return &iso_form_ipc_semctl;
     default:
@@ -257,7 +257,7 @@ static const struct iso_form *ipc_s390x_select(struct iso_call *call) {
     case 1: // SEMOP
         return &iso_form_ipc_semop_s390x;
     case 4: // SEMTIMEDOP
-        return &iso_form_ipc_semtimedop_s390x;
+        return &iso_form_ipc_semtimedop;
     case 3: // SEMCTL
         return &iso_form_ipc_semctl_s390x;
     default:

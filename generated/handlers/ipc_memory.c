@@ -129,9 +129,9 @@ static void shmctl_ipc_stat_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_segment_status_as_shmid64_ds, 1);
 }
 
-static void shmctl_ipc_stat_outputs_i386(struct iso_call *call) {
+static void shmctl_ipc_stat_outputs_x86_64(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_segment_status_as_shmid64_ds_i386, 1);
+    iso_out_structs(call, ARG_STATUS, &iso_segment_status_as_shmid64_ds_x86_64, 1);
 }
 
 static void shmctl_ipc_stat_outputs_s390x(struct iso_call *call) {
@@ -145,19 +145,19 @@ static void ipc_shmctl_ipc_stat_decode(struct iso_call *call) {
     iso_pointer(call, ARG_STATUS, call->words[4]);
 }
 
-const struct iso_form iso_form_shmctl_ipc_stat = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_SHMCTL_IPC_STAT,
-    .word_of = {0, 2},
-    .decode = shmctl_ipc_stat_decode,
-    .outputs = shmctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_shmctl_ipc_stat_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_ipc_stat = { // arm, i386
     .operation = ISO_OP_SHMCTL_IPC_STAT,
     .word_of = {0, 2},
     .decode = shmctl_ipc_stat_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_stat_outputs_i386,
+    .outputs = shmctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_shmctl_ipc_stat_x86_64 = { // x86_64, aarch64, riscv64
+    .operation = ISO_OP_SHMCTL_IPC_STAT,
+    .word_of = {0, 2},
+    .decode = shmctl_ipc_stat_decode,
+    .outputs = shmctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_shmctl_ipc_stat_s390x = { // s390x
@@ -172,7 +172,7 @@ const struct iso_form iso_form_ipc_shmctl_ipc_stat = { // i386
     .word_of = {1, 4},
     .decode = ipc_shmctl_ipc_stat_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_stat_outputs_i386,
+    .outputs = shmctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_shmctl_ipc_stat_s390x = { // s390x
@@ -184,19 +184,19 @@ const struct iso_form iso_form_ipc_shmctl_ipc_stat_s390x = { // s390x
 
 /* shmctl.SHM_STAT: Read the status and the id of the segment with an index. */
 
-const struct iso_form iso_form_shmctl_shm_stat = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_SHMCTL_SHM_STAT,
-    .word_of = {0, 2},
-    .decode = shmctl_ipc_stat_decode,
-    .outputs = shmctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_shmctl_shm_stat_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_shm_stat = { // arm, i386
     .operation = ISO_OP_SHMCTL_SHM_STAT,
     .word_of = {0, 2},
     .decode = shmctl_ipc_stat_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_stat_outputs_i386,
+    .outputs = shmctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_shmctl_shm_stat_x86_64 = { // x86_64, aarch64, riscv64
+    .operation = ISO_OP_SHMCTL_SHM_STAT,
+    .word_of = {0, 2},
+    .decode = shmctl_ipc_stat_decode,
+    .outputs = shmctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_shmctl_shm_stat_s390x = { // s390x
@@ -211,7 +211,7 @@ const struct iso_form iso_form_ipc_shmctl_shm_stat = { // i386
     .word_of = {1, 4},
     .decode = ipc_shmctl_ipc_stat_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_stat_outputs_i386,
+    .outputs = shmctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_shmctl_shm_stat_s390x = { // s390x
@@ -223,19 +223,19 @@ const struct iso_form iso_form_ipc_shmctl_shm_stat_s390x = { // s390x
 
 /* shmctl.SHM_STAT_ANY: Do as SHM_STAT does, without the permission to read. */
 
-const struct iso_form iso_form_shmctl_shm_stat_any = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_SHMCTL_SHM_STAT_ANY,
-    .word_of = {0, 2},
-    .decode = shmctl_ipc_stat_decode,
-    .outputs = shmctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_shmctl_shm_stat_any_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_shm_stat_any = { // arm, i386
     .operation = ISO_OP_SHMCTL_SHM_STAT_ANY,
     .word_of = {0, 2},
     .decode = shmctl_ipc_stat_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_stat_outputs_i386,
+    .outputs = shmctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_shmctl_shm_stat_any_x86_64 = { // x86_64, aarch64, riscv64
+    .operation = ISO_OP_SHMCTL_SHM_STAT_ANY,
+    .word_of = {0, 2},
+    .decode = shmctl_ipc_stat_decode,
+    .outputs = shmctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_shmctl_shm_stat_any_s390x = { // s390x
@@ -250,7 +250,7 @@ const struct iso_form iso_form_ipc_shmctl_shm_stat_any = { // i386
     .word_of = {1, 4},
     .decode = ipc_shmctl_ipc_stat_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_stat_outputs_i386,
+    .outputs = shmctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_shmctl_shm_stat_any_s390x = { // s390x
@@ -273,9 +273,9 @@ static void shmctl_ipc_info_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_LIMITS, &iso_segment_limits_as_shminfo64, 1);
 }
 
-static void shmctl_ipc_info_outputs_i386(struct iso_call *call) {
+static void shmctl_ipc_info_outputs_x86_64(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_LIMITS };
-    iso_out_structs(call, ARG_LIMITS, &iso_segment_limits_as_shminfo64_i386, 1);
+    iso_out_structs(call, ARG_LIMITS, &iso_segment_limits_as_shminfo64_x86_64, 1);
 }
 
 static void ipc_shmctl_ipc_info_decode(struct iso_call *call) {
@@ -284,19 +284,19 @@ static void ipc_shmctl_ipc_info_decode(struct iso_call *call) {
     iso_pointer(call, ARG_LIMITS, call->words[4]);
 }
 
-const struct iso_form iso_form_shmctl_ipc_info = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SHMCTL_IPC_INFO,
-    .word_of = {0, 2},
-    .decode = shmctl_ipc_info_decode,
-    .outputs = shmctl_ipc_info_outputs,
-};
-
-const struct iso_form iso_form_shmctl_ipc_info_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_ipc_info = { // arm, i386
     .operation = ISO_OP_SHMCTL_IPC_INFO,
     .word_of = {0, 2},
     .decode = shmctl_ipc_info_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_info_outputs_i386,
+    .outputs = shmctl_ipc_info_outputs,
+};
+
+const struct iso_form iso_form_shmctl_ipc_info_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SHMCTL_IPC_INFO,
+    .word_of = {0, 2},
+    .decode = shmctl_ipc_info_decode,
+    .outputs = shmctl_ipc_info_outputs_x86_64,
 };
 
 const struct iso_form iso_form_ipc_shmctl_ipc_info = { // i386
@@ -304,14 +304,14 @@ const struct iso_form iso_form_ipc_shmctl_ipc_info = { // i386
     .word_of = {1, 4},
     .decode = ipc_shmctl_ipc_info_decode,
     .result = shmget_result,
-    .outputs = shmctl_ipc_info_outputs_i386,
+    .outputs = shmctl_ipc_info_outputs,
 };
 
 const struct iso_form iso_form_ipc_shmctl_ipc_info_s390x = { // s390x
     .operation = ISO_OP_SHMCTL_IPC_INFO,
     .word_of = {1, 4},
     .decode = ipc_shmctl_ipc_info_decode,
-    .outputs = shmctl_ipc_info_outputs,
+    .outputs = shmctl_ipc_info_outputs_x86_64,
 };
 
 /* shmctl.SHM_INFO: Read the system's usage. */
@@ -327,9 +327,9 @@ static void shmctl_shm_info_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_USAGE, &iso_segment_usage_as_shm_info, 1);
 }
 
-static void shmctl_shm_info_outputs_i386(struct iso_call *call) {
+static void shmctl_shm_info_outputs_x86_64(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_USAGE };
-    iso_out_structs(call, ARG_USAGE, &iso_segment_usage_as_shm_info_i386, 1);
+    iso_out_structs(call, ARG_USAGE, &iso_segment_usage_as_shm_info_x86_64, 1);
 }
 
 static void ipc_shmctl_shm_info_decode(struct iso_call *call) {
@@ -338,19 +338,19 @@ static void ipc_shmctl_shm_info_decode(struct iso_call *call) {
     iso_pointer(call, ARG_USAGE, call->words[4]);
 }
 
-const struct iso_form iso_form_shmctl_shm_info = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SHMCTL_SHM_INFO,
-    .word_of = {0, 2},
-    .decode = shmctl_shm_info_decode,
-    .outputs = shmctl_shm_info_outputs,
-};
-
-const struct iso_form iso_form_shmctl_shm_info_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_shm_info = { // arm, i386
     .operation = ISO_OP_SHMCTL_SHM_INFO,
     .word_of = {0, 2},
     .decode = shmctl_shm_info_decode,
     .result = shmget_result,
-    .outputs = shmctl_shm_info_outputs_i386,
+    .outputs = shmctl_shm_info_outputs,
+};
+
+const struct iso_form iso_form_shmctl_shm_info_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SHMCTL_SHM_INFO,
+    .word_of = {0, 2},
+    .decode = shmctl_shm_info_decode,
+    .outputs = shmctl_shm_info_outputs_x86_64,
 };
 
 const struct iso_form iso_form_ipc_shmctl_shm_info = { // i386
@@ -358,14 +358,14 @@ const struct iso_form iso_form_ipc_shmctl_shm_info = { // i386
     .word_of = {1, 4},
     .decode = ipc_shmctl_shm_info_decode,
     .result = shmget_result,
-    .outputs = shmctl_shm_info_outputs_i386,
+    .outputs = shmctl_shm_info_outputs,
 };
 
 const struct iso_form iso_form_ipc_shmctl_shm_info_s390x = { // s390x
     .operation = ISO_OP_SHMCTL_SHM_INFO,
     .word_of = {1, 4},
     .decode = ipc_shmctl_shm_info_decode,
-    .outputs = shmctl_shm_info_outputs,
+    .outputs = shmctl_shm_info_outputs_x86_64,
 };
 
 /* shmctl.IPC_SET: Set its owner and permissions. */
@@ -381,9 +381,9 @@ static void shmctl_ipc_set_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_SETTINGS, &iso_segment_settings_as_shmid64_ds, 1);
 }
 
-static void shmctl_ipc_set_inputs_i386(struct iso_call *call) {
+static void shmctl_ipc_set_inputs_x86_64(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_SETTINGS };
-    iso_in_structs(call, ARG_SETTINGS, &iso_segment_settings_as_shmid64_ds_i386, 1);
+    iso_in_structs(call, ARG_SETTINGS, &iso_segment_settings_as_shmid64_ds_x86_64, 1);
 }
 
 static void ipc_shmctl_ipc_set_decode(struct iso_call *call) {
@@ -392,26 +392,26 @@ static void ipc_shmctl_ipc_set_decode(struct iso_call *call) {
     iso_pointer(call, ARG_SETTINGS, call->words[4]);
 }
 
-const struct iso_form iso_form_shmctl_ipc_set = { // x86_64, aarch64, riscv64, s390x
+const struct iso_form iso_form_shmctl_ipc_set = { // arm, i386
     .operation = ISO_OP_SHMCTL_IPC_SET,
     .word_of = {0, 2},
     .decode = shmctl_ipc_set_decode,
     .inputs = shmctl_ipc_set_inputs,
+    .result = shmget_result,
 };
 
-const struct iso_form iso_form_shmctl_ipc_set_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_ipc_set_x86_64 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_SHMCTL_IPC_SET,
     .word_of = {0, 2},
     .decode = shmctl_ipc_set_decode,
-    .inputs = shmctl_ipc_set_inputs_i386,
-    .result = shmget_result,
+    .inputs = shmctl_ipc_set_inputs_x86_64,
 };
 
 const struct iso_form iso_form_ipc_shmctl_ipc_set = { // i386
     .operation = ISO_OP_SHMCTL_IPC_SET,
     .word_of = {1, 4},
     .decode = ipc_shmctl_ipc_set_decode,
-    .inputs = shmctl_ipc_set_inputs_i386,
+    .inputs = shmctl_ipc_set_inputs,
     .result = shmget_result,
 };
 
@@ -419,7 +419,7 @@ const struct iso_form iso_form_ipc_shmctl_ipc_set_s390x = { // s390x
     .operation = ISO_OP_SHMCTL_IPC_SET,
     .word_of = {1, 4},
     .decode = ipc_shmctl_ipc_set_decode,
-    .inputs = shmctl_ipc_set_inputs,
+    .inputs = shmctl_ipc_set_inputs_x86_64,
 };
 
 /* shmctl.IPC_RMID: Remove it once nobody maps it. */
@@ -434,17 +434,17 @@ static void ipc_shmctl_ipc_rmid_decode(struct iso_call *call) {
     call->values[ARG_SEGMENT] = (int32_t)call->words[1];
 }
 
-const struct iso_form iso_form_shmctl_ipc_rmid = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SHMCTL_IPC_RMID,
-    .word_of = {0},
-    .decode = shmctl_ipc_rmid_decode,
-};
-
-const struct iso_form iso_form_shmctl_ipc_rmid_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_ipc_rmid = { // arm, i386
     .operation = ISO_OP_SHMCTL_IPC_RMID,
     .word_of = {0},
     .decode = shmctl_ipc_rmid_decode,
     .result = shmget_result,
+};
+
+const struct iso_form iso_form_shmctl_ipc_rmid_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SHMCTL_IPC_RMID,
+    .word_of = {0},
+    .decode = shmctl_ipc_rmid_decode,
 };
 
 const struct iso_form iso_form_ipc_shmctl_ipc_rmid = { // i386
@@ -462,17 +462,17 @@ const struct iso_form iso_form_ipc_shmctl_ipc_rmid_s390x = { // s390x
 
 /* shmctl.SHM_LOCK: Keep it out of swap. */
 
-const struct iso_form iso_form_shmctl_shm_lock = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SHMCTL_SHM_LOCK,
-    .word_of = {0},
-    .decode = shmctl_ipc_rmid_decode,
-};
-
-const struct iso_form iso_form_shmctl_shm_lock_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_shm_lock = { // arm, i386
     .operation = ISO_OP_SHMCTL_SHM_LOCK,
     .word_of = {0},
     .decode = shmctl_ipc_rmid_decode,
     .result = shmget_result,
+};
+
+const struct iso_form iso_form_shmctl_shm_lock_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SHMCTL_SHM_LOCK,
+    .word_of = {0},
+    .decode = shmctl_ipc_rmid_decode,
 };
 
 const struct iso_form iso_form_ipc_shmctl_shm_lock = { // i386
@@ -490,17 +490,17 @@ const struct iso_form iso_form_ipc_shmctl_shm_lock_s390x = { // s390x
 
 /* shmctl.SHM_UNLOCK: Let it be swapped again. */
 
-const struct iso_form iso_form_shmctl_shm_unlock = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SHMCTL_SHM_UNLOCK,
-    .word_of = {0},
-    .decode = shmctl_ipc_rmid_decode,
-};
-
-const struct iso_form iso_form_shmctl_shm_unlock_i386 = { // i386, arm
+const struct iso_form iso_form_shmctl_shm_unlock = { // arm, i386
     .operation = ISO_OP_SHMCTL_SHM_UNLOCK,
     .word_of = {0},
     .decode = shmctl_ipc_rmid_decode,
     .result = shmget_result,
+};
+
+const struct iso_form iso_form_shmctl_shm_unlock_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SHMCTL_SHM_UNLOCK,
+    .word_of = {0},
+    .decode = shmctl_ipc_rmid_decode,
 };
 
 const struct iso_form iso_form_ipc_shmctl_shm_unlock = { // i386
@@ -516,8 +516,68 @@ const struct iso_form iso_form_ipc_shmctl_shm_unlock_s390x = { // s390x
     .decode = ipc_shmctl_ipc_rmid_decode,
 };
 
-// On x86_64, aarch64, riscv64.
+// On arm.
 static const struct iso_form *shmctl_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 0x102: // IPC_STAT
+        return &iso_form_shmctl_ipc_stat;
+    case 0x10d: // SHM_STAT
+        return &iso_form_shmctl_shm_stat;
+    case 0x10f: // SHM_STAT_ANY
+        return &iso_form_shmctl_shm_stat_any;
+    case 0x103: // IPC_INFO
+        return &iso_form_shmctl_ipc_info;
+    case 0x10e: // SHM_INFO
+        return &iso_form_shmctl_shm_info;
+    case 0x101: // IPC_SET
+        return &iso_form_shmctl_ipc_set;
+    case 0x100: // IPC_RMID
+        return &iso_form_shmctl_ipc_rmid;
+    case 0x10b: // SHM_LOCK
+        return &iso_form_shmctl_shm_lock;
+    case 0x10c: // SHM_UNLOCK
+        return &iso_form_shmctl_shm_unlock;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/ipc-memory.yaml"});
+    }
+}
+
+const struct iso_form iso_form_shmctl = {.select = shmctl_select};
+
+// On x86_64, aarch64, riscv64.
+static const struct iso_form *shmctl_x86_64_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 2: // IPC_STAT
+        return &iso_form_shmctl_ipc_stat_x86_64;
+    case 13: // SHM_STAT
+        return &iso_form_shmctl_shm_stat_x86_64;
+    case 15: // SHM_STAT_ANY
+        return &iso_form_shmctl_shm_stat_any_x86_64;
+    case 3: // IPC_INFO
+        return &iso_form_shmctl_ipc_info_x86_64;
+    case 14: // SHM_INFO
+        return &iso_form_shmctl_shm_info_x86_64;
+    case 1: // IPC_SET
+        return &iso_form_shmctl_ipc_set_x86_64;
+    case 0: // IPC_RMID
+        return &iso_form_shmctl_ipc_rmid_x86_64;
+    case 11: // SHM_LOCK
+        return &iso_form_shmctl_shm_lock_x86_64;
+    case 12: // SHM_UNLOCK
+        return &iso_form_shmctl_shm_unlock_x86_64;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/ipc-memory.yaml"});
+    }
+}
+
+const struct iso_form iso_form_shmctl_x86_64 = {.select = shmctl_x86_64_select};
+
+// On i386.
+static const struct iso_form *shmctl_i386_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[1];
     switch (selector) {
     case 2: // IPC_STAT
@@ -544,67 +604,7 @@ static const struct iso_form *shmctl_select(struct iso_call *call) {
     }
 }
 
-const struct iso_form iso_form_shmctl = {.select = shmctl_select};
-
-// On i386.
-static const struct iso_form *shmctl_i386_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 2: // IPC_STAT
-        return &iso_form_shmctl_ipc_stat_i386;
-    case 13: // SHM_STAT
-        return &iso_form_shmctl_shm_stat_i386;
-    case 15: // SHM_STAT_ANY
-        return &iso_form_shmctl_shm_stat_any_i386;
-    case 3: // IPC_INFO
-        return &iso_form_shmctl_ipc_info_i386;
-    case 14: // SHM_INFO
-        return &iso_form_shmctl_shm_info_i386;
-    case 1: // IPC_SET
-        return &iso_form_shmctl_ipc_set_i386;
-    case 0: // IPC_RMID
-        return &iso_form_shmctl_ipc_rmid_i386;
-    case 11: // SHM_LOCK
-        return &iso_form_shmctl_shm_lock_i386;
-    case 12: // SHM_UNLOCK
-        return &iso_form_shmctl_shm_unlock_i386;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/ipc-memory.yaml"});
-    }
-}
-
 const struct iso_form iso_form_shmctl_i386 = {.select = shmctl_i386_select};
-
-// On arm.
-static const struct iso_form *shmctl_arm_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 0x102: // IPC_STAT
-        return &iso_form_shmctl_ipc_stat_i386;
-    case 0x10d: // SHM_STAT
-        return &iso_form_shmctl_shm_stat_i386;
-    case 0x10f: // SHM_STAT_ANY
-        return &iso_form_shmctl_shm_stat_any_i386;
-    case 0x103: // IPC_INFO
-        return &iso_form_shmctl_ipc_info_i386;
-    case 0x10e: // SHM_INFO
-        return &iso_form_shmctl_shm_info_i386;
-    case 0x101: // IPC_SET
-        return &iso_form_shmctl_ipc_set_i386;
-    case 0x100: // IPC_RMID
-        return &iso_form_shmctl_ipc_rmid_i386;
-    case 0x10b: // SHM_LOCK
-        return &iso_form_shmctl_shm_lock_i386;
-    case 0x10c: // SHM_UNLOCK
-        return &iso_form_shmctl_shm_unlock_i386;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/ipc-memory.yaml"});
-    }
-}
-
-const struct iso_form iso_form_shmctl_arm = {.select = shmctl_arm_select};
 
 // On s390x.
 static const struct iso_form *shmctl_s390x_select(struct iso_call *call) {
@@ -617,17 +617,17 @@ static const struct iso_form *shmctl_s390x_select(struct iso_call *call) {
     case 15: // SHM_STAT_ANY
         return &iso_form_shmctl_shm_stat_any_s390x;
     case 3: // IPC_INFO
-        return &iso_form_shmctl_ipc_info;
+        return &iso_form_shmctl_ipc_info_x86_64;
     case 14: // SHM_INFO
-        return &iso_form_shmctl_shm_info;
+        return &iso_form_shmctl_shm_info_x86_64;
     case 1: // IPC_SET
-        return &iso_form_shmctl_ipc_set;
+        return &iso_form_shmctl_ipc_set_x86_64;
     case 0: // IPC_RMID
-        return &iso_form_shmctl_ipc_rmid;
+        return &iso_form_shmctl_ipc_rmid_x86_64;
     case 11: // SHM_LOCK
-        return &iso_form_shmctl_shm_lock;
+        return &iso_form_shmctl_shm_lock_x86_64;
     case 12: // SHM_UNLOCK
-        return &iso_form_shmctl_shm_unlock;
+        return &iso_form_shmctl_shm_unlock_x86_64;
     default:
         return iso_unknown_selector(call, ISO_EINVAL,
             (struct iso_gap){selector, "command", "specs/ipc-memory.yaml"});

@@ -254,9 +254,9 @@ static void msgctl_ipc_stat_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_queue_status_as_msqid64_ds, 1);
 }
 
-static void msgctl_ipc_stat_outputs_i386(struct iso_call *call) {
+static void msgctl_ipc_stat_outputs_x86_64(struct iso_call *call) {
     enum { ARG_QUEUE, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_queue_status_as_msqid64_ds_i386, 1);
+    iso_out_structs(call, ARG_STATUS, &iso_queue_status_as_msqid64_ds_x86_64, 1);
 }
 
 static void msgctl_ipc_stat_outputs_s390x(struct iso_call *call) {
@@ -270,19 +270,19 @@ static void ipc_msgctl_ipc_stat_decode(struct iso_call *call) {
     iso_pointer(call, ARG_STATUS, call->words[4]);
 }
 
-const struct iso_form iso_form_msgctl_ipc_stat = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_MSGCTL_IPC_STAT,
-    .word_of = {0, 2},
-    .decode = msgctl_ipc_stat_decode,
-    .outputs = msgctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_msgctl_ipc_stat_i386 = { // i386, arm
+const struct iso_form iso_form_msgctl_ipc_stat = { // arm, i386
     .operation = ISO_OP_MSGCTL_IPC_STAT,
     .word_of = {0, 2},
     .decode = msgctl_ipc_stat_decode,
     .result = msgget_result,
-    .outputs = msgctl_ipc_stat_outputs_i386,
+    .outputs = msgctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_msgctl_ipc_stat_x86_64 = { // x86_64, aarch64, riscv64
+    .operation = ISO_OP_MSGCTL_IPC_STAT,
+    .word_of = {0, 2},
+    .decode = msgctl_ipc_stat_decode,
+    .outputs = msgctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_msgctl_ipc_stat_s390x = { // s390x
@@ -297,7 +297,7 @@ const struct iso_form iso_form_ipc_msgctl_ipc_stat = { // i386
     .word_of = {1, 4},
     .decode = ipc_msgctl_ipc_stat_decode,
     .result = msgget_result,
-    .outputs = msgctl_ipc_stat_outputs_i386,
+    .outputs = msgctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_msgctl_ipc_stat_s390x = { // s390x
@@ -309,19 +309,19 @@ const struct iso_form iso_form_ipc_msgctl_ipc_stat_s390x = { // s390x
 
 /* msgctl.MSG_STAT: Read the status and the id of the queue with an index. */
 
-const struct iso_form iso_form_msgctl_msg_stat = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_MSGCTL_MSG_STAT,
-    .word_of = {0, 2},
-    .decode = msgctl_ipc_stat_decode,
-    .outputs = msgctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_msgctl_msg_stat_i386 = { // i386, arm
+const struct iso_form iso_form_msgctl_msg_stat = { // arm, i386
     .operation = ISO_OP_MSGCTL_MSG_STAT,
     .word_of = {0, 2},
     .decode = msgctl_ipc_stat_decode,
     .result = msgget_result,
-    .outputs = msgctl_ipc_stat_outputs_i386,
+    .outputs = msgctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_msgctl_msg_stat_x86_64 = { // x86_64, aarch64, riscv64
+    .operation = ISO_OP_MSGCTL_MSG_STAT,
+    .word_of = {0, 2},
+    .decode = msgctl_ipc_stat_decode,
+    .outputs = msgctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_msgctl_msg_stat_s390x = { // s390x
@@ -336,7 +336,7 @@ const struct iso_form iso_form_ipc_msgctl_msg_stat = { // i386
     .word_of = {1, 4},
     .decode = ipc_msgctl_ipc_stat_decode,
     .result = msgget_result,
-    .outputs = msgctl_ipc_stat_outputs_i386,
+    .outputs = msgctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_msgctl_msg_stat_s390x = { // s390x
@@ -348,19 +348,19 @@ const struct iso_form iso_form_ipc_msgctl_msg_stat_s390x = { // s390x
 
 /* msgctl.MSG_STAT_ANY: Do as MSG_STAT does, without the permission to read. */
 
-const struct iso_form iso_form_msgctl_msg_stat_any = { // x86_64, aarch64, riscv64
-    .operation = ISO_OP_MSGCTL_MSG_STAT_ANY,
-    .word_of = {0, 2},
-    .decode = msgctl_ipc_stat_decode,
-    .outputs = msgctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_msgctl_msg_stat_any_i386 = { // i386, arm
+const struct iso_form iso_form_msgctl_msg_stat_any = { // arm, i386
     .operation = ISO_OP_MSGCTL_MSG_STAT_ANY,
     .word_of = {0, 2},
     .decode = msgctl_ipc_stat_decode,
     .result = msgget_result,
-    .outputs = msgctl_ipc_stat_outputs_i386,
+    .outputs = msgctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_msgctl_msg_stat_any_x86_64 = { // x86_64, aarch64, riscv64
+    .operation = ISO_OP_MSGCTL_MSG_STAT_ANY,
+    .word_of = {0, 2},
+    .decode = msgctl_ipc_stat_decode,
+    .outputs = msgctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_msgctl_msg_stat_any_s390x = { // s390x
@@ -375,7 +375,7 @@ const struct iso_form iso_form_ipc_msgctl_msg_stat_any = { // i386
     .word_of = {1, 4},
     .decode = ipc_msgctl_ipc_stat_decode,
     .result = msgget_result,
-    .outputs = msgctl_ipc_stat_outputs_i386,
+    .outputs = msgctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_msgctl_msg_stat_any_s390x = { // s390x
@@ -404,18 +404,18 @@ static void ipc_msgctl_ipc_info_decode(struct iso_call *call) {
     iso_pointer(call, ARG_LIMITS, call->words[4]);
 }
 
-const struct iso_form iso_form_msgctl_ipc_info = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_MSGCTL_IPC_INFO,
-    .word_of = {0, 2},
-    .decode = msgctl_ipc_info_decode,
-    .outputs = msgctl_ipc_info_outputs,
-};
-
-const struct iso_form iso_form_msgctl_ipc_info_i386 = { // i386, arm
+const struct iso_form iso_form_msgctl_ipc_info = { // arm, i386
     .operation = ISO_OP_MSGCTL_IPC_INFO,
     .word_of = {0, 2},
     .decode = msgctl_ipc_info_decode,
     .result = msgget_result,
+    .outputs = msgctl_ipc_info_outputs,
+};
+
+const struct iso_form iso_form_msgctl_ipc_info_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_MSGCTL_IPC_INFO,
+    .word_of = {0, 2},
+    .decode = msgctl_ipc_info_decode,
     .outputs = msgctl_ipc_info_outputs,
 };
 
@@ -436,18 +436,18 @@ const struct iso_form iso_form_ipc_msgctl_ipc_info_s390x = { // s390x
 
 /* msgctl.MSG_INFO: Read the system's limits and usage. */
 
-const struct iso_form iso_form_msgctl_msg_info = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_MSGCTL_MSG_INFO,
-    .word_of = {0, 2},
-    .decode = msgctl_ipc_info_decode,
-    .outputs = msgctl_ipc_info_outputs,
-};
-
-const struct iso_form iso_form_msgctl_msg_info_i386 = { // i386, arm
+const struct iso_form iso_form_msgctl_msg_info = { // arm, i386
     .operation = ISO_OP_MSGCTL_MSG_INFO,
     .word_of = {0, 2},
     .decode = msgctl_ipc_info_decode,
     .result = msgget_result,
+    .outputs = msgctl_ipc_info_outputs,
+};
+
+const struct iso_form iso_form_msgctl_msg_info_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_MSGCTL_MSG_INFO,
+    .word_of = {0, 2},
+    .decode = msgctl_ipc_info_decode,
     .outputs = msgctl_ipc_info_outputs,
 };
 
@@ -479,9 +479,9 @@ static void msgctl_ipc_set_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_SETTINGS, &iso_queue_settings_as_msqid64_ds, 1);
 }
 
-static void msgctl_ipc_set_inputs_i386(struct iso_call *call) {
+static void msgctl_ipc_set_inputs_x86_64(struct iso_call *call) {
     enum { ARG_QUEUE, ARG_SETTINGS };
-    iso_in_structs(call, ARG_SETTINGS, &iso_queue_settings_as_msqid64_ds_i386, 1);
+    iso_in_structs(call, ARG_SETTINGS, &iso_queue_settings_as_msqid64_ds_x86_64, 1);
 }
 
 static void ipc_msgctl_ipc_set_decode(struct iso_call *call) {
@@ -490,26 +490,26 @@ static void ipc_msgctl_ipc_set_decode(struct iso_call *call) {
     iso_pointer(call, ARG_SETTINGS, call->words[4]);
 }
 
-const struct iso_form iso_form_msgctl_ipc_set = { // x86_64, aarch64, riscv64, s390x
+const struct iso_form iso_form_msgctl_ipc_set = { // arm, i386
     .operation = ISO_OP_MSGCTL_IPC_SET,
     .word_of = {0, 2},
     .decode = msgctl_ipc_set_decode,
     .inputs = msgctl_ipc_set_inputs,
+    .result = msgget_result,
 };
 
-const struct iso_form iso_form_msgctl_ipc_set_i386 = { // i386, arm
+const struct iso_form iso_form_msgctl_ipc_set_x86_64 = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_MSGCTL_IPC_SET,
     .word_of = {0, 2},
     .decode = msgctl_ipc_set_decode,
-    .inputs = msgctl_ipc_set_inputs_i386,
-    .result = msgget_result,
+    .inputs = msgctl_ipc_set_inputs_x86_64,
 };
 
 const struct iso_form iso_form_ipc_msgctl_ipc_set = { // i386
     .operation = ISO_OP_MSGCTL_IPC_SET,
     .word_of = {1, 4},
     .decode = ipc_msgctl_ipc_set_decode,
-    .inputs = msgctl_ipc_set_inputs_i386,
+    .inputs = msgctl_ipc_set_inputs,
     .result = msgget_result,
 };
 
@@ -517,7 +517,7 @@ const struct iso_form iso_form_ipc_msgctl_ipc_set_s390x = { // s390x
     .operation = ISO_OP_MSGCTL_IPC_SET,
     .word_of = {1, 4},
     .decode = ipc_msgctl_ipc_set_decode,
-    .inputs = msgctl_ipc_set_inputs,
+    .inputs = msgctl_ipc_set_inputs_x86_64,
 };
 
 /* msgctl.IPC_RMID: Remove it. */
@@ -532,17 +532,17 @@ static void ipc_msgctl_ipc_rmid_decode(struct iso_call *call) {
     call->values[ARG_QUEUE] = (int32_t)call->words[1];
 }
 
-const struct iso_form iso_form_msgctl_ipc_rmid = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_MSGCTL_IPC_RMID,
-    .word_of = {0},
-    .decode = msgctl_ipc_rmid_decode,
-};
-
-const struct iso_form iso_form_msgctl_ipc_rmid_i386 = { // i386, arm
+const struct iso_form iso_form_msgctl_ipc_rmid = { // arm, i386
     .operation = ISO_OP_MSGCTL_IPC_RMID,
     .word_of = {0},
     .decode = msgctl_ipc_rmid_decode,
     .result = msgget_result,
+};
+
+const struct iso_form iso_form_msgctl_ipc_rmid_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_MSGCTL_IPC_RMID,
+    .word_of = {0},
+    .decode = msgctl_ipc_rmid_decode,
 };
 
 const struct iso_form iso_form_ipc_msgctl_ipc_rmid = { // i386
@@ -558,8 +558,60 @@ const struct iso_form iso_form_ipc_msgctl_ipc_rmid_s390x = { // s390x
     .decode = ipc_msgctl_ipc_rmid_decode,
 };
 
-// On x86_64, aarch64, riscv64.
+// On arm.
 static const struct iso_form *msgctl_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 0x102: // IPC_STAT
+        return &iso_form_msgctl_ipc_stat;
+    case 0x10b: // MSG_STAT
+        return &iso_form_msgctl_msg_stat;
+    case 0x10d: // MSG_STAT_ANY
+        return &iso_form_msgctl_msg_stat_any;
+    case 0x103: // IPC_INFO
+        return &iso_form_msgctl_ipc_info;
+    case 0x10c: // MSG_INFO
+        return &iso_form_msgctl_msg_info;
+    case 0x101: // IPC_SET
+        return &iso_form_msgctl_ipc_set;
+    case 0x100: // IPC_RMID
+        return &iso_form_msgctl_ipc_rmid;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/ipc-queues.yaml"});
+    }
+}
+
+const struct iso_form iso_form_msgctl = {.select = msgctl_select};
+
+// On x86_64, aarch64, riscv64.
+static const struct iso_form *msgctl_x86_64_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[1];
+    switch (selector) {
+    case 2: // IPC_STAT
+        return &iso_form_msgctl_ipc_stat_x86_64;
+    case 11: // MSG_STAT
+        return &iso_form_msgctl_msg_stat_x86_64;
+    case 13: // MSG_STAT_ANY
+        return &iso_form_msgctl_msg_stat_any_x86_64;
+    case 3: // IPC_INFO
+        return &iso_form_msgctl_ipc_info_x86_64;
+    case 12: // MSG_INFO
+        return &iso_form_msgctl_msg_info_x86_64;
+    case 1: // IPC_SET
+        return &iso_form_msgctl_ipc_set_x86_64;
+    case 0: // IPC_RMID
+        return &iso_form_msgctl_ipc_rmid_x86_64;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/ipc-queues.yaml"});
+    }
+}
+
+const struct iso_form iso_form_msgctl_x86_64 = {.select = msgctl_x86_64_select};
+
+// On i386.
+static const struct iso_form *msgctl_i386_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[1];
     switch (selector) {
     case 2: // IPC_STAT
@@ -582,59 +634,7 @@ static const struct iso_form *msgctl_select(struct iso_call *call) {
     }
 }
 
-const struct iso_form iso_form_msgctl = {.select = msgctl_select};
-
-// On i386.
-static const struct iso_form *msgctl_i386_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 2: // IPC_STAT
-        return &iso_form_msgctl_ipc_stat_i386;
-    case 11: // MSG_STAT
-        return &iso_form_msgctl_msg_stat_i386;
-    case 13: // MSG_STAT_ANY
-        return &iso_form_msgctl_msg_stat_any_i386;
-    case 3: // IPC_INFO
-        return &iso_form_msgctl_ipc_info_i386;
-    case 12: // MSG_INFO
-        return &iso_form_msgctl_msg_info_i386;
-    case 1: // IPC_SET
-        return &iso_form_msgctl_ipc_set_i386;
-    case 0: // IPC_RMID
-        return &iso_form_msgctl_ipc_rmid_i386;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/ipc-queues.yaml"});
-    }
-}
-
 const struct iso_form iso_form_msgctl_i386 = {.select = msgctl_i386_select};
-
-// On arm.
-static const struct iso_form *msgctl_arm_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[1];
-    switch (selector) {
-    case 0x102: // IPC_STAT
-        return &iso_form_msgctl_ipc_stat_i386;
-    case 0x10b: // MSG_STAT
-        return &iso_form_msgctl_msg_stat_i386;
-    case 0x10d: // MSG_STAT_ANY
-        return &iso_form_msgctl_msg_stat_any_i386;
-    case 0x103: // IPC_INFO
-        return &iso_form_msgctl_ipc_info_i386;
-    case 0x10c: // MSG_INFO
-        return &iso_form_msgctl_msg_info_i386;
-    case 0x101: // IPC_SET
-        return &iso_form_msgctl_ipc_set_i386;
-    case 0x100: // IPC_RMID
-        return &iso_form_msgctl_ipc_rmid_i386;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/ipc-queues.yaml"});
-    }
-}
-
-const struct iso_form iso_form_msgctl_arm = {.select = msgctl_arm_select};
 
 // On s390x.
 static const struct iso_form *msgctl_s390x_select(struct iso_call *call) {
@@ -647,13 +647,13 @@ static const struct iso_form *msgctl_s390x_select(struct iso_call *call) {
     case 13: // MSG_STAT_ANY
         return &iso_form_msgctl_msg_stat_any_s390x;
     case 3: // IPC_INFO
-        return &iso_form_msgctl_ipc_info;
+        return &iso_form_msgctl_ipc_info_x86_64;
     case 12: // MSG_INFO
-        return &iso_form_msgctl_msg_info;
+        return &iso_form_msgctl_msg_info_x86_64;
     case 1: // IPC_SET
-        return &iso_form_msgctl_ipc_set;
+        return &iso_form_msgctl_ipc_set_x86_64;
     case 0: // IPC_RMID
-        return &iso_form_msgctl_ipc_rmid;
+        return &iso_form_msgctl_ipc_rmid_x86_64;
     default:
         return iso_unknown_selector(call, ISO_EINVAL,
             (struct iso_gap){selector, "command", "specs/ipc-queues.yaml"});

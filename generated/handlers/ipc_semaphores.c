@@ -101,15 +101,15 @@ static void ipc_semtimedop_decode(struct iso_call *call) {
     call->values[ARG_SET] = (int32_t)call->words[1];
     iso_pointer(call, ARG_STEPS, call->words[4]);
     call->values[ARG_COUNT] = (uint32_t)call->words[2];
-    iso_pointer(call, ARG_TIMEOUT, call->words[5]);
+    iso_pointer(call, ARG_TIMEOUT, call->words[3]);
 }
 
-static void ipc_semtimedop_decode_s390x(struct iso_call *call) {
+static void ipc_semtimedop_decode_i386(struct iso_call *call) {
     enum { ARG_SET, ARG_STEPS, ARG_COUNT, ARG_TIMEOUT };
     call->values[ARG_SET] = (int32_t)call->words[1];
     iso_pointer(call, ARG_STEPS, call->words[4]);
     call->values[ARG_COUNT] = (uint32_t)call->words[2];
-    iso_pointer(call, ARG_TIMEOUT, call->words[3]);
+    iso_pointer(call, ARG_TIMEOUT, call->words[5]);
 }
 
 const struct iso_form iso_form_semtimedop = { // x86_64, aarch64, riscv64, s390x
@@ -161,18 +161,18 @@ const struct iso_form iso_form_ipc_semop_s390x = { // s390x
     .inputs = semop_inputs,
 };
 
-const struct iso_form iso_form_ipc_semtimedop = { // i386
-    .operation = ISO_OP_SEMTIMEDOP,
-    .word_of = {1, 4, 2, 5},
-    .decode = ipc_semtimedop_decode,
-    .inputs = semtimedop_inputs_arm,
-};
-
-const struct iso_form iso_form_ipc_semtimedop_s390x = { // s390x
+const struct iso_form iso_form_ipc_semtimedop = { // s390x
     .operation = ISO_OP_SEMTIMEDOP,
     .word_of = {1, 4, 2, 3},
-    .decode = ipc_semtimedop_decode_s390x,
+    .decode = ipc_semtimedop_decode,
     .inputs = semtimedop_inputs,
+};
+
+const struct iso_form iso_form_ipc_semtimedop_i386 = { // i386
+    .operation = ISO_OP_SEMTIMEDOP,
+    .word_of = {1, 4, 2, 5},
+    .decode = ipc_semtimedop_decode_i386,
+    .inputs = semtimedop_inputs_arm,
 };
 
 /* semctl.IPC_STAT: Read its status. */
@@ -189,9 +189,9 @@ static void semctl_ipc_stat_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_semaphore_status_as_semid64_ds, 1);
 }
 
-static void semctl_ipc_stat_outputs_i386(struct iso_call *call) {
+static void semctl_ipc_stat_outputs_x86_64(struct iso_call *call) {
     enum { ARG_SET, ARG_NUMBER, ARG_STATUS };
-    iso_out_structs(call, ARG_STATUS, &iso_semaphore_status_as_semid64_ds_i386, 1);
+    iso_out_structs(call, ARG_STATUS, &iso_semaphore_status_as_semid64_ds_x86_64, 1);
 }
 
 static void semctl_ipc_stat_outputs_aarch64(struct iso_call *call) {
@@ -213,19 +213,19 @@ static void ipc_semctl_ipc_stat_decode(struct iso_call *call) {
     iso_pointer(call, ARG_STATUS, call->words[6]);
 }
 
-const struct iso_form iso_form_semctl_ipc_stat = { // x86_64
-    .operation = ISO_OP_SEMCTL_IPC_STAT,
-    .word_of = {0, 1, 3},
-    .decode = semctl_ipc_stat_decode,
-    .outputs = semctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_semctl_ipc_stat_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_ipc_stat = { // arm, i386
     .operation = ISO_OP_SEMCTL_IPC_STAT,
     .word_of = {0, 1, 3},
     .decode = semctl_ipc_stat_decode,
     .result = semget_result,
-    .outputs = semctl_ipc_stat_outputs_i386,
+    .outputs = semctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_semctl_ipc_stat_x86_64 = { // x86_64
+    .operation = ISO_OP_SEMCTL_IPC_STAT,
+    .word_of = {0, 1, 3},
+    .decode = semctl_ipc_stat_decode,
+    .outputs = semctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_semctl_ipc_stat_aarch64 = { // aarch64, riscv64
@@ -247,7 +247,7 @@ const struct iso_form iso_form_ipc_semctl_ipc_stat = { // i386
     .word_of = {1, 2, ISO_NO_WORD},
     .decode = ipc_semctl_ipc_stat_decode,
     .result = semget_result,
-    .outputs = semctl_ipc_stat_outputs_i386,
+    .outputs = semctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_semctl_ipc_stat_s390x = { // s390x
@@ -259,19 +259,19 @@ const struct iso_form iso_form_ipc_semctl_ipc_stat_s390x = { // s390x
 
 /* semctl.SEM_STAT: Read the status and the id of the set with an index. */
 
-const struct iso_form iso_form_semctl_sem_stat = { // x86_64
-    .operation = ISO_OP_SEMCTL_SEM_STAT,
-    .word_of = {0, 1, 3},
-    .decode = semctl_ipc_stat_decode,
-    .outputs = semctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_semctl_sem_stat_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_sem_stat = { // arm, i386
     .operation = ISO_OP_SEMCTL_SEM_STAT,
     .word_of = {0, 1, 3},
     .decode = semctl_ipc_stat_decode,
     .result = semget_result,
-    .outputs = semctl_ipc_stat_outputs_i386,
+    .outputs = semctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_semctl_sem_stat_x86_64 = { // x86_64
+    .operation = ISO_OP_SEMCTL_SEM_STAT,
+    .word_of = {0, 1, 3},
+    .decode = semctl_ipc_stat_decode,
+    .outputs = semctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_semctl_sem_stat_aarch64 = { // aarch64, riscv64
@@ -293,7 +293,7 @@ const struct iso_form iso_form_ipc_semctl_sem_stat = { // i386
     .word_of = {1, 2, ISO_NO_WORD},
     .decode = ipc_semctl_ipc_stat_decode,
     .result = semget_result,
-    .outputs = semctl_ipc_stat_outputs_i386,
+    .outputs = semctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_semctl_sem_stat_s390x = { // s390x
@@ -305,19 +305,19 @@ const struct iso_form iso_form_ipc_semctl_sem_stat_s390x = { // s390x
 
 /* semctl.SEM_STAT_ANY: Do as SEM_STAT does, without the permission to read. */
 
-const struct iso_form iso_form_semctl_sem_stat_any = { // x86_64
-    .operation = ISO_OP_SEMCTL_SEM_STAT_ANY,
-    .word_of = {0, 1, 3},
-    .decode = semctl_ipc_stat_decode,
-    .outputs = semctl_ipc_stat_outputs,
-};
-
-const struct iso_form iso_form_semctl_sem_stat_any_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_sem_stat_any = { // arm, i386
     .operation = ISO_OP_SEMCTL_SEM_STAT_ANY,
     .word_of = {0, 1, 3},
     .decode = semctl_ipc_stat_decode,
     .result = semget_result,
-    .outputs = semctl_ipc_stat_outputs_i386,
+    .outputs = semctl_ipc_stat_outputs,
+};
+
+const struct iso_form iso_form_semctl_sem_stat_any_x86_64 = { // x86_64
+    .operation = ISO_OP_SEMCTL_SEM_STAT_ANY,
+    .word_of = {0, 1, 3},
+    .decode = semctl_ipc_stat_decode,
+    .outputs = semctl_ipc_stat_outputs_x86_64,
 };
 
 const struct iso_form iso_form_semctl_sem_stat_any_aarch64 = { // aarch64, riscv64
@@ -339,7 +339,7 @@ const struct iso_form iso_form_ipc_semctl_sem_stat_any = { // i386
     .word_of = {1, 2, ISO_NO_WORD},
     .decode = ipc_semctl_ipc_stat_decode,
     .result = semget_result,
-    .outputs = semctl_ipc_stat_outputs_i386,
+    .outputs = semctl_ipc_stat_outputs,
 };
 
 const struct iso_form iso_form_ipc_semctl_sem_stat_any_s390x = { // s390x
@@ -372,18 +372,18 @@ static void ipc_semctl_ipc_info_decode(struct iso_call *call) {
     iso_pointer(call, ARG_LIMITS, call->words[6]);
 }
 
-const struct iso_form iso_form_semctl_ipc_info = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_IPC_INFO,
-    .word_of = {0, 1, 3},
-    .decode = semctl_ipc_info_decode,
-    .outputs = semctl_ipc_info_outputs,
-};
-
-const struct iso_form iso_form_semctl_ipc_info_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_ipc_info = { // arm, i386
     .operation = ISO_OP_SEMCTL_IPC_INFO,
     .word_of = {0, 1, 3},
     .decode = semctl_ipc_info_decode,
     .result = semget_result,
+    .outputs = semctl_ipc_info_outputs,
+};
+
+const struct iso_form iso_form_semctl_ipc_info_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_IPC_INFO,
+    .word_of = {0, 1, 3},
+    .decode = semctl_ipc_info_decode,
     .outputs = semctl_ipc_info_outputs,
 };
 
@@ -404,18 +404,18 @@ const struct iso_form iso_form_ipc_semctl_ipc_info_s390x = { // s390x
 
 /* semctl.SEM_INFO: Read the system's limits and usage. */
 
-const struct iso_form iso_form_semctl_sem_info = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_SEM_INFO,
-    .word_of = {0, 1, 3},
-    .decode = semctl_ipc_info_decode,
-    .outputs = semctl_ipc_info_outputs,
-};
-
-const struct iso_form iso_form_semctl_sem_info_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_sem_info = { // arm, i386
     .operation = ISO_OP_SEMCTL_SEM_INFO,
     .word_of = {0, 1, 3},
     .decode = semctl_ipc_info_decode,
     .result = semget_result,
+    .outputs = semctl_ipc_info_outputs,
+};
+
+const struct iso_form iso_form_semctl_sem_info_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_SEM_INFO,
+    .word_of = {0, 1, 3},
+    .decode = semctl_ipc_info_decode,
     .outputs = semctl_ipc_info_outputs,
 };
 
@@ -448,17 +448,17 @@ static void ipc_semctl_getval_decode(struct iso_call *call) {
     call->values[ARG_NUMBER] = (int32_t)call->words[2];
 }
 
-const struct iso_form iso_form_semctl_getval = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_GETVAL,
-    .word_of = {0, 1},
-    .decode = semctl_getval_decode,
-};
-
-const struct iso_form iso_form_semctl_getval_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_getval = { // arm, i386
     .operation = ISO_OP_SEMCTL_GETVAL,
     .word_of = {0, 1},
     .decode = semctl_getval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_getval_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_GETVAL,
+    .word_of = {0, 1},
+    .decode = semctl_getval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_getval = { // i386
@@ -476,17 +476,17 @@ const struct iso_form iso_form_ipc_semctl_getval_s390x = { // s390x
 
 /* semctl.GETPID: Find the process that last changed a semaphore. */
 
-const struct iso_form iso_form_semctl_getpid = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_GETPID,
-    .word_of = {0, 1},
-    .decode = semctl_getval_decode,
-};
-
-const struct iso_form iso_form_semctl_getpid_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_getpid = { // arm, i386
     .operation = ISO_OP_SEMCTL_GETPID,
     .word_of = {0, 1},
     .decode = semctl_getval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_getpid_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_GETPID,
+    .word_of = {0, 1},
+    .decode = semctl_getval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_getpid = { // i386
@@ -504,17 +504,17 @@ const struct iso_form iso_form_ipc_semctl_getpid_s390x = { // s390x
 
 /* semctl.GETNCNT: Count those who wait for a semaphore to grow. */
 
-const struct iso_form iso_form_semctl_getncnt = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_GETNCNT,
-    .word_of = {0, 1},
-    .decode = semctl_getval_decode,
-};
-
-const struct iso_form iso_form_semctl_getncnt_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_getncnt = { // arm, i386
     .operation = ISO_OP_SEMCTL_GETNCNT,
     .word_of = {0, 1},
     .decode = semctl_getval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_getncnt_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_GETNCNT,
+    .word_of = {0, 1},
+    .decode = semctl_getval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_getncnt = { // i386
@@ -532,17 +532,17 @@ const struct iso_form iso_form_ipc_semctl_getncnt_s390x = { // s390x
 
 /* semctl.GETZCNT: Count those who wait for a semaphore to be zero. */
 
-const struct iso_form iso_form_semctl_getzcnt = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_GETZCNT,
-    .word_of = {0, 1},
-    .decode = semctl_getval_decode,
-};
-
-const struct iso_form iso_form_semctl_getzcnt_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_getzcnt = { // arm, i386
     .operation = ISO_OP_SEMCTL_GETZCNT,
     .word_of = {0, 1},
     .decode = semctl_getval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_getzcnt_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_GETZCNT,
+    .word_of = {0, 1},
+    .decode = semctl_getval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_getzcnt = { // i386
@@ -560,17 +560,17 @@ const struct iso_form iso_form_ipc_semctl_getzcnt_s390x = { // s390x
 
 /* semctl.GETALL: Read all of its semaphores. */
 
-const struct iso_form iso_form_semctl_getall = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_GETALL,
-    .word_of = {0, 1},
-    .decode = semctl_getval_decode,
-};
-
-const struct iso_form iso_form_semctl_getall_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_getall = { // arm, i386
     .operation = ISO_OP_SEMCTL_GETALL,
     .word_of = {0, 1},
     .decode = semctl_getval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_getall_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_GETALL,
+    .word_of = {0, 1},
+    .decode = semctl_getval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_getall = { // i386
@@ -604,17 +604,17 @@ static void ipc_semctl_setval_decode(struct iso_call *call) {
     call->values[ARG_VALUE] = iso_leading_int(call, call->words[6]);
 }
 
-const struct iso_form iso_form_semctl_setval = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_SETVAL,
-    .word_of = {0, 1, 3},
-    .decode = semctl_setval_decode,
-};
-
-const struct iso_form iso_form_semctl_setval_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_setval = { // arm, i386
     .operation = ISO_OP_SEMCTL_SETVAL,
     .word_of = {0, 1, 3},
     .decode = semctl_setval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_setval_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_SETVAL,
+    .word_of = {0, 1, 3},
+    .decode = semctl_setval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_setval = { // i386
@@ -632,17 +632,17 @@ const struct iso_form iso_form_ipc_semctl_setval_s390x = { // s390x
 
 /* semctl.SETALL: Set all of its semaphores. */
 
-const struct iso_form iso_form_semctl_setall = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_SETALL,
-    .word_of = {0, 1},
-    .decode = semctl_getval_decode,
-};
-
-const struct iso_form iso_form_semctl_setall_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_setall = { // arm, i386
     .operation = ISO_OP_SEMCTL_SETALL,
     .word_of = {0, 1},
     .decode = semctl_getval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_setall_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_SETALL,
+    .word_of = {0, 1},
+    .decode = semctl_getval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_setall = { // i386
@@ -672,9 +672,9 @@ static void semctl_ipc_set_inputs(struct iso_call *call) {
     iso_in_structs(call, ARG_SETTINGS, &iso_semaphore_settings_as_semid64_ds, 1);
 }
 
-static void semctl_ipc_set_inputs_i386(struct iso_call *call) {
+static void semctl_ipc_set_inputs_x86_64(struct iso_call *call) {
     enum { ARG_SET, ARG_NUMBER, ARG_SETTINGS };
-    iso_in_structs(call, ARG_SETTINGS, &iso_semaphore_settings_as_semid64_ds_i386, 1);
+    iso_in_structs(call, ARG_SETTINGS, &iso_semaphore_settings_as_semid64_ds_x86_64, 1);
 }
 
 static void semctl_ipc_set_inputs_aarch64(struct iso_call *call) {
@@ -691,19 +691,19 @@ static void ipc_semctl_ipc_set_decode(struct iso_call *call) {
     iso_pointer(call, ARG_SETTINGS, call->words[6]);
 }
 
-const struct iso_form iso_form_semctl_ipc_set = { // x86_64
+const struct iso_form iso_form_semctl_ipc_set = { // arm, i386
     .operation = ISO_OP_SEMCTL_IPC_SET,
     .word_of = {0, 1, 3},
     .decode = semctl_ipc_set_decode,
     .inputs = semctl_ipc_set_inputs,
+    .result = semget_result,
 };
 
-const struct iso_form iso_form_semctl_ipc_set_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_ipc_set_x86_64 = { // x86_64
     .operation = ISO_OP_SEMCTL_IPC_SET,
     .word_of = {0, 1, 3},
     .decode = semctl_ipc_set_decode,
-    .inputs = semctl_ipc_set_inputs_i386,
-    .result = semget_result,
+    .inputs = semctl_ipc_set_inputs_x86_64,
 };
 
 const struct iso_form iso_form_semctl_ipc_set_aarch64 = { // aarch64, riscv64, s390x
@@ -717,7 +717,7 @@ const struct iso_form iso_form_ipc_semctl_ipc_set = { // i386
     .operation = ISO_OP_SEMCTL_IPC_SET,
     .word_of = {1, 2, ISO_NO_WORD},
     .decode = ipc_semctl_ipc_set_decode,
-    .inputs = semctl_ipc_set_inputs_i386,
+    .inputs = semctl_ipc_set_inputs,
     .result = semget_result,
 };
 
@@ -730,17 +730,17 @@ const struct iso_form iso_form_ipc_semctl_ipc_set_s390x = { // s390x
 
 /* semctl.IPC_RMID: Remove it. */
 
-const struct iso_form iso_form_semctl_ipc_rmid = { // x86_64, aarch64, riscv64, s390x
-    .operation = ISO_OP_SEMCTL_IPC_RMID,
-    .word_of = {0, 1},
-    .decode = semctl_getval_decode,
-};
-
-const struct iso_form iso_form_semctl_ipc_rmid_i386 = { // i386, arm
+const struct iso_form iso_form_semctl_ipc_rmid = { // arm, i386
     .operation = ISO_OP_SEMCTL_IPC_RMID,
     .word_of = {0, 1},
     .decode = semctl_getval_decode,
     .result = semget_result,
+};
+
+const struct iso_form iso_form_semctl_ipc_rmid_x86_64 = { // x86_64, aarch64, riscv64, s390x
+    .operation = ISO_OP_SEMCTL_IPC_RMID,
+    .word_of = {0, 1},
+    .decode = semctl_getval_decode,
 };
 
 const struct iso_form iso_form_ipc_semctl_ipc_rmid = { // i386
@@ -756,8 +756,88 @@ const struct iso_form iso_form_ipc_semctl_ipc_rmid_s390x = { // s390x
     .decode = ipc_semctl_getval_decode,
 };
 
-// On x86_64.
+// On arm.
 static const struct iso_form *semctl_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 0x102: // IPC_STAT
+        return &iso_form_semctl_ipc_stat;
+    case 0x112: // SEM_STAT
+        return &iso_form_semctl_sem_stat;
+    case 0x114: // SEM_STAT_ANY
+        return &iso_form_semctl_sem_stat_any;
+    case 0x103: // IPC_INFO
+        return &iso_form_semctl_ipc_info;
+    case 0x113: // SEM_INFO
+        return &iso_form_semctl_sem_info;
+    case 0x10c: // GETVAL
+        return &iso_form_semctl_getval;
+    case 0x10b: // GETPID
+        return &iso_form_semctl_getpid;
+    case 0x10e: // GETNCNT
+        return &iso_form_semctl_getncnt;
+    case 0x10f: // GETZCNT
+        return &iso_form_semctl_getzcnt;
+    case 0x10d: // GETALL
+        return &iso_form_semctl_getall;
+    case 0x110: // SETVAL
+        return &iso_form_semctl_setval;
+    case 0x111: // SETALL
+        return &iso_form_semctl_setall;
+    case 0x101: // IPC_SET
+        return &iso_form_semctl_ipc_set;
+    case 0x100: // IPC_RMID
+        return &iso_form_semctl_ipc_rmid;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/ipc-semaphores.yaml"});
+    }
+}
+
+const struct iso_form iso_form_semctl = {.select = semctl_select};
+
+// On x86_64.
+static const struct iso_form *semctl_x86_64_select(struct iso_call *call) {
+    uint32_t selector = (uint32_t)call->words[2];
+    switch (selector) {
+    case 2: // IPC_STAT
+        return &iso_form_semctl_ipc_stat_x86_64;
+    case 18: // SEM_STAT
+        return &iso_form_semctl_sem_stat_x86_64;
+    case 20: // SEM_STAT_ANY
+        return &iso_form_semctl_sem_stat_any_x86_64;
+    case 3: // IPC_INFO
+        return &iso_form_semctl_ipc_info_x86_64;
+    case 19: // SEM_INFO
+        return &iso_form_semctl_sem_info_x86_64;
+    case 12: // GETVAL
+        return &iso_form_semctl_getval_x86_64;
+    case 11: // GETPID
+        return &iso_form_semctl_getpid_x86_64;
+    case 14: // GETNCNT
+        return &iso_form_semctl_getncnt_x86_64;
+    case 15: // GETZCNT
+        return &iso_form_semctl_getzcnt_x86_64;
+    case 13: // GETALL
+        return &iso_form_semctl_getall_x86_64;
+    case 16: // SETVAL
+        return &iso_form_semctl_setval_x86_64;
+    case 17: // SETALL
+        return &iso_form_semctl_setall_x86_64;
+    case 1: // IPC_SET
+        return &iso_form_semctl_ipc_set_x86_64;
+    case 0: // IPC_RMID
+        return &iso_form_semctl_ipc_rmid_x86_64;
+    default:
+        return iso_unknown_selector(call, ISO_EINVAL,
+            (struct iso_gap){selector, "command", "specs/ipc-semaphores.yaml"});
+    }
+}
+
+const struct iso_form iso_form_semctl_x86_64 = {.select = semctl_x86_64_select};
+
+// On i386.
+static const struct iso_form *semctl_i386_select(struct iso_call *call) {
     uint32_t selector = (uint32_t)call->words[2];
     switch (selector) {
     case 2: // IPC_STAT
@@ -794,46 +874,6 @@ static const struct iso_form *semctl_select(struct iso_call *call) {
     }
 }
 
-const struct iso_form iso_form_semctl = {.select = semctl_select};
-
-// On i386.
-static const struct iso_form *semctl_i386_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[2];
-    switch (selector) {
-    case 2: // IPC_STAT
-        return &iso_form_semctl_ipc_stat_i386;
-    case 18: // SEM_STAT
-        return &iso_form_semctl_sem_stat_i386;
-    case 20: // SEM_STAT_ANY
-        return &iso_form_semctl_sem_stat_any_i386;
-    case 3: // IPC_INFO
-        return &iso_form_semctl_ipc_info_i386;
-    case 19: // SEM_INFO
-        return &iso_form_semctl_sem_info_i386;
-    case 12: // GETVAL
-        return &iso_form_semctl_getval_i386;
-    case 11: // GETPID
-        return &iso_form_semctl_getpid_i386;
-    case 14: // GETNCNT
-        return &iso_form_semctl_getncnt_i386;
-    case 15: // GETZCNT
-        return &iso_form_semctl_getzcnt_i386;
-    case 13: // GETALL
-        return &iso_form_semctl_getall_i386;
-    case 16: // SETVAL
-        return &iso_form_semctl_setval_i386;
-    case 17: // SETALL
-        return &iso_form_semctl_setall_i386;
-    case 1: // IPC_SET
-        return &iso_form_semctl_ipc_set_i386;
-    case 0: // IPC_RMID
-        return &iso_form_semctl_ipc_rmid_i386;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/ipc-semaphores.yaml"});
-    }
-}
-
 const struct iso_form iso_form_semctl_i386 = {.select = semctl_i386_select};
 
 // On aarch64, riscv64.
@@ -847,27 +887,27 @@ static const struct iso_form *semctl_aarch64_select(struct iso_call *call) {
     case 20: // SEM_STAT_ANY
         return &iso_form_semctl_sem_stat_any_aarch64;
     case 3: // IPC_INFO
-        return &iso_form_semctl_ipc_info;
+        return &iso_form_semctl_ipc_info_x86_64;
     case 19: // SEM_INFO
-        return &iso_form_semctl_sem_info;
+        return &iso_form_semctl_sem_info_x86_64;
     case 12: // GETVAL
-        return &iso_form_semctl_getval;
+        return &iso_form_semctl_getval_x86_64;
     case 11: // GETPID
-        return &iso_form_semctl_getpid;
+        return &iso_form_semctl_getpid_x86_64;
     case 14: // GETNCNT
-        return &iso_form_semctl_getncnt;
+        return &iso_form_semctl_getncnt_x86_64;
     case 15: // GETZCNT
-        return &iso_form_semctl_getzcnt;
+        return &iso_form_semctl_getzcnt_x86_64;
     case 13: // GETALL
-        return &iso_form_semctl_getall;
+        return &iso_form_semctl_getall_x86_64;
     case 16: // SETVAL
-        return &iso_form_semctl_setval;
+        return &iso_form_semctl_setval_x86_64;
     case 17: // SETALL
-        return &iso_form_semctl_setall;
+        return &iso_form_semctl_setall_x86_64;
     case 1: // IPC_SET
         return &iso_form_semctl_ipc_set_aarch64;
     case 0: // IPC_RMID
-        return &iso_form_semctl_ipc_rmid;
+        return &iso_form_semctl_ipc_rmid_x86_64;
     default:
         return iso_unknown_selector(call, ISO_EINVAL,
             (struct iso_gap){selector, "command", "specs/ipc-semaphores.yaml"});
@@ -875,46 +915,6 @@ static const struct iso_form *semctl_aarch64_select(struct iso_call *call) {
 }
 
 const struct iso_form iso_form_semctl_aarch64 = {.select = semctl_aarch64_select};
-
-// On arm.
-static const struct iso_form *semctl_arm_select(struct iso_call *call) {
-    uint32_t selector = (uint32_t)call->words[2];
-    switch (selector) {
-    case 0x102: // IPC_STAT
-        return &iso_form_semctl_ipc_stat_i386;
-    case 0x112: // SEM_STAT
-        return &iso_form_semctl_sem_stat_i386;
-    case 0x114: // SEM_STAT_ANY
-        return &iso_form_semctl_sem_stat_any_i386;
-    case 0x103: // IPC_INFO
-        return &iso_form_semctl_ipc_info_i386;
-    case 0x113: // SEM_INFO
-        return &iso_form_semctl_sem_info_i386;
-    case 0x10c: // GETVAL
-        return &iso_form_semctl_getval_i386;
-    case 0x10b: // GETPID
-        return &iso_form_semctl_getpid_i386;
-    case 0x10e: // GETNCNT
-        return &iso_form_semctl_getncnt_i386;
-    case 0x10f: // GETZCNT
-        return &iso_form_semctl_getzcnt_i386;
-    case 0x10d: // GETALL
-        return &iso_form_semctl_getall_i386;
-    case 0x110: // SETVAL
-        return &iso_form_semctl_setval_i386;
-    case 0x111: // SETALL
-        return &iso_form_semctl_setall_i386;
-    case 0x101: // IPC_SET
-        return &iso_form_semctl_ipc_set_i386;
-    case 0x100: // IPC_RMID
-        return &iso_form_semctl_ipc_rmid_i386;
-    default:
-        return iso_unknown_selector(call, ISO_EINVAL,
-            (struct iso_gap){selector, "command", "specs/ipc-semaphores.yaml"});
-    }
-}
-
-const struct iso_form iso_form_semctl_arm = {.select = semctl_arm_select};
 
 // On s390x.
 static const struct iso_form *semctl_s390x_select(struct iso_call *call) {
@@ -927,27 +927,27 @@ static const struct iso_form *semctl_s390x_select(struct iso_call *call) {
     case 20: // SEM_STAT_ANY
         return &iso_form_semctl_sem_stat_any_s390x;
     case 3: // IPC_INFO
-        return &iso_form_semctl_ipc_info;
+        return &iso_form_semctl_ipc_info_x86_64;
     case 19: // SEM_INFO
-        return &iso_form_semctl_sem_info;
+        return &iso_form_semctl_sem_info_x86_64;
     case 12: // GETVAL
-        return &iso_form_semctl_getval;
+        return &iso_form_semctl_getval_x86_64;
     case 11: // GETPID
-        return &iso_form_semctl_getpid;
+        return &iso_form_semctl_getpid_x86_64;
     case 14: // GETNCNT
-        return &iso_form_semctl_getncnt;
+        return &iso_form_semctl_getncnt_x86_64;
     case 15: // GETZCNT
-        return &iso_form_semctl_getzcnt;
+        return &iso_form_semctl_getzcnt_x86_64;
     case 13: // GETALL
-        return &iso_form_semctl_getall;
+        return &iso_form_semctl_getall_x86_64;
     case 16: // SETVAL
-        return &iso_form_semctl_setval;
+        return &iso_form_semctl_setval_x86_64;
     case 17: // SETALL
-        return &iso_form_semctl_setall;
+        return &iso_form_semctl_setall_x86_64;
     case 1: // IPC_SET
         return &iso_form_semctl_ipc_set_aarch64;
     case 0: // IPC_RMID
-        return &iso_form_semctl_ipc_rmid;
+        return &iso_form_semctl_ipc_rmid_x86_64;
     default:
         return iso_unknown_selector(call, ISO_EINVAL,
             (struct iso_gap){selector, "command", "specs/ipc-semaphores.yaml"});

@@ -28,7 +28,7 @@ static void mmap2_decode(struct iso_call *call) {
     call->values[ARG_OFFSET] = (uint64_t)call->words[5] * 4096;
 }
 
-const struct iso_form iso_form_mmap = { // x86_64, i386, aarch64, riscv64, s390x
+const struct iso_form iso_form_mmap = { // i386, s390x, x86_64, aarch64, riscv64
     .operation = ISO_OP_MMAP,
     .word_of = {0, 1, 2, 3, 4, 5},
     .decode = mmap_decode,

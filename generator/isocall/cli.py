@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -29,6 +30,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # findings quote names in any script
+    gc.set_threshold(1_000_000)  # a command builds one large model, and drops nothing
     words = list(sys.argv[1:] if argv is None else argv)
     runs_a_program = bool(words) and words[0] in _RUNS_A_PROGRAM
     program_arguments: list[str] = []

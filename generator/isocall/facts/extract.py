@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from clang.cindex import Cursor, CursorKind, Diagnostic, Index, TranslationUnit,
 from clang.cindex import TranslationUnitLoadError as LoadError
 
 from isocall.diagnostics import Findings
-from isocall.facts.database import Query
+from isocall.facts.database import Query, headers_package
 from isocall.source.node import Node
 
 _PROBE = "probe.c"
@@ -50,9 +49,7 @@ def extract_facts(query: Query, abi: Node) -> dict[str, Any]:
 
 
 def _parse(query: Query, abi: Node, source: str, options: int = 0) -> TranslationUnit:
-    zig = find_spec("ziglang")
-    assert zig and zig.origin
-    headers = Path(zig.origin).parent / "lib" / "libc" / "include"
+    headers = headers_package() / "lib" / "libc" / "include"
     if not (headers / query.include).is_dir():
         message = f"the kernel headers have no folder '{query.include}'"
         raise Findings([abi["include"].error("headers", message).diagnostic])

@@ -1,6 +1,7 @@
 """An ABI: its description in the specs, joined with its facts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from isocall.diagnostics import suggest
 from isocall.facts.database import Facts
@@ -18,9 +19,14 @@ class Abi:
     even_register_pairs: bool
     selectors: frozenset[str]  # the names by which a form can pick it
 
-    @property
+    @cached_property
     def word(self) -> int:
         return self.facts.word_size
+
+    @cached_property
+    def convention(self) -> object:
+        """All that decides which words carry which arguments."""
+        return self.word, self.even_register_pairs, self.word < 8 and self.facts.big_endian
 
 
 def resolve_abi(name: str, node: Node, facts: Facts) -> Abi:

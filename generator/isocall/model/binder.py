@@ -205,7 +205,7 @@ class Binder:
         if not struct.native_tag:
             scalar = self._types.integer(override) if override else struct.fields[0].type
             assert isinstance(scalar, Scalar)
-            return boxed_layout(struct, scalar.size_on(abi), abi)
+            return boxed_layout(struct, scalar.size_on(abi), self._types.abis)
         tag = override.text if override else struct.native_tag
         if (tag, abi) not in struct.layouts:
             tags = sorted(known for known, where in struct.layouts if where is abi)

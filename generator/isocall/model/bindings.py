@@ -20,8 +20,8 @@ class Select(NamedTuple):
 
     word: int
     constant: str
-    value: int
     unknown: str
+    value: int = 0  # on the binding's ABI
     mask: int = SELECTOR_BITS
 
 
@@ -46,7 +46,7 @@ class Slot(NamedTuple):
     is_milliseconds: bool = False  # the word holds a time itself, not a pointer to one
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Binding:
     operation: Operation
     abi: Abi
@@ -59,3 +59,6 @@ class Binding:
     result_word: int | None  # a pointer that receives the result
     result_field: tuple[Argument, Field] | None  # the output whose field is returned instead
     node: Node
+
+    def on(self, abi: Abi, route: tuple[Select | Fetch, ...]) -> "Binding":
+        return Binding(**{**vars(self), "abi": abi, "route": route})

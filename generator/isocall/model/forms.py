@@ -25,11 +25,50 @@ def resolve_bindings(
     types: Types,
 ) -> Iterator[Binding]:
     name, node = call
+    selections = _selections(command, types)
     for key, alternatives in _with_own_name(name, node):
-        for abi, form in _forms_by_abi(key, alternatives, key.text == name.text, types):
-            for selection in _selections(command, abi, types):
-                shape = _shape(key, form, node, selection, gateways, abi, types)
-                yield Binder(operation, shape, abi, types).bind()
+        for form, abis in _abis_by_form(key, alternatives, key.text == name.text, types).items():
+            for selection in selections:
+                shape = _shape(key, form, node, selection, gateways, types)
+                yield from _bind_each(operation, shape, abis, types)
+
+
+def _bind_each(
+    operation: Operation, shape: Shape, abis: list[Abi], types: Types
+) -> Iterator[Binding]:
+    """Most ABIs pass a form's arguments alike, so each way to do it is worked out once."""
+    steps = [*shape.route, *(select for _, select in shape.commands)]
+    needed = {step.constant for step in steps if isinstance(step, Select)}
+    mark = shape.node.get("marked")
+    marked = known_constant(mark, types.canonical) if mark else ""
+    distinct: list[Binding] = []
+    for abi in abis:
+        constants = abi.facts.constants
+        if not needed <= constants.keys():
+            continue
+        binding = next((other for other in distinct if _also_holds_on(other, abi)), None)
+        if binding is None:
+            distinct.append(binding := Binder(operation, shape, abi, types).bind())
+        route = list(binding.route)
+        for index, step in enumerate(route):
+            if isinstance(step, Select):
+                flag = constants.get(marked, 0) if index >= len(shape.route) else 0
+                route[index] = step._replace(
+                    value=(constants[step.constant] | flag) & SELECTOR_BITS
+                )
+        yield binding.on(abi, tuple(route))
+
+
+def _also_holds_on(binding: Binding, abi: Abi) -> bool:
+    if binding.abi.convention != abi.convention:
+        return False
+    for slot in binding.slots:
+        layout = slot.layout
+        if slot.block_size or slot.mask is not None:
+            return False
+        if layout and layout.struct.layouts.get((layout.tag, abi)) is not layout:
+            return False
+    return True
 
 
 def _with_own_name(name: Node, node: Node) -> list[Entry]:
@@ -40,9 +79,9 @@ def _with_own_name(name: Node, node: Node) -> list[Entry]:
     return [(name, Node({}, name.position)), *forms]
 
 
-def _forms_by_abi(
+def _abis_by_form(
     key: Node, alternatives: Node, is_own_name: bool, types: Types
-) -> list[tuple[Abi, Node]]:
+) -> dict[Node, list[Abi]]:
     syscall, _, selector = key.text.partition(".")
     abis = [abi for abi in types.abis if syscall in abi.facts.syscalls]
     if not abis:
@@ -50,32 +89,28 @@ def _forms_by_abi(
         raise key.error("unknown-syscall", f"no ABI has a syscall '{syscall}'{hint}")
     if selector:
         _known(selector, key, types)
-        abis = [abi for abi in abis if selector in abi.facts.constants]
-    chosen: dict[Abi, Node] = {}
+    chosen: dict[Node, list[Abi]] = {}
     for form in [*alternatives.as_list(), *([Node({}, key.position)] if is_own_name else [])]:
-        for abi in select_abis(form.elements("abis"), types.abis):
-            chosen.setdefault(abi, form)
-    return [(abi, chosen[abi]) for abi in abis if abi in chosen]
+        selected = select_abis(form.elements("abis"), types.abis) if "abis" in form else abis
+        if own := [abi for abi in abis if abi in selected]:
+            chosen[form] = chosen.get(form, []) + own
+        abis = [abi for abi in abis if abi not in own]
+    return chosen
 
 
-def _selections(command: Entry | None, abi: Abi, types: Types) -> list[Selection | None]:
-    """Each way to select the command on this ABI."""
+def _selections(command: Entry | None, types: Types) -> list[Selection | None]:
+    """Each way to select the command."""
     if command is None:
         return [None]
-    return [
-        (key, form, command[1])
-        for key, form in _with_own_name(*command)
-        if {_known(part, key, types) for part in key.text.split(".")} <= abi.facts.constants.keys()
-    ]
+    forms = _with_own_name(*command)
+    for key, _ in forms:
+        for part in key.text.split("."):
+            _known(part, key, types)
+    return [(key, form, command[1]) for key, form in forms]
 
 
 def _known(constant: str, where: Node, types: Types) -> str:
     return known_constant(Node(constant, where.position), types.canonical)
-
-
-def _select(constant: str, unknown: Node, abi: Abi, types: Types, mark: int = 0) -> Select:
-    value = (abi.facts.constants[constant] | mark) & SELECTOR_BITS
-    return Select(0, constant, value, types.errno(unknown))
 
 
 def _shape(
@@ -84,7 +119,6 @@ def _shape(
     call: Node,
     selection: Selection | None,
     gateways: dict[str, Node],
-    abi: Abi,
     types: Types,
 ) -> Shape:
     syscall, _, selector = key.text.partition(".")
@@ -95,7 +129,7 @@ def _shape(
         if syscall not in gateways:
             raise key.error("unknown-gateway", f"'{syscall}' is not declared under 'gateways'")
         gateway = gateways[syscall]
-        route += (_select(selector, gateway["unknown"], abi, types),)
+        route += (Select(0, selector, types.errno(gateway["unknown"])),)
         route += (Fetch(1),) if gateway.is_true("in-memory") else ()
     elif form.is_true("in-memory"):
         route += (Fetch(0),)
@@ -107,10 +141,7 @@ def _shape(
     selectors, parts = selector_names(call), constants.text.split(".")
     if len(parts) != len(selectors):
         raise constants.error("bad-command", f"give one constant for each of {'.'.join(selectors)}")
-    mark = 0
-    if "marked" in form:
-        mark = abi.facts.constants.get(known_constant(form["marked"], types.canonical), 0)
-    selects = [_select(part, call["unknown"], abi, types, mark) for part in parts]
+    selects = [Select(0, part, types.errno(call["unknown"])) for part in parts]
     for name in list(overrides):
         if not _declares(command, name) and any(
             _declares(other, name) for _, other in call.entries("commands")

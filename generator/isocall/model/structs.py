@@ -131,7 +131,7 @@ class Struct:
         """One of the ABI's layouts, or another's if it has none."""
         scalar = self.fields[0].type
         if not self.native_tag and isinstance(scalar, Scalar):
-            return boxed_layout(self, scalar.size_on(abi), abi)
+            return boxed_layout(self, scalar.size_on(abi), [abi])
         return self.layouts.get((self.native_tag, abi)) or next(iter(self.layouts.values()))
 
     def offset_of(self, member: Field) -> int:
@@ -170,10 +170,10 @@ def boxed(scalar: Scalar) -> Struct:
     return Struct(scalar.name, [Field("value", 0, scalar, scalar.shadow_size)])
 
 
-def boxed_layout(struct: Struct, size: int, abi: Abi) -> Layout:
+def boxed_layout(struct: Struct, size: int, abis: list[Abi]) -> Layout:
     tag = f"{size * 8}"
-    if (tag, abi) not in struct.layouts:
+    if (tag, abis[0]) not in struct.layouts:
         native = NativeStruct(size, {"value": Extent(0, size)})
-        placement = Placement(struct.fields[0], ("value",))
-        struct.layouts[tag, abi] = Layout(struct, tag, native, (placement,))
-    return struct.layouts[tag, abi]
+        layout = Layout(struct, tag, native, (Placement(struct.fields[0], ("value",)),))
+        struct.layouts |= {(tag, abi): layout for abi in abis}
+    return struct.layouts[tag, abis[0]]

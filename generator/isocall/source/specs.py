@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from isocall.diagnostics import Collector
@@ -20,7 +21,7 @@ class Specs:
 
     def file_of(self, node: Node) -> str:
         """The node's file as the project names it, wherever the project lies."""
-        return Path(node.position.file).relative_to(self.root).as_posix()
+        return _relative(node.position.file, self.root)
 
     def entries(self, section: str) -> list[tuple[Node, Node]]:
         return [entry for file in self.files for entry in file.entries(section)]
@@ -46,6 +47,11 @@ class Specs:
         ]
         chosen = {native.text for shape in shapes for _, native in shape.entries("as")}
         return forms | unpacked | chosen | {struct["native"].text for struct in structs}
+
+
+@cache
+def _relative(file: str, root: Path) -> str:
+    return Path(file).relative_to(root).as_posix()
 
 
 def load_specs(project: Project) -> Specs:
