@@ -55,7 +55,7 @@ def _runs(binding: Binding, side: Side, policy: str) -> str:
 def compare_forms(pair: Counterparts, sides: Sides) -> Iterator[Difference]:
     tested = tested_arguments(pair, sides)
     for old, new in pair.bindings:
-        found = list(_compare_routes(old, new, pair))
+        found = list(_compare_routes(old, new, pair, sides))
         for before, after in pair.arguments.pairs:
             slots = old.slots[before.index], new.slots[after.index]
             for difference in _compare_slots(slots, (old, new), sides):
@@ -65,10 +65,15 @@ def compare_forms(pair: Counterparts, sides: Sides) -> Iterator[Difference]:
         yield from (difference._replace(abi=new.abi.name) for difference in found)
 
 
-def _compare_routes(old: Binding, new: Binding, pair: Counterparts) -> Iterator[Difference]:
+def _compare_routes(
+    old: Binding, new: Binding, pair: Counterparts, sides: Sides
+) -> Iterator[Difference]:
     form = f"'{form_name(new)}'"
     if _route(old) != _route(new):
         yield weaker(new.node, f"{form} takes its command or its arguments from another place")
+    elif _unknown(old) != _unknown(new):
+        call, _ = sides.new.definitions.calls[pair.new.call]
+        yield neutral(call, "an unknown command gets another errno")
     if _result(old, pair.arguments.renamed) != _result(new, {}):
         yield weaker(new.node, f"{form} returns its result in another way")
 
@@ -76,6 +81,10 @@ def _compare_routes(old: Binding, new: Binding, pair: Counterparts) -> Iterator[
 def _route(binding: Binding) -> object:
     steps = [(s.word, s.mask) if isinstance(s, Select) else s.word for s in binding.route]
     return steps, binding.more_words and binding.more_words[0]
+
+
+def _unknown(binding: Binding) -> list[str]:
+    return [step.unknown for step in binding.route if isinstance(step, Select)]
 
 
 def _result(binding: Binding, renamed: dict[str, str]) -> object:

@@ -14,7 +14,7 @@ _MAX_SHOWN = 10  # a longer list is folded
 def as_text(changes: list[Change]) -> str:
     lines = []
     for change in changes:
-        lines.append(f"{_location(change)}: {change.verdict.value}: {_sentence(change, str)}")
+        lines.append(f"{change.verdict.value}: {_location(change)}: {_sentence(change, str)}")
         lines += [f"    {inert(change.detail)}"] if change.detail else []
         lines += [f"    calls: {', '.join(sorted(change.calls))}"] if len(change.calls) > 1 else []
     return "\n".join([*lines, _summary(changes), ""])
