@@ -110,12 +110,12 @@ calls:
         unpack: siginfo
         optional: true
         fields:
-          signal: {out: signal, inline: true, field: si_signo}
-          error: {out: i32, inline: true, field: si_errno}
-          code: {out: i32, inline: true, field: si_code}
-          child: {out: pid, inline: true, field: _sifields._sigchld._pid}
-          user: {out: uid, inline: true, field: _sifields._sigchld._uid}
-          status: {out: i32, inline: true, field: _sifields._sigchld._status}
+          signal: {out: signal, after: always, inline: true, field: si_signo}
+          error: {out: i32, after: always, inline: true, field: si_errno}
+          code: {out: i32, after: always, inline: true, field: si_code}
+          child: {out: pid, after: always, inline: true, field: _sifields._sigchld._pid}
+          user: {out: uid, after: always, inline: true, field: _sifields._sigchld._uid}
+          status: {out: i32, after: always, inline: true, field: _sifields._sigchld._status}
         unused: {_si*: The kernel writes only the fields above.}
       options: wait-options
       usage: {out: resource-usage}
