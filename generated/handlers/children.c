@@ -388,6 +388,16 @@ static void waitid_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage, 1);
 }
 
+static void waitid_failed(struct iso_call *call) {
+    enum { ARG_SELECTOR, ARG_ID, ARG_CHANGE, ARG_SIGNAL, ARG_ERROR, ARG_CODE, ARG_CHILD, ARG_USER, ARG_STATUS, ARG_OPTIONS, ARG_USAGE };
+    iso_out_structs(call, ARG_ERROR, &iso_i32_as_32, 1);
+    iso_out_structs(call, ARG_CODE, &iso_i32_as_32, 1);
+    iso_out_structs(call, ARG_USER, &iso_uid_as_32, 1);
+    iso_out_structs(call, ARG_STATUS, &iso_i32_as_32, 1);
+    iso_out_structs(call, ARG_SIGNAL, &iso_signal_as_32, 1);
+    iso_out_structs(call, ARG_CHILD, &iso_pid_as_32, 1);
+}
+
 static void waitid_decode_i386(struct iso_call *call) {
     enum { ARG_SELECTOR, ARG_ID, ARG_CHANGE, ARG_SIGNAL, ARG_ERROR, ARG_CODE, ARG_CHILD, ARG_USER, ARG_STATUS, ARG_OPTIONS, ARG_USAGE };
     call->values[ARG_SELECTOR] = iso_to_canonical(call, ISO_SET_CHILD_SELECTOR, (int32_t)call->words[0]);
@@ -422,6 +432,7 @@ const struct iso_form iso_form_waitid = { // x86_64, aarch64, riscv64, s390x
     .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 3, 4},
     .decode = waitid_decode,
     .outputs = waitid_outputs,
+    .failed = waitid_failed,
 };
 
 const struct iso_form iso_form_waitid_i386 = { // i386, arm
@@ -429,4 +440,5 @@ const struct iso_form iso_form_waitid_i386 = { // i386, arm
     .word_of = {0, 1, 2, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD, 3, 4},
     .decode = waitid_decode_i386,
     .outputs = waitid_outputs_i386,
+    .failed = waitid_failed,
 };

@@ -23,7 +23,9 @@ static bool load(struct iso_call *call, const struct iso_layout *layout, uint64_
     __builtin_memset(call->scratch->native, 0, layout->size);
     size_t moved = call->memory->read(call->memory, address, call->scratch->native, wanted);
     iso_load_struct(call, layout, call->scratch->canonical, call->scratch->native);
-    return moved == wanted;
+    // In an array of messages, the size of an output has replaced the room that it had. So the
+    // kernel may have cut it short, and the memory may end there.
+    return moved == wanted || (call->phase == ISO_COLLECTING && moved > 0);
 }
 
 // Returns the layout that the struct has turned out to have.
