@@ -106,6 +106,10 @@ calls:
     <<: *call
     args: {data: {out: bytes, length: 4, filled: count}, count: {out: u32}}
     # ^ error[bad-argument]: only an iovec is 'filled'; use 'length'
+  all_or_nothing_of_fixed_length:
+    <<: *call
+    args: {data: {out: bytes, length: 4, all-or-nothing: true}}
+    # ^ error[bad-argument]: 'all-or-nothing' goes only with 'length: result'
   filled_by_value:
     <<: *call
     args: {data: {out: iovec, length: count, filled: count}, count: size}
