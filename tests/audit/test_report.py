@@ -141,6 +141,16 @@ def test_a_rule_that_a_later_one_hides_is_left_out():
     assert [case["tier"] for case in entries(policy)["lseek"]["cases"]] == ["high"]
 
 
+def test_a_case_that_no_call_can_meet_is_left_out():
+    files = {"calls": ["listen"], "descriptors": ["file"], "tier": "moderate", "why": "Speed."}
+    pipes = {"calls": ["listen"], "descriptors": ["pipe"], "tier": "none", "why": "Speed."}
+    cases = entries(write_policy(files, pipes))["listen"]["cases"]
+    assert {case["when"]: case["tier"] for case in cases} == {
+        "fd is file": "moderate",
+        "fd is pipe": "none",
+    }
+
+
 @pytest.mark.parametrize(
     ("rule", "expected"),
     [

@@ -13,7 +13,7 @@ from isocall.pipeline import load_model
 from isocall.project import Project
 from toolchain import REPOSITORY
 
-from .support import report
+from .support import output, report
 
 PROJECT = Project(REPOSITORY)
 
@@ -46,6 +46,11 @@ def test_every_name_can_be_explained(calls):
     names = {name for abi in model.abis for name in abi.facts.syscalls}
     for name in names | {entry["name"] for call in calls for entry in call["commands"]}:
         assert " is syscall " in explainer.explain(name, model.abis)
+
+
+def test_a_command_may_take_two_words():
+    text = output("explain", "setsockopt", "--abi=x86_64")
+    assert "word 1 with word 2 selects a command" in text
 
 
 @pytest.mark.slow

@@ -100,23 +100,25 @@ class Explainer:
     def _choice(self, bindings: list[Binding]) -> Iterator[Line]:
         """What all the commands of a multiplexer, or all the calls of a gateway, have in common."""
         definitions, first = self._auditor.definitions, bindings[0]
-        each = [list(carriers(binding, definitions)) for binding in bindings]
-        yield from (line for line in each[0] if all(line in other for other in each))
-        for position, step in enumerate(first.route):
-            choices = {binding.route[position]: binding for binding in bindings}
-            if isinstance(step, Select) and len(choices) > 1:
-                break
-        assert isinstance(step, Select)
-        if position == 0 and first.syscall in definitions.gateways:
+        each = [{line.text for line in carriers(binding, definitions)} for binding in bindings]
+        common = set.intersection(*each)
+        yield from (line for line in carriers(first, definitions) if line.text in common)
+        forks = [
+            step
+            for step, *others in zip(*(binding.route for binding in bindings), strict=False)
+            if isinstance(step, Select) and any(other != step for other in others)
+        ]
+        if forks[0] is first.route[0] and first.syscall in definitions.gateways:
             node = definitions.gateways[first.syscall]
-            for choice, binding in choices.items():
+            for choice, binding in {binding.route[0]: binding for binding in bindings}.items():
                 assert isinstance(choice, Select)
                 text = f"word 0 is {choice.constant} ({choice.value}): {binding.operation.call}"
                 yield Line(2, text, source(definitions.form(binding)[0]))
         else:
             node = definitions.layers(first.operation)[0]
-            yield Line(2, f"word {step.word} selects a command", source(node.key("commands")))
-        yield Line(2, f"any other value fails with {step.unknown}", source(node.key("unknown")))
+            words = " with ".join(f"word {step.word}" for step in forks)
+            yield Line(2, f"{words} selects a command", source(node.key("commands")))
+        yield Line(2, f"any other value fails with {forks[0].unknown}", source(node.key("unknown")))
 
 
 def _in_full(entry: Entry) -> Iterator[Line]:

@@ -9,6 +9,7 @@ from isocall.audit import uncompared
 from isocall.audit.definitions import Definitions
 from isocall.audit.report import Treatment, Weakening
 from isocall.audit.wording import condition, keyword, source, standing
+from isocall.model.conditions import can_match
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Operation, Rule, Run
 from isocall.model.scalars import Kind
@@ -24,11 +25,13 @@ class Treatments:
         counts = range(len(overlays), -1, -1)
         self._stages = [resolve_policy(model, overlays[:count]) for count in counts][::-1]
         self._definitions = definitions
+        self._canonical = model.canonical
 
     def of(self, operation: Operation) -> list[Treatment]:
-        """In the order in which they are tried, less those that an earlier one hides."""
+        """In the order in which they are tried, less the cases that no call can get to."""
         rules = self._stages[-1][operation]
-        return [self._treatment(operation, rule) for rule in rules if _decider(rules, rule) is rule]
+        cases = [case for i, case in enumerate(rules[:-1]) if can_match(rules, i, self._canonical)]
+        return [self._treatment(operation, rule) for rule in (*cases, rules[-1])]
 
     def _treatment(self, operation: Operation, rule: Rule) -> Treatment:
         history = _changes([_decider(stage[operation], rule) for stage in self._stages])
