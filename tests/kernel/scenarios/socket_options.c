@@ -39,6 +39,10 @@ SCENARIO(options_with_values) {
     try_options(UNCHECKED(__NR_socket, AF_INET6, SOCK_DGRAM, 0), IPPROTO_IPV6);
 }
 
+SCENARIO(failed_query) {
+    CALL(getsockopt, -1, SOL_SOCKET, SO_PEERGROUPS, ROOM_AND_LENGTH(sizeof(gid_t) + 1));
+}
+
 SCENARIO(socket_filters) {
     int other, fd = socket_pair(SOCK_DGRAM, &other);
     struct sock_filter *program = INS(struct sock_filter, BPF_STMT(BPF_LD | BPF_IMM, 0x1000100),
