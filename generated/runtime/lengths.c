@@ -39,7 +39,9 @@ static uint64_t transfer(struct iso_call *call, unsigned room, size_t size, size
     } else if (iso_get_item(call, ISO_TYPE_BYTES, &item) && item.size == sizeof canonical) {
         length = iso_get(item.data, item.size);
         length = whole && length == ISO_CLASS_WHOLE ? whole : length * element;
-        iso_write_length(call, room, size, length);
+        // A call that fails without asking for more has left the room, and any odd bytes of it.
+        if (!iso_is_error(call->result) || length / element != call->rooms[room] / element)
+            iso_write_length(call, room, size, length);
     }
     return iso_min(length, call->rooms[room]) / element;
 }

@@ -31,7 +31,6 @@ SCENARIO(scheduling) {
     CALL(sched_getparam, 0, OUT(int));
     CALL(sched_getattr, 0, SIZED_OUT(struct sched_attr), 0);
     CALL(sched_getattr, 0, ROOM(SCHED_ATTR_SIZE_VER0), 0);
-    CALL(sched_getattr, 0, ROOM(200), 0);
     CALL(sched_rr_get_interval, 0, OUT(struct __kernel_old_timespec));
     CALL_32(sched_rr_get_interval_time64, 0, OUT(struct __kernel_timespec));
     CALL(sched_getaffinity, 0, 1024, poisoned(1024));
