@@ -134,6 +134,11 @@ def test_new_abi_is_one_change(old, new):
     assert verdicts(changes(new, old)) == {"stronger"}
 
 
+def test_first_calls_of_a_project_are_new(old, new):
+    edit(old, {"calls": DELETE})
+    assert "write" in [c["calls"][0] for c in changes(old, new) if c["verdict"] == "weaker"]
+
+
 def test_moved_form_is_judged_by_what_it_implies(old, new):
     rmdir = {**load(old / "specs/all.yaml")["calls"]["unlinkat"], "args": {"path": "path"}}
     del rmdir["forms"]

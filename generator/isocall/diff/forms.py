@@ -18,8 +18,8 @@ def unmatched_forms(
     own: dict[Entry, Binding], other: dict[Entry, Binding], policy: str, sides: Sides, *, old: bool
 ) -> Iterator[tuple[Binding, Difference]]:
     """The forms that only one side has, on the ABIs that both have."""
-    side = sides.old if old else sides.new
-    abis = {entry[0] for entry in other}
+    side, other_side = (sides.old, sides.new) if old else (sides.new, sides.old)
+    abis = {abi.name for abi in other_side.model.abis}
     prefixes = {entry[:length] for entry in other for length in range(2, len(entry))}
     matched = {binding.operation for entry, binding in own.items() if entry in other}
     for entry, binding in own.items():
