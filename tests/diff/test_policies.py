@@ -42,9 +42,9 @@ def test_all_classes_mean_every_shared_descriptor(old, new):
 
 
 def test_one_rule_is_one_change_with_all_its_calls(old, new):
-    write_policy(new, {"calls": ["write", "fsync"], "tier": "moderate"})
+    write_policy(new, {"calls": ["write", "kill"], "tier": "moderate"})
     (change,) = changes(old, new)
-    assert (change["calls"], line_of(change, new)) == (["fsync", "write"], "tier: moderate")
+    assert (change["calls"], line_of(change, new)) == (["kill", "write"], "tier: moderate")
 
 
 def test_deleted_policy_is_compared_with_the_specs_alone(old, new):

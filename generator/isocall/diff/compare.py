@@ -43,7 +43,7 @@ def _findings(sides: Sides) -> Iterator[Finding]:
     others = sorted((sides.old.policies.keys() | sides.new.policies.keys()) - {sides.chosen})
     pairs = list(counterparts(old, new))
     for pair in pairs:
-        found = list(compare_rules(pair, sides.chosen, sides))
+        found = compare_rules(pair, sides.chosen, sides)
         said = {(difference.message, difference.detail) for difference in found}
         # No policy can allow a call whose spec says nothing but that it is refused.
         if pair.new.arguments or any(rule.run != Run.REFUSE for rule in pair.new.rules):

@@ -34,8 +34,14 @@ class _Case(NamedTuple):
     is_overlaid: bool
 
 
-def compare_rules(pair: Counterparts, policy: str, sides: Sides) -> Iterator[Difference]:
+def compare_rules(pair: Counterparts, policy: str, sides: Sides) -> list[Difference]:
     """Under any policy but the chosen one, only what that policy has a part in."""
+    found = list(_differences(pair, policy, sides))
+    # What one line does to the call as a whole need not be said again of each case.
+    return [each for each in found if not each.detail or each._replace(detail="") not in found]
+
+
+def _differences(pair: Counterparts, policy: str, sides: Sides) -> Iterator[Difference]:
     subjects = pair.arguments.subjects
     before = _cases(pair.old, sides.old, policy, None)
     after = _cases(pair.new, sides.new, policy, subjects)
