@@ -1,0 +1,1 @@
+"""The generated C, on every ISA, against native calls that are encoded without it."""

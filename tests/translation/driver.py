@@ -1,0 +1,82 @@
+"""Builds driver.c over generated/ for an ISA, and talks to it.
+
+Each request gets one line, with numbers and data in hexadecimal:
+
+    compare   OPERATION ARGUMENT=VALUE... ITEM... [refused=ERRNO]
+    collect   RESULT ITEM...
+    deliver   REGISTER REGION...
+
+An item is ARGUMENT:[TYPE:]DATA, then + if more follows or ! at a fault. A status other than
+ISO_OK ends the line. `deliver` hands over what the latest `collect` has found.
+"""
+
+import struct
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from cross import ABIS, compiler, runner
+from toolchain import REPOSITORY, WARNINGS, built_once, check_run
+
+HOST = "sanitized"
+ISAS = (HOST, *ABIS)
+
+_SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+_SANITIZED = f"{_SANITIZERS} -static-libasan -static-libubsan".split()
+
+
+class Syscall(NamedTuple):
+    abi: str
+    number: int
+    words: list[int]
+    memory: dict[int, bytes]  # by address; all else faults
+    has_aliases: bool = False  # a cookie is its token inverted, a position its top 31 bits
+
+
+def compare(call):
+    return b"\0" + _call(call)
+
+
+def collect(call, returned, memory):
+    return b"\1" + _call(call) + _numbers(returned) + _memory(memory)
+
+
+def deliver(call):
+    return b"\2" + _call(call)
+
+
+def _call(call):
+    words = [*call.words, *[0] * (6 - len(call.words))]
+    head = call.abi.encode().ljust(16, b"\0") + _numbers(call.has_aliases, call.number, *words)
+    return head + _memory(call.memory)
+
+
+def _memory(memory):
+    regions = (_numbers(address, len(data)) + data for address, data in memory.items())
+    return _numbers(len(memory)) + b"".join(regions)
+
+
+def _numbers(*numbers):
+    return struct.pack(f"<{len(numbers)}Q", *(number % 2**64 for number in numbers))
+
+
+def _build(isa):
+    generated = REPOSITORY / "generated"
+    sources = [Path(__file__).with_name("driver.c"), *sorted(generated.rglob("*.c"))]
+    sources = [source for source in sources if source.parent.name != "filters"]
+    command = [compiler(ABIS[0]), *_SANITIZED] if isa == HOST else [compiler(isa), "-static"]
+    command += ["-O0", *WARNINGS]
+    key = [command, *(path.read_bytes() for path in [*sources, *sorted(generated.glob("*.h"))])]
+    command += ["-iquote", generated, *sources]
+    return built_once(f"translation/{isa}", key, lambda path: check_run(*command, "-o", path))
+
+
+def ask(isa, requests):
+    command = [*(() if isa == HOST else runner(isa)), _build(isa)]
+    # The leak check needs ptrace, and the code under test allocates nothing.
+    environment = {"ASAN_OPTIONS": "detect_leaks=0"}
+    result = subprocess.run(command, input=b"".join(requests), capture_output=True, env=environment)
+    assert (result.returncode, result.stderr.decode()) == (0, "")
+    answers = result.stdout.decode().splitlines()
+    assert len(answers) == len(requests)
+    return answers
