@@ -1,8 +1,8 @@
 """The command line."""
 
 import argparse
-import io
 import gc
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         split = words.index("--")
         words, program_arguments = words[:split], words[split + 1 :]
 
-    parser, commands = _build_parser()
+    parser, commands = build_parser()
     if runs_a_program:
         options = commands[words[0]].parse_intermixed_args(words[1:])
         options.command, options.arguments = words[0], program_arguments
@@ -62,7 +62,7 @@ def _message(error: IsocallError | OSError) -> str:
     return f"isocall: {error.filename}: {error.strerror}" if error.filename else f"isocall: {error}"
 
 
-def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
+def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     parser = _Parser(
         prog="isocall",
         description="Run builds of one program for different ABIs side by side, "
@@ -80,11 +80,29 @@ def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     init = command("init", "copy the specs and ABI facts, to start a project of one's own")
     init.add_argument("folder", type=Path, metavar="DIR")
 
-    command("check", "validate the specs and the policies")
+    check = command("check", "validate the specs and the policies")
+    _add_findings_format(check)
+    check.add_argument(
+        "--policy",
+        action="append",
+        default=[],
+        metavar="P",
+        help="check this policy too; later ones overlay earlier ones",
+    )
+
+    new = command("new", "draft a spec from a C prototype")
+    new.add_argument("prototype", metavar="PROTOTYPE", help="from a man page or from the kernel")
+    new.add_argument("--output", type=Path, metavar="FILE", help="instead of standard output")
+
+    fmt = command("fmt", "format specs and policies")
+    fmt.add_argument("files", nargs="*", type=Path, metavar="FILE", help="all, if none is given")
+    fmt.add_argument("--check", action="store_true", help="only report what would change")
+    _add_findings_format(fmt)
 
     generate = command("generate", "write abi-db/ and generated/ from the specs")
     generate.add_argument("--check", action="store_true", help="only report drift")
     generate.add_argument("--out", type=Path, metavar="DIR", help="write the C here instead")
+    _add_findings_format(generate)
 
     audit = command("audit", "show what a policy does with every call")
     _add_policy_option(audit)
@@ -128,7 +146,20 @@ def _build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     sysroot.add_argument("abi", metavar="ABI")
     sysroot.add_argument("folder", type=Path, metavar="DIR")
     sysroot.add_argument("packages", nargs="+", metavar="PACKAGE")
+
+    completion = command("completion", "print a script that completes isocall's arguments")
+    wanted = completion.add_mutually_exclusive_group(required=True)
+    wanted.add_argument("shell", nargs="?", choices=["bash", "zsh", "fish"])
+    wanted.add_argument(
+        "--list", choices=["abis", "policies", "syscalls"], help="print names for that script"
+    )
     return parser, dict(commands.choices)
+
+
+def _add_findings_format(parser: _Parser) -> None:
+    parser.add_argument(
+        "--format", choices=["text", "json", "github"], default="text", help="of the findings"
+    )
 
 
 def _add_policy_option(parser: _Parser) -> None:

@@ -61,8 +61,14 @@ class Collector:
             yield
         except SpecError as error:
             self.add(error)
+        except Findings as findings:
+            self._diagnostics.update(findings.diagnostics)
         except AlreadyReported:
             pass
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return sorted(self._diagnostics)
 
     def raise_if_any(self) -> None:
         if self._diagnostics:
@@ -74,7 +80,8 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
+def suggest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """Return the end of a message that offers the closest known name, if there is one."""
-    close = get_close_matches(name, list(known), n=1)
-    return f"; did you mean '{close[0]}'?" if close else ""
+    spellings = {other.lower(): other for other in sorted(known)}
+    close = get_close_matches(name.lower(), spellings, n=1, cutoff=cutoff)
+    return f"; did you mean '{spellings[close[0]]}'?" if close else ""

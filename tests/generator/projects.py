@@ -17,6 +17,7 @@ SPECS = REPOSITORY / "specs"
 ABIS = yaml.safe_load((SPECS / "abis.yaml").read_bytes())["abis"]
 
 _FINDING = re.compile(r"(.+?):(\d+):\d+: error\[([a-z-]+)\]: (.+)")
+_QUOTE = re.compile(r" +\d* \|")
 
 
 class Result(NamedTuple):
@@ -50,7 +51,8 @@ def check():
     """The findings of `isocall check`, which must have the documented form and status."""
     result = run("check")
     matches = [_FINDING.fullmatch(line) for line in result.stdout.splitlines()]
-    assert all(matches) and not result.stderr, result
+    assert all(matches), result
+    assert all(_QUOTE.match(line) for line in result.stderr.splitlines()), result
     assert result.status == (1 if matches else 0)
     return [Finding(match[1], int(match[2]), match[3], match[4]) for match in matches]
 

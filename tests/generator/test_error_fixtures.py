@@ -63,10 +63,14 @@ def test_harness_notices_missing_and_unexpected_findings(base):
     assert [finding[:3] for finding in unexpected] == [("specs/a.yaml", 2, "unknown-key")]
 
 
-def test_every_rule_has_a_fixture():
+def raised_rules():
     raises = re.compile(r'(?:\.error\(|SpecError\([^"]*?,)\s*"([a-z-]+)",')
-    rules = {rule for path in SOURCE.rglob("*.py") for rule in raises.findall(path.read_text())}
+    return {rule for path in SOURCE.rglob("*.py") for rule in raises.findall(path.read_text())}
+
+
+def test_every_rule_has_a_fixture():
     texts = [path.read_text() for path in (HERE / "errors").rglob("*.yaml")]
     covered = {rule for text in texts for _, rule, _ in _EXPECTATION.findall(text)}
-    # A file that cannot be read cannot hold a comment either; test_reading.py covers these.
-    assert rules - covered == {"encoding", "unreadable"}
+    # A file that cannot be read cannot hold a comment either; test_reading.py covers these,
+    # and the tests of `generate` and `fmt` those two commands' own.
+    assert raised_rules() - covered == {"drift", "encoding", "format", "unreadable"}

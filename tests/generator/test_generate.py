@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -19,7 +20,9 @@ FINE = (0, "", "")
 def drift():
     result = run("generate", "--check")
     assert result.status == (1 if result.stdout else 0) and not result.stderr
-    return result.stdout.splitlines()[:-1]
+    return [
+        re.sub(r":1:1: error\[drift\](: \w+): .*", r"\1", x) for x in result.stdout.splitlines()
+    ]
 
 
 def add_a_constant(project):
@@ -131,7 +134,7 @@ def test_broken_spec_changes_nothing(generated):
     before = snapshot(generated)
     result = run("generate")
     assert result.status == 1
-    assert result.stderr.endswith("there is no type 'newfd'; did you mean 'new-fd'?\n")
+    assert result.stdout.endswith("there is no type 'newfd'; did you mean 'new-fd'?\n")
     assert snapshot(generated) == before
 
 

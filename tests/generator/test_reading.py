@@ -151,7 +151,7 @@ def test_finding_prints_on_a_terminal_without_its_letters(base):
     write(base, "a.yaml", "größe: 1\n")
     environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
     result = subprocess.run([ISOCALL, "check"], env=environment, capture_output=True, text=True)
-    assert (result.returncode, result.stderr) == (1, "")
+    assert result.returncode == 1 and r"| gr\xf6\xdfe: 1" in result.stderr
     assert r"unknown key 'gr\xf6\xdfe'" in result.stdout
 
 

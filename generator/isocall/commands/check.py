@@ -1,29 +1,31 @@
 """isocall check"""
 
 from argparse import Namespace
+from pathlib import Path
 
-from isocall.diagnostics import Diagnostic, Findings
+from isocall.diagnostics import Collector, Diagnostic
+from isocall.findings.report import report
 from isocall.pipeline import load_model
 from isocall.policy.overlay import resolve_policy
 from isocall.project import Project
 
 
-def main(_: Namespace) -> int:
-    diagnostics = _check(Project.current())
-    for diagnostic in diagnostics:
-        print(diagnostic)
-    return 1 if diagnostics else 0
+def main(options: Namespace) -> int:
+    project = Project.current()
+    policies = [[path] for path in project.all_policy_files()]
+    policies.append([project.find_policy(name) for name in options.policy])
+    return report(_check(project, policies), options.format)
 
 
-def _check(project: Project) -> list[Diagnostic]:
-    try:
+def _check(project: Project, policies: list[list[Path]]) -> list[Diagnostic]:
+    collector = Collector()
+    with collector.catching():
         model = load_model(project)
-    except Findings as findings:
-        return findings.diagnostics
-    diagnostics = []
-    for policy in project.all_policy_files():
-        try:
-            resolve_policy(model, [policy])
-        except Findings as findings:
-            diagnostics += findings.diagnostics
-    return diagnostics
+        for overlays in policies:
+            with collector.catching():
+                resolve_policy(model, overlays)
+    if not collector.diagnostics:
+        return []
+    from isocall.findings.search import all_findings
+
+    return all_findings(project, collector.diagnostics, policies)

@@ -4,18 +4,31 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
+from isocall.diagnostics import Findings, Position, SpecError
 from isocall.emit.output import Output, has_banner, write_all
 from isocall.emit.render import render
 from isocall.errors import UsageError
+from isocall.findings.report import report
 from isocall.pipeline import load_model
 from isocall.project import Project
+
+_DRIFT = {
+    "changed": "changed: this is not what the specs give; run 'isocall generate'",
+    "missing": "missing: the specs give this file; run 'isocall generate'",
+    "stale": "stale: the specs do not give this file; delete it",
+}
 
 
 def main(options: Namespace) -> int:
     project = Project.current()
     if options.out:
         _check_out(options.out, project)
-    model = load_model(project, extract=options.check)
+    try:
+        model = load_model(project, extract=options.check)
+    except Findings as findings:
+        from isocall.findings.search import all_findings
+
+        return report(all_findings(project, findings.diagnostics, []), options.format)
     facts = {f"{abi.name}.json": abi.facts.to_json() for abi in model.abis}
     code = Output(options.out or project.generated, render(model).files, has_banner)
     outputs = [Output(project.abi_db, facts, _holds_facts), code]
@@ -23,16 +36,14 @@ def main(options: Namespace) -> int:
         if options.out:
             _check_nothing_is_lost(code)
         write_all(outputs)
-        return 0
+        return report([], options.format)
 
     drift = [
-        f"{output.folder / name}: {kind}"
+        SpecError(Position(str(output.folder / name), 1, 1), "drift", _DRIFT[kind]).diagnostic
         for output in outputs
         for name, kind in output.drift().items()
     ]
-    if drift:
-        print(*drift, "run 'isocall generate', and delete any stale file that it leaves", sep="\n")
-    return 1 if drift else 0
+    return report(drift, options.format, quote=False)
 
 
 def _check_out(out: Path, project: Project) -> None:

@@ -20,14 +20,19 @@ Policy = dict[Operation, tuple[Rule, ...]]
 
 def resolve_policy(model: Model, overlays: list[Path]) -> Policy:
     """Later overlays, and later rules in each, win. Raises Findings."""
-    policy = {operation: operation.rules for operation in model.operations}
     collector = Collector()
-    for path in overlays:
-        overlay = load_file(path, "policy", collector)
-        for change in overlay.elements("rules") if overlay else []:
+    loaded = [load_file(path, "policy", collector) for path in overlays]
+    policy = apply_overlays(model, [overlay for overlay in loaded if overlay], collector)
+    collector.raise_if_any()
+    return policy
+
+
+def apply_overlays(model: Model, overlays: list[Node], collector: Collector) -> Policy:
+    policy = {operation: operation.rules for operation in model.operations}
+    for overlay in overlays:
+        for change in overlay.elements("rules"):
             with collector.catching():
                 policy |= _Change(change, model).applied_to(policy)
-    collector.raise_if_any()
     return policy
 
 

@@ -5,15 +5,14 @@ Booleans are those of YAML 1.2, so `on` and `no` stay names. A leading zero mean
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
-from isocall.diagnostics import Position, SpecError
+from isocall.diagnostics import Collector, Position, SpecError
 from isocall.source.node import Node, Scalar
+from isocall.source.text import LINE_BREAK, MAX_FILE_BYTES, position_after
 
-MAX_FILE_BYTES = 8 << 20
 # These hold with aliases expanded.
 MAX_DEPTH = 32
 MAX_VALUES = 1_000_000
@@ -35,36 +34,31 @@ _SLIPS = {
 }
 
 
-def parse_file(path: Path) -> Node:
-    name = str(path)
-    start = Position(name, 1, 1)
+def parse_text(name: str, text: str) -> Node:
+    """Raises a SpecError, or Findings if the parser could carry on."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise SpecError(start, "unreadable", f"cannot read the file: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise SpecError(start, "limit", f"the file is larger than {MAX_FILE_BYTES >> 20} MiB")
-    try:
-        return _Builder(name, yaml.parse(data, Loader=yaml.CSafeLoader)).document()
+        return _Builder(name, yaml.parse(text, Loader=yaml.CSafeLoader)).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        position = Position(name, mark.line + 1, mark.column + 1) if mark else start
-        raise _explain(error, data, position) from None
+        position = Position(name, mark.line + 1, mark.column + 1) if mark else Position(name, 1, 1)
+        raise _explain(error, text, position) from None
     except yaml.reader.ReaderError as error:
-        position = Position(name, data.count(b"\n", 0, error.position) + 1, 1)
+        position = position_after(name, text.encode()[: error.position].decode(errors="ignore"))
         raise SpecError(position, "encoding", f"{error.reason}; save the file as UTF-8") from None
 
 
-def _explain(error: yaml.MarkedYAMLError, data: bytes, position: Position) -> SpecError:
-    lines = data.decode(errors="replace").split("\n")[: position.line]
+def _explain(error: yaml.MarkedYAMLError, text: str, position: Position) -> SpecError:
+    lines = LINE_BREAK.split(text)[: position.line]
     filled = [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]
     # The parser often notices a slip only on the next line.
     for number, line in reversed(filled[-2:]):
         for pattern, message in _SLIPS.items():
             if re.search(pattern, line):
                 return SpecError(Position(position.file, number, 1), "syntax", message)
-    return SpecError(position, "syntax", " ".join(filter(None, [error.problem, error.context])))
+    message = " ".join(filter(None, [error.problem, error.context]))
+    if message.startswith("mapping values are not allowed"):
+        message = "no ':' can stand here; check the indentation, or put text with ': ' in quotes"
+    return SpecError(position, "syntax", message)
 
 
 def _resolve(event: yaml.ScalarEvent) -> Scalar:
@@ -98,6 +92,7 @@ class _Builder:
         self._anchors: dict[str, _Anchor] = {}
         self._values = 0
         self._characters = 0
+        self._collector = Collector()
 
     def document(self) -> Node:
         roots = [
@@ -105,6 +100,7 @@ class _Builder:
             for event in self._events
             if isinstance(event, yaml.DocumentStartEvent)
         ]
+        self._collector.raise_if_any()
         roots = [root for root in roots if root.value is not None]
         if len(roots) > 1:
             raise roots[1].error("syntax", "a second document starts here; give it its own file")
@@ -124,7 +120,7 @@ class _Builder:
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Node(self._children(depth), position)
         else:
-            node = Node(_mapping(self._children(depth)), position)
+            node = Node(_mapping(self._children(depth), self._collector), position)
         if event.anchor:
             self._anchors[event.anchor] = _Anchor(
                 node, self._values - values, self._characters - characters, _height(node)
@@ -166,14 +162,14 @@ def _check_key(key: Node) -> None:
         raise key.error("syntax", f"a key must be a name, not '{key.value}'")
 
 
-def _mapping(children: list[Node]) -> dict[str, tuple[Node, Node]]:
+def _mapping(children: list[Node], collector: Collector) -> dict[str, tuple[Node, Node]]:
     entries: dict[str, tuple[Node, Node]] = {}
     own: dict[str, Node] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         _check_key(key)
         if first := own.get(key.text):
             message = f"'{key.text}' is already set on line {first.position.line}"
-            raise key.error("duplicate-key", message)
+            collector.add(key.error("duplicate-key", message))
         own[key.text] = key
         if key.value != "<<":
             entries[key.text] = key, value

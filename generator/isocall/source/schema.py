@@ -11,7 +11,9 @@ import jsonschema_rs
 from isocall.diagnostics import Collector, SpecError, suggest
 from isocall.project import SCHEMA
 from isocall.source.node import Node
-from isocall.source.parse import parse_file
+from isocall.source.parse import parse_text
+from isocall.source.text import read_text
+from isocall.source.undecided import TODO, find_undecided
 
 Kind = Literal["spec", "policy"]
 
@@ -27,13 +29,26 @@ _TYPE_NAMES = {
 def load_file(path: Path, kind: Kind, collector: Collector) -> Node | None:
     """Return the file's tree, or None after reporting why it cannot be used."""
     with collector.catching():
-        root = parse_file(path)
-        errors = list(_validator(kind).iter_errors(root.plain()))
+        root, errors = read_tree(path, kind)
         for error in errors:
-            for finding in _explain(error, root):
-                collector.add(finding)
+            collector.add(error)
         return None if errors else root
     return None
+
+
+def read_tree(path: Path, kind: Kind) -> tuple[Node, list[SpecError]]:
+    """The tree of a file that parses, and where it is undecided or against the schema."""
+    text = read_text(path)
+    root = parse_text(str(path), text)
+    undecided = list(find_undecided(root)) if TODO in text else []
+    marks = {error.diagnostic.position for error in undecided}
+    errors = [e for e in schema_errors(root, kind) if e.diagnostic.position not in marks]
+    return root, undecided + errors
+
+
+def schema_errors(root: Node, kind: Kind) -> list[SpecError]:
+    errors = _validator(kind).iter_errors(root.plain())
+    return [finding for error in errors for finding in _explain(error, root)]
 
 
 @cache
@@ -73,8 +88,10 @@ def _explain(error: jsonschema_rs.ValidationError, root: Node) -> Iterator[SpecE
                 hint = hint or f"; expected one of: {', '.join(rule['properties'])}"
                 yield name.error("unknown-key", f"unknown key '{name.text}'{hint}")
     elif keyword == "required":
+        known = rule.get("properties", {})
+        offered = {suggest(name.text, known) for name, _ in node.pairs() if name.text not in known}
         for missing in rule["required"]:
-            if missing not in node:
+            if missing not in node and suggest(missing, [missing]) not in offered:
                 yield key.error("missing-key", f"{subject} needs '{missing}'")
     elif keyword == "dependentRequired":
         for present, needed in rule["dependentRequired"].items():
@@ -82,7 +99,8 @@ def _explain(error: jsonschema_rs.ValidationError, root: Node) -> Iterator[SpecE
                 if present in node and missing not in node:
                     yield node.key(present).error("missing-key", f"'{present}' needs '{missing}'")
     elif keyword == "enum":
-        yield node.error("bad-value", f"{subject} must be one of: {', '.join(rule['enum'])}")
+        hint = suggest(node.value, rule["enum"]) if isinstance(node.value, str) else ""
+        yield node.error("bad-value", f"{subject} must be one of: {', '.join(rule['enum'])}{hint}")
     elif keyword == "const" and type(node.value) is not int:
         yield node.error("version", f"{subject} must be the number {rule['const']}, without quotes")
     elif keyword == "const":

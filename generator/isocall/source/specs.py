@@ -1,6 +1,7 @@
 """All of a project's spec files, merged by section."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from isocall.source.node import Node
 from isocall.source.schema import load_file
 
 _CONSTANT = re.compile(r"_*[A-Z]\w*", re.ASCII)
+_NAMESPACES = (["abis"], ["services"], ["enums", "flags", "structs"], ["gateways", "calls"])
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,19 @@ class Specs:
         chosen = {native.text for shape in shapes for _, native in shape.entries("as")}
         return forms | unpacked | chosen | {struct["native"].text for struct in structs}
 
+    def duplicates(self) -> Iterator[tuple[Node, Node]]:
+        """Each name that is defined again, with its first definition."""
+        for sections in _NAMESPACES:
+            seen: dict[str, Node] = {}
+            for key, _ in (entry for section in sections for entry in self.entries(section)):
+                if (first := seen.setdefault(key.text, key)) is not key:
+                    yield key, first
+
+    def report_duplicates(self, collector: Collector) -> None:
+        for key, first in self.duplicates():
+            message = f"'{key.text}' is already defined at {first.position}"
+            collector.add(key.error("duplicate-name", message))
+
 
 @cache
 def _relative(file: str, root: Path) -> str:
@@ -58,13 +73,7 @@ def load_specs(project: Project) -> Specs:
     collector = Collector()
     loaded = [load_file(path, "spec", collector) for path in project.spec_files()]
     specs = Specs(project.root, [file for file in loaded if file])
-    for sections in (["abis"], ["services"], ["enums", "flags", "structs"], ["gateways", "calls"]):
-        seen: dict[str, Node] = {}
-        for key, _ in (entry for section in sections for entry in specs.entries(section)):
-            first = seen.setdefault(key.text, key)
-            if first is not key:
-                message = f"'{key.text}' is already defined at {first.position}"
-                collector.add(key.error("duplicate-name", message))
+    specs.report_duplicates(collector)
     collector.raise_if_any()
     if not specs.entries("abis"):
         raise IsocallError(f"{project.specs} defines no ABI, so it does not hold isocall specs")

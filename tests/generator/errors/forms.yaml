@@ -12,7 +12,7 @@ calls:
   bind:
     <<: *call
     forms: {socketcall.SYS_BOUND: {}}
-    # ^ error[unknown-constant]: no ABI defines 'SYS_BOUND'; check the spelling, or add its header to 'headers'
+    # ^ error[unknown-constant]: no ABI defines 'SYS_BOUND'; did you mean 'SYS_BIND'?
   close:
     <<: *call
     args: {fd: fd}

@@ -24,7 +24,7 @@ calls:
       flags: {typ: u32}  # error[unknown-key]: unknown key 'typ'; did you mean 'type'?
     returns: ""  # error[bad-value]: 'returns' must not be empty
     effects: []  # error[bad-value]: 'effects' must not be empty
-    tier: High  # error[bad-value]: 'tier' must be one of: high, moderate, none
+    tier: High  # error[bad-value]: 'tier' must be one of: high, moderate, none; did you mean 'high'?
     run: leader
     unknown: EINVAL  # error[missing-key]: 'unknown' needs 'commands'
   write: [fd]  # error[bad-value]: 'write' must be a mapping

@@ -6,7 +6,7 @@ services:
 enums:
   fd: {names: [SIGKILL]}  # error[duplicate-name]: 'fd' is a built-in type
   misspelt: {names: [SIGKIL]}
-  # ^ error[unknown-constant]: no ABI defines 'SIGKIL'; check the spelling, or add its header to 'headers'
+  # ^ error[unknown-constant]: no ABI defines 'SIGKIL'; did you mean 'SIGKILL'?
   of-descriptors: {type: fd, names: [SIGKILL]}
   # ^ error[bad-type]: 'fd' is not a plain integer type, like u32
   of-paths: {type: path, names: [SIGKILL]}  # error[bad-type]: 'path' cannot stand here

@@ -23,23 +23,23 @@ calls:
     <<: *call
     args: {both: {unpack: tagged, fields: {tag: u16, rest: u64}}}
     # ^ error[bad-field]: 'rest' is neither a number nor a pointer; is it 'inline'?
-  nested:
+  accept4:  # nested
     <<: *call
     args: {both: {unpack: pair, fields: {first: {unpack: pair, fields: {second: i32}}}}}
     # ^ error[bad-argument]: a field cannot be unpacked in turn
-  inline_number:
+  acct:  # inline number
     <<: *call
     args: {both: {unpack: pair, fields: {first: {type: i32, inline: true}}}}
     # ^ error[bad-argument]: a plain value is always inline
-  size_and_length:
+  add_key:  # size and length
     <<: *call
     args: {both: {unpack: pair, fields: {first: i32}, size: n, length: n}, n: size}
     # ^ error[bad-argument]: 'length' does not go with 'size'
-  size_in_itself:
+  adjtimex:  # size in itself
     <<: *call
     args: {both: {unpack: pair, fields: {first: i32}, size: first}}
     # ^ error[bad-argument]: 'size' must name an argument of the call
-  two_cookies:
+  bind:  # two cookies
     <<: *call
     args:
       fd: fd

@@ -1,0 +1,1 @@
+"""What happens once the specs turn out to have an error: finding the rest, and showing them."""

@@ -1,0 +1,34 @@
+"""Which header defines which name, from a quick look at their text. Good for hints only."""
+
+import re
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+_DEFINITIONS = {
+    "constant": re.compile(r"^(?:#[ \t]*define)?[ \t]+(_*[A-Z]\w*)(?=\s|,|=)", re.M | re.ASCII),
+    "struct": re.compile(r"^struct\s+(\w+)\s*\{", re.M | re.ASCII),
+}
+_SHARED_FOLDER = "any-linux-any"
+
+
+class HeaderIndex:
+    def __init__(self, specs: Path, includes: list[str]) -> None:
+        zig = find_spec("ziglang")
+        assert zig and zig.origin
+        kernel = Path(zig.origin).parent / "lib" / "libc" / "include"
+        folders = [specs, *(kernel / name for name in dict.fromkeys([*includes, _SHARED_FOLDER]))]
+        self.paths = [
+            (path.relative_to(folder).as_posix(), path)
+            for folder in folders
+            for path in sorted(folder.rglob("[!.]*.h"))
+        ]
+
+    def definitions(self, kind: str) -> dict[str, str]:
+        """Each constant or struct, with the first header that defines it."""
+        return dict(reversed(list(self._definitions(kind))))
+
+    def _definitions(self, kind: str) -> Iterator[tuple[str, str]]:
+        for header, path in self.paths:
+            for name in _DEFINITIONS[kind].findall(path.read_text("utf-8", "replace")):
+                yield name, header.replace("asm-generic/", "asm/")
