@@ -369,7 +369,7 @@ static void riscv_hwprobe_decode(struct iso_call *call) {
 static void riscv_hwprobe_inputs(struct iso_call *call) {
     enum { ARG_FEATURES, ARG_COUNT, ARG_CPUS_SIZE, ARG_CPUS, ARG_FLAGS };
     iso_in_structs(call, ARG_FEATURES, &iso_processor_feature_as_riscv_hwprobe, call->values[ARG_COUNT]);
-    iso_in_bits(call, ARG_CPUS, 8 * call->values[ARG_CPUS_SIZE]);
+    iso_in_sized_bits(call, ARG_CPUS, call->values[ARG_CPUS_SIZE]);
 }
 
 static void riscv_hwprobe_outputs(struct iso_call *call) {

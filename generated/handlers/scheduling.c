@@ -417,7 +417,7 @@ static void sched_setaffinity_decode(struct iso_call *call) {
 
 static void sched_setaffinity_inputs(struct iso_call *call) {
     enum { ARG_PID, ARG_SIZE, ARG_CPUS };
-    iso_in_bits(call, ARG_CPUS, 8 * call->values[ARG_SIZE]);
+    iso_in_sized_bits(call, ARG_CPUS, call->values[ARG_SIZE]);
 }
 
 const struct iso_form iso_form_sched_setaffinity = { // x86_64, i386, aarch64, arm, riscv64, s390x

@@ -147,6 +147,7 @@ void iso_in_strings(struct iso_call *call, unsigned argument);
 
 // Bit sets, kept in words (bits.c).
 void iso_in_bits(struct iso_call *call, unsigned argument, uint64_t count);
+void iso_in_sized_bits(struct iso_call *call, unsigned argument, uint64_t size);
 void iso_out_bits(struct iso_call *call, unsigned argument, uint64_t count);
 void iso_out_sized_bits(struct iso_call *call, unsigned argument, uint64_t size);
 

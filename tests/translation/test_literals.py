@@ -325,6 +325,66 @@ def test_bit_sets_are_kept_in_words(isa):
     )
 
 
+def test_a_bit_set_whose_size_ends_inside_a_word_is_taken_as_it_is(isa):
+    mask = pack(">Q", WIDE) + b"\1\2\3\4"
+    expected = f"sched_setaffinity pid=0 size=c cpus=1 cpus:{canonical('Q', WIDE)}01020304"
+    assert_all_mean(isa, expected, call("s390x", 239, 0, 12, A, memory={A: mask}))
+    pending = call("s390x", 176, A, 4, memory={A: unwritten(4)})
+    assert deliveries(isa, pending, 0, {A: b"abcd"}, pending) == [answer(0, b"abcd")]
+
+
+def test_pselect_may_have_no_block_for_its_mask(isa):
+    absent, empty, plain = ask(
+        isa,
+        [
+            compare(call("x86_64", 270, 0, 0, 0, 0, 0, 0)),
+            compare(call("arm", 335, 0, 0, 0, 0, 0, A, memory={A: pack("<II", 0, 8)})),
+            compare(call("i386", 82, A, memory={A: bytes(20)})),
+        ],
+    )
+    assert absent.startswith("pselect6 ")
+    assert absent == empty == plain
+
+
+def test_an_unpacked_struct_may_be_older_but_not_newer(isa):
+    def clone3(data):
+        return compare(call("x86_64", 435, A, len(data), memory={A: data}))
+
+    first_version = pack("<8Q", 0, 0, 0, 0, 17, 0, 0, 0)
+    sizes = first_version, first_version + bytes(64), first_version + bytes(63) + b"\1"
+    fork, old, padded, newer = ask(isa, [compare(call("i386", 2)), *map(clone3, sizes)])
+    assert fork == old == padded
+    assert newer.endswith(" refused=7")  # E2BIG
+
+
+def test_each_variant_gets_its_own_cookie(isa):
+    def wait(abi, number, **options):
+        return call(abi, number, 3, A, 1, -1, memory={A: bytes(12)}, **options)
+
+    follower = wait("i386", 256, has_aliases=True)
+    assert deliveries(isa, wait("x86_64", 232), 1, {A: pack("<IQ", 1, 5)}, follower) == [
+        answer(1, pack("<Iq", 1, ~5))
+    ]
+
+
+def test_memory_is_counted_in_pages_where_bytes_do_not_fit(isa):
+    leader = call("x86_64", 99, A, memory={A: bytes(112)})
+    follower = call("i386", 116, A, memory={A: bytes(64)})
+    written = pack("<q9QH6x2QI4x", 1, 2, 3, 4, 2**33, 8192, 0, 0, 0, 0, 5, 0, 0, 1)
+    assert deliveries(isa, leader, 0, {A: written}, follower) == [
+        answer(0, pack("<i9IH2x3I8x", 1, 2, 3, 4, 2**21, 2, 0, 0, 0, 0, 5, 0, 0, 4096))
+    ]
+
+
+def test_an_input_ends_at_its_first_fault(isa):
+    assert_all_mean(
+        isa,
+        "write fd=1 buf=1 count=4 buf:6162!",
+        call("x86_64", 1, 1, A, 4, memory={A: b"ab"}),
+        call("arm", 4, 1, B, 4, memory={B: b"ab"}),
+    )
+
+
 def test_16_bit_ids(isa):
     assert_all_mean(
         isa,

@@ -143,7 +143,7 @@ class Transfers:
             return f"iso_in_milliseconds(call, {name}, {type_id(struct)});"
         extent = self._extent(slot, is_input=True)
         if not struct:
-            return f"iso_in_{buffer.element}(call, {name}, {_in_bits(extent, buffer)});"
+            return f"iso_in_{_raw_shape(buffer)}(call, {name}, {extent});"
         shape = "chain" if struct.chain else "sized" if buffer.measure == "size" else "structs"
         return f"iso_in_{shape}(call, {name}, {self._layout(slot)}, {extent});"
 
@@ -169,10 +169,8 @@ class Transfers:
         extent = self._extent(slot, is_input=False)
         if buffer.element == "iovec":
             return f"iso_out_iovec(call, {name}, {extent}, {self._reported(buffer.filled)});"
-        if (buffer.element, buffer.measure) == ("bits", "size"):
-            return f"iso_out_sized_bits(call, {name}, {extent});"
         if not struct:
-            return f"iso_out_{buffer.element}(call, {name}, {extent});"
+            return f"iso_out_{_raw_shape(buffer)}(call, {name}, {extent});"
         step = "update_structs" if argument.is_input else "out_structs"
         step = "out_sized" if buffer.measure == "size" else step
         return f"iso_{step}(call, {name}, {self._layout(slot)}, {extent});"
@@ -205,5 +203,5 @@ class Transfers:
         return ["iso_result_is_signed(call);"] if is_cut else []
 
 
-def _in_bits(extent: str, buffer: Buffer) -> str:
-    return f"8 * {extent}" if buffer.measure == "size" else extent
+def _raw_shape(buffer: Buffer) -> str:
+    return f"sized_{buffer.element}" if buffer.measure == "size" else str(buffer.element)
