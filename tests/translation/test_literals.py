@@ -376,6 +376,17 @@ def test_memory_is_counted_in_pages_where_bytes_do_not_fit(isa):
     ]
 
 
+def test_strings_keep_their_boundaries(isa):
+    texts = {A: b"/a\0", C: b"ab\0c\0"}
+    assert_all_mean(
+        isa,
+        f"execveat dirfd={CWD} path=1 arguments=1 environment=0 flags=0"
+        " path:2f61 arguments:6162006300 environment:",
+        call("i386", 11, A, B, 0, memory={**texts, B: pack("<3I", C, C + 3, 0)}),
+        call("s390x", 11, A, B, 0, memory={**texts, B: pack(">3Q", C, C + 3, 0)}),
+    )
+
+
 def test_an_input_ends_at_its_first_fault(isa):
     assert_all_mean(
         isa,
