@@ -1,4 +1,4 @@
-"""Completion, by pressing Tab in a real bash."""
+"""Completion, in real shells."""
 
 import os
 import pty
@@ -7,54 +7,75 @@ from pathlib import Path
 
 import pytest
 
-from generator.projects import run
-from toolchain import ISOCALL
+from toolchain import ISOCALL, debian, host_tool
 
-
-def completed(typed):
-    """The words that the command gets after a Tab."""
-    script = """\
-eval "$(isocall completion bash)"
+COMPLETIONS = {
+    "gen": "generate",
+    "generate --ch": "generate --check",
+    "check --format gi": "check --format github",
+    "run --policy compreh": "run --policy comprehensive",
+    "audit --policy own": "audit --policy own-policy.yaml",
+    "sysroot risc": "sysroot riscv64",
+    "explain getcw": "explain getcwd",
+    "fmt own": "fmt own-policy.yaml",
+}
+_RECORDER = """
 isocall() { if [ "$2" = --list ]; then command isocall "$@"; else echo "$@" > words; exit; fi; }
 """
-    Path("bashrc").write_text(script)
+
+
+def environment():
     path = f"{ISOCALL.parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {"PATH": path, "HOME": str(Path.cwd()), "TERM": "dumb"}
+    return {"PATH": path, "HOME": str(Path.cwd()), "TERM": "vt100"}
+
+
+def after_tab(command, typed):
+    """The words that isocall gets from an interactive shell."""
+    Path("words").unlink(missing_ok=True)
     keyboard, terminal = pty.openpty()
     with os.fdopen(keyboard, "wb", buffering=0) as keys, os.fdopen(terminal, "wb") as screen:
         keys.write(f"isocall {typed}\t\n".encode())
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), screen)
-        command = ["bash", "--rcfile", "bashrc", "-i"]
-        subprocess.run(command, env=environment, timeout=60, start_new_session=True, **streams)
+        subprocess.run(command, env=environment(), timeout=60, start_new_session=True, **streams)
     return Path("words").read_text().strip()
 
 
+def bash(typed):
+    Path("bashrc").write_text(f'eval "$(isocall completion bash)"{_RECORDER}')
+    return after_tab(["bash", "--rcfile", "bashrc", "-i"], typed)
+
+
+def zsh(typed):
+    root = debian("x86_64", "zsh")
+    Path(".zshenv").write_text(
+        f'module_path=("{root}"/usr/lib/*/zsh/*(/)); fpath=("{root}"/usr/share/zsh/functions/**/)\n'
+    )
+    Path(".zshrc").write_text(
+        f'autoload compinit; compinit -u; eval "$(isocall completion zsh)"{_RECORDER}'
+    )
+    return after_tab([host_tool("zsh", ("zsh",)), "--no-globalrcs", "-i"], typed)
+
+
+def fish(typed):
+    script = f"""\
+set fish_function_path '{debian("x86_64", "fish")}/usr/share/fish/functions'
+isocall completion fish | source
+complete --do-complete 'isocall {typed}'"""
+    command = [host_tool("fish", ("fish",)), "--command", script]
+    first = subprocess.check_output(command, env=environment(), text=True).split()[0]
+    return " ".join([*typed.split()[:-1], first])
+
+
 @pytest.mark.parametrize(
-    ("typed", "words"),
-    [
-        ("gen", "generate"),
-        ("generate --ch", "generate --check"),
-        ("check --format gi", "check --format github"),
-        ("run --policy compreh", "run --policy comprehensive"),
-        ("audit --policy own", "audit --policy own-policy.yaml"),
-        ("sysroot risc", "sysroot riscv64"),
-        ("explain getcw", "explain getcwd"),
-        ("fmt own", "fmt own-policy.yaml"),
-    ],
+    "shell", [bash, *(pytest.param(shell, marks=pytest.mark.slow) for shell in (zsh, fish))]
 )
-def test_bash(typed, words):
+def test_completions(shell):
     Path("own-policy.yaml").touch()
-    assert completed(typed) == words
+    assert {typed: shell(typed) for typed in COMPLETIONS} == COMPLETIONS
 
 
 def test_names_come_from_the_project_and_none_can_run_a_command(project):
     for name in ("mine", "$(touch oops)"):
         Path(f"specs/policies/{name}.yaml").touch()
-    assert completed("run --policy mi") == "run --policy mine"
+    assert bash("run --policy mi") == "run --policy mine"
     assert not Path("oops").exists()
-
-
-@pytest.mark.parametrize("shell", ["zsh", "fish"])
-def test_other_shells_get_commands_and_names(shell):
-    script = run("completion", shell).stdout
-    assert "generate" in script and "isocall completion --list policies" in script

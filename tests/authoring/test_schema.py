@@ -36,4 +36,9 @@ def test_wrong_files_do_not(text):
 
 def test_built_in_types_are_offered():
     built_in = {*BUILT_IN, *BYTE_ARRAYS, *RAW_ELEMENTS, "path", "string", "command"}
-    assert set(SCHEMA["$defs"]["type"]["examples"]) == built_in
+    assert set(SCHEMA["$defs"]["builtIn"]["examples"]) == built_in
+
+
+def test_merge_key_passes_in_an_editor_that_does_not_expand_it():
+    struct = {"native": "pair", "fields": {"<<": "i32"}}
+    assert jsonschema_rs.is_valid(SCHEMA, {"structs": {"pair": struct}})
