@@ -67,6 +67,10 @@ structs:
     fields:
       first: modes
       second: i33  # error[unknown-type]: there is no type 'i33'...
+  two-slips:
+    native: pair  # error[unknown-field]: ...no field 'frist'; did you mean 'first'?
+    # ^ error[unknown-field]: ...no field 'secnod'; did you mean 'second'?
+    fields: {{frist: i32, secnod: i32}}
   lock:
     native: flokc64  # error[unknown-struct]: no ABI defines struct flokc64; did you mean 'flock64'?
     fields: {{l_pid: pid}}

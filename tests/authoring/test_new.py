@@ -64,6 +64,9 @@ ARGUMENTS = {
         "{fn: TODO, other: TODO, result_arg: TODO, arg4: TODO}"
     ),
     "[[noreturn]] void syscall(SYS_sync);": "null",
+    "int getsockopt(int fd, void value[restrict *.length], socklen_t *restrict length)": (
+        "{fd: fd, value: {TODO: bytes, length: TODO}, length: {TODO: u32}}"
+    ),
     "pid_t getpid(void)": "null",
 }
 

@@ -23,6 +23,7 @@ _REWRITES = {
     r"\b(_Nullable|_Nonnull|_*restrict_*)\b": " ",
     rf"\btypeof\s*{_PARENTHESES}": "function ",
     r"(?<![\w.])(?<!\.\.)\.(?=[A-Za-z_])": "",  # void buf[.count]
+    r"\[\s*\*\s*\w+\s*\]": "[]",  # void value[*length]
     r"\([^();]*;(?:[^();]*;)*": "(",  # read(size_t count; int fd, ...
     r"\bsyscall\s*\(\s*(?:SYS_|__NR_)(\w+)\s*,?": r"\1(",
     r"\A\s*(?=\w+\s*\()(?!SYSCALL_DEFINE)": "long ",  # the result was left out

@@ -75,6 +75,15 @@ class Definition:
             errors = schema_errors(self.as_file(), "spec" if self.section else "policy")
             positions = {error.diagnostic.position for error in errors}
 
+    def culprit(self, finding: Diagnostic) -> Position:
+        """Where to cut. A field that a native struct lacks is reported at the struct's tag."""
+        if finding.rule == "unknown-field":
+            wanted = ("fields", quoted_names(finding)[-1])
+            for position, steps in self.parts.items():
+                if steps == wanted and not self._is_cut(steps):
+                    return position
+        return finding.position
+
     def bears_out(self, finding: Diagnostic) -> bool:
         """Whether the finding would be there without the cuts too."""
         if not self._cuts or finding.rule in _ALWAYS_HOLD:

@@ -47,9 +47,12 @@ def all_findings(
     search = _Search(project)
     with search.found.catching():
         search.run(policies)
-    places = {finding[:2] for finding in known}
-    more = [finding for finding in search.found.diagnostics if finding[:2] not in places]
-    return with_hints(sorted([*known, *more]), project, search.specs([]))
+    # The search knows fewer names, so of two suggestions the first run's is the better.
+    unique = {
+        (finding.position, finding.rule, finding.message.partition("; ")[0]): finding
+        for finding in [*search.found.diagnostics, *known]
+    }
+    return with_hints(sorted(unique.values()), project, search.specs([]))
 
 
 class _Search:
@@ -183,7 +186,7 @@ class _Search:
                 if self._holds(finding, here):
                     self.found.add(SpecError(*finding))
                 for definition in here:
-                    cuts[definition].add(finding.position)
+                    cuts[definition].add(definition.culprit(finding))
             if not cuts:
                 return
             for definition, positions in cuts.items():
