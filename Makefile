@@ -25,11 +25,13 @@ lint: $(VENV)/.lint $(ACTIONLINT)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/isocall fmt --check
 	$(BIN)/clang-format --dry-run --Werror $(HAND_WRITTEN_C)
 	printf '%s\n' $(TIDY_SOURCES) | xargs -P "$$(nproc)" -I{} $(BIN)/clang-tidy --quiet {} -- $(TIDY_FLAGS)
 
 format: $(VENV)/.lint
 	$(BIN)/ruff format
+	$(BIN)/isocall fmt
 	$(BIN)/clang-format -i $(HAND_WRITTEN_C)
 
 generate: $(VENV)/.base

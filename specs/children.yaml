@@ -32,7 +32,9 @@ calls:
         fields:
           flags: clone-flags
           pidfd: {out: new-fd, when: {flags: {any: [CLONE_PIDFD]}}}
-          child_tid: {type: address, when: {flags: {any: [CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID]}}}
+          child_tid:
+            type: address
+            when: {flags: {any: [CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID]}}
           parent_tid: {out: pid, when: {flags: {any: [CLONE_PARENT_SETTID]}}}
           exit_signal: signal
           stack: address
@@ -64,8 +66,18 @@ calls:
         - {<<: *clone, abis: [32-bit, 64-bit], args: [flags, stack, parent_tid, tls, child_tid]}
       fork:
         args: []
-        implies: &fork {flags: 0, exit_signal: SIGCHLD, pidfd: 0, child_tid: 0, parent_tid: 0,
-                        stack: 0, stack_size: 0, tls: 0, set_tid: 0, set_tid_size: 0, cgroup: 0}
+        implies: &fork
+          flags: 0
+          exit_signal: SIGCHLD
+          pidfd: 0
+          child_tid: 0
+          parent_tid: 0
+          stack: 0
+          stack_size: 0
+          tls: 0
+          set_tid: 0
+          set_tid_size: 0
+          cgroup: 0
       vfork:
         args: []
         implies: {<<: *fork, flags: [CLONE_VM, CLONE_VFORK]}

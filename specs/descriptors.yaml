@@ -7,8 +7,7 @@ headers: [linux/close_range.h, linux/eventfd.h, linux/fcntl.h, linux/memfd.h, li
 flags:
   open-flags:
     names: [O_CREAT, O_EXCL, O_NOCTTY, O_TRUNC, O_APPEND, O_NONBLOCK, O_DSYNC, O_SYNC, FASYNC,
-            O_DIRECT, O_DIRECTORY, O_NOFOLLOW, O_NOATIME, O_CLOEXEC, O_PATH, O_TMPFILE,
-            O_EMPTYPATH]
+            O_DIRECT, O_DIRECTORY, O_NOFOLLOW, O_NOATIME, O_CLOEXEC, O_PATH, O_TMPFILE, O_EMPTYPATH]
     fields: {O_ACCMODE: [O_RDONLY, O_WRONLY, O_RDWR]}
     ignored: {O_LARGEFILE: 32-bit libcs set it on every open; 64-bit kernels imply it.}
   new-descriptor-flags:
@@ -103,7 +102,7 @@ calls:
     returns: status
     effects: [changes-descriptors]
     tier: moderate
-    run: all # the range may hold private descriptors too
+    run: all  # the range may hold private descriptors too
 
   dup:
     doc: Copy a descriptor to the lowest free number.

@@ -18,8 +18,13 @@ calls:
       handle:
         unpack: file_handle
         fields:
-          size: {capacity: data, inout: u32, compared: true, after: always, inline: true,
-                 field: handle_bytes}
+          size:
+            capacity: data
+            inout: u32
+            compared: true
+            after: always
+            inline: true
+            field: handle_bytes
           type: {out: i32, after: overflow, inline: true, field: handle_type}
           data: {out: bytes, length: size, inline: true, field: f_handle}
       mount: {out: i32, after: overflow, when: {flags: {none: [AT_HANDLE_MNT_ID_UNIQUE]}}}

@@ -16,7 +16,12 @@ structs:
   terminal-settings:
     native: termios
     fields: &settings
-      {c_iflag: x32, c_oflag: x32, c_cflag: x32, c_lflag: x32, c_line: u8, c_cc: bytes}
+      c_iflag: x32
+      c_oflag: x32
+      c_cflag: x32
+      c_lflag: x32
+      c_line: u8
+      c_cc: bytes
   terminal-settings-with-speeds:
     native: termios2
     fields: {<<: *settings, c_ispeed: u32, c_ospeed: u32}

@@ -4,7 +4,7 @@ version: 1
 headers: [linux/ipc.h, linux/shm.h]
 
 flags:
-  segment-flags: # the low nine bits are permissions
+  segment-flags:  # the low nine bits are permissions
     names: [IPC_CREAT, IPC_EXCL, SHM_HUGETLB, SHM_NORESERVE]
   attach-flags:
     names: [SHM_RDONLY, SHM_RND, SHM_REMAP, SHM_EXEC]
@@ -38,8 +38,13 @@ structs:
     unused: {__unused*: Reserved space.}
   segment-usage:
     native: shm_info
-    fields: {used_ids: i32, shm_tot: ulong, shm_rss: ulong, shm_swp: ulong, swap_attempts: ulong,
-             swap_successes: ulong}
+    fields:
+      used_ids: i32
+      shm_tot: ulong
+      shm_rss: ulong
+      shm_swp: ulong
+      swap_attempts: ulong
+      swap_successes: ulong
 
 calls:
   shmget:
@@ -89,8 +94,10 @@ calls:
     forms:
       ipc.SHMDT:
         args: [first, second, third, address]
-        unused: {first: &skipped The gateway has its pointer after it., second: *skipped,
-                 third: *skipped}
+        unused:
+          first: &skipped The gateway has its pointer after it.
+          second: *skipped
+          third: *skipped
 
   shmctl:
     doc: Inspect, change or remove a segment.

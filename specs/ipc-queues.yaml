@@ -33,8 +33,15 @@ structs:
     unused: {"*": IPC_SET ignores it.}
   queue-limits:
     native: msginfo
-    fields: {msgpool: i32, msgmap: i32, msgmax: i32, msgmnb: i32, msgmni: i32, msgssz: i32,
-             msgtql: i32, msgseg: u16}
+    fields:
+      msgpool: i32
+      msgmap: i32
+      msgmax: i32
+      msgmnb: i32
+      msgmni: i32
+      msgssz: i32
+      msgtql: i32
+      msgseg: u16
 
 calls:
   msgget:

@@ -32,8 +32,17 @@ structs:
     unused: {"*": IPC_SET ignores it.}
   semaphore-limits:
     native: seminfo
-    fields: {semmap: i32, semmni: i32, semmns: i32, semmnu: i32, semmsl: i32, semopm: i32,
-             semume: i32, semusz: i32, semvmx: i32, semaem: i32}
+    fields:
+      semmap: i32
+      semmni: i32
+      semmns: i32
+      semmnu: i32
+      semmsl: i32
+      semopm: i32
+      semume: i32
+      semusz: i32
+      semvmx: i32
+      semaem: i32
 
 calls:
   semget:

@@ -7,7 +7,7 @@ version: 1
 headers: [linux/ipc.h]
 
 flags:
-  ipc-flags: # the low nine bits are permissions
+  ipc-flags:  # the low nine bits are permissions
     names: [IPC_CREAT, IPC_EXCL]
 
 gateways:

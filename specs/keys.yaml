@@ -13,8 +13,13 @@ structs:
     fields: {priv: i32, prime: i32, base: i32}
   public-key-abilities:
     native: keyctl_pkey_query
-    fields: {supported_ops: x32, key_size: u32, max_data_size: u16, max_sig_size: u16,
-             max_enc_size: u16, max_dec_size: u16}
+    fields:
+      supported_ops: x32
+      key_size: u32
+      max_data_size: u16
+      max_sig_size: u16
+      max_enc_size: u16
+      max_dec_size: u16
     unused: {__spare: Reserved space.}
 
 calls:

@@ -7,8 +7,8 @@ headers: [linux/mman.h]
 enums:
   memory-advice:
     names: [MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED, MADV_FREE,
-            MADV_REMOVE, MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE,
-            MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK, MADV_COLD, MADV_PAGEOUT,
+            MADV_REMOVE, MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP,
+            MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK, MADV_COLD, MADV_PAGEOUT,
             MADV_POPULATE_READ, MADV_POPULATE_WRITE, MADV_DONTNEED_LOCKED, MADV_COLLAPSE,
             MADV_GUARD_INSTALL, MADV_GUARD_REMOVE, MADV_MERGEABLE, MADV_UNMERGEABLE, MADV_HWPOISON,
             MADV_SOFT_OFFLINE]
@@ -156,11 +156,11 @@ calls:
     cases:
       - when:
           advice:
-            is: [MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED,
-                 MADV_FREE, MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE,
-                 MADV_DONTDUMP, MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK, MADV_COLD,
-                 MADV_PAGEOUT, MADV_POPULATE_READ, MADV_POPULATE_WRITE, MADV_DONTNEED_LOCKED,
-                 MADV_COLLAPSE, MADV_GUARD_INSTALL, MADV_GUARD_REMOVE, MADV_UNMERGEABLE]
+            is: [MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED, MADV_FREE,
+                 MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP,
+                 MADV_DODUMP, MADV_WIPEONFORK, MADV_KEEPONFORK, MADV_COLD, MADV_PAGEOUT,
+                 MADV_POPULATE_READ, MADV_POPULATE_WRITE, MADV_DONTNEED_LOCKED, MADV_COLLAPSE,
+                 MADV_GUARD_INSTALL, MADV_GUARD_REMOVE, MADV_UNMERGEABLE]
         tier: none
         run: local
         why: *own-allocator
@@ -178,7 +178,7 @@ calls:
       page: ulong
       flags: mapping-flags
     returns: status
-    effects: [changes-memory, executes-code] # if the range is executable, the new pages are too
+    effects: [changes-memory, executes-code]  # if the range is executable, the new pages are too
     tier: high
     run: all
 
@@ -211,7 +211,7 @@ calls:
     args:
       address: address
       length: size
-      resident: {out: bytes, length: length, per: 4096} # the smallest page
+      resident: {out: bytes, length: length, per: 4096}  # the smallest page
     returns: status
     effects: [inspects]
     tier: none

@@ -1,8 +1,8 @@
 # Sending and receiving on sockets, with addresses and control messages.
 version: 1
 
-headers: [asm/socket.h, linux/in.h, linux/in6.h, linux/ipv6.h, linux/net.h,
-          linux/netlink.h, linux/tcp.h, linux/udp.h, supplement/sockets.h]
+headers: [asm/socket.h, linux/in.h, linux/in6.h, linux/ipv6.h, linux/net.h, linux/netlink.h,
+          linux/tcp.h, linux/udp.h, supplement/sockets.h]
 
 flags:
   message-flags:
@@ -68,7 +68,7 @@ structs:
         SOL_SOCKET.SO_RXQ_OVFL: u32
         SOL_IP.IP_PKTINFO: ipv4-packet-info
         SOL_IP.IP_TTL: i32
-        SOL_IP.IP_TOS: bytes # a byte or an int
+        SOL_IP.IP_TOS: bytes  # a byte or an int
         SOL_IP.IP_RECVERR: ipv4-error
         SOL_IP.IP_ORIGDSTADDR: ipv4-address
         SOL_IPV6.IPV6_PKTINFO: ipv6-packet-info
@@ -187,13 +187,20 @@ calls:
         fields:
           address: &source {out: socket-address, size: address_size, field: msg_name}
           address_size: &source-size
-            {capacity: address, inout: u32, compared: true, when: {address: {not: 0}},
-             inline: true, field: msg_namelen}
+            capacity: address
+            inout: u32
+            compared: true
+            when: {address: {not: 0}}
+            inline: true
+            field: msg_namelen
           iov: &room {out: iovec, length: iov_count, field: msg_iov}
           iov_count: *iov-count
           control: &received-controls {out: control-message, size: control_size, field: msg_control}
           control_size: &controls-room
-            {capacity: control, inout: size, inline: true, field: msg_controllen}
+            capacity: control
+            inout: size
+            inline: true
+            field: msg_controllen
           message_flags: &received-flags {out: message-flags, inline: true, field: msg_flags}
       flags: message-flags
     returns: size

@@ -9,9 +9,9 @@ flags:
     ignored: {AT_NO_AUTOMOUNT: "The stat family implies it, so a libc may add it to statx."}
   status-fields:
     names: [STATX_BASIC_STATS, STATX_TYPE, STATX_MODE, STATX_NLINK, STATX_UID, STATX_GID,
-            STATX_ATIME, STATX_MTIME, STATX_CTIME, STATX_INO, STATX_SIZE, STATX_BLOCKS,
-            STATX_BTIME, STATX_MNT_ID, STATX_DIOALIGN, STATX_MNT_ID_UNIQUE, STATX_SUBVOL,
-            STATX_WRITE_ATOMIC, STATX_DIO_READ_ALIGN]
+            STATX_ATIME, STATX_MTIME, STATX_CTIME, STATX_INO, STATX_SIZE, STATX_BLOCKS, STATX_BTIME,
+            STATX_MNT_ID, STATX_DIOALIGN, STATX_MNT_ID_UNIQUE, STATX_SUBVOL, STATX_WRITE_ATOMIC,
+            STATX_DIO_READ_ALIGN]
   access-mode:
     names: [R_OK, W_OK, X_OK]
   access-flags:
@@ -79,8 +79,18 @@ structs:
 
   old-file-status:
     native: __old_kernel_stat
-    fields: {st_dev: x16, st_ino: u16, st_mode: mode, st_nlink: u16, st_uid: uid, st_gid: uid,
-             st_rdev: x16, st_size: u32, st_atime: u32, st_mtime: u32, st_ctime: u32}
+    fields:
+      st_dev: x16
+      st_ino: u16
+      st_mode: mode
+      st_nlink: u16
+      st_uid: uid
+      st_gid: uid
+      st_rdev: x16
+      st_size: u32
+      st_atime: u32
+      st_mtime: u32
+      st_ctime: u32
 
   directory-entry:
     native: linux_dirent64

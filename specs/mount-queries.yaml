@@ -19,14 +19,39 @@ structs:
   mount-status:
     native: statmount
     extensible: true
-    fields: {size: u32, mnt_opts: u32, mask: mount-status-fields, sb_dev_major: u32,
-             sb_dev_minor: u32, sb_magic: x64, sb_flags: x32, fs_type: u32, mnt_id: u64,
-             mnt_parent_id: u64, mnt_id_old: u32, mnt_parent_id_old: u32,
-             mnt_attr: mount-attributes, mnt_propagation: x64, mnt_peer_group: u64, mnt_master: u64,
-             propagate_from: u64, mnt_root: u32, mnt_point: u32, mnt_ns_id: u64, fs_subtype: u32,
-             sb_source: u32, opt_num: u32, opt_array: u32, opt_sec_num: u32, opt_sec_array: u32,
-             supported_mask: mount-status-fields, mnt_uidmap_num: u32, mnt_uidmap: u32,
-             mnt_gidmap_num: u32, mnt_gidmap: u32, __spare2: bytes}
+    fields:
+      size: u32
+      mnt_opts: u32
+      mask: mount-status-fields
+      sb_dev_major: u32
+      sb_dev_minor: u32
+      sb_magic: x64
+      sb_flags: x32
+      fs_type: u32
+      mnt_id: u64
+      mnt_parent_id: u64
+      mnt_id_old: u32
+      mnt_parent_id_old: u32
+      mnt_attr: mount-attributes
+      mnt_propagation: x64
+      mnt_peer_group: u64
+      mnt_master: u64
+      propagate_from: u64
+      mnt_root: u32
+      mnt_point: u32
+      mnt_ns_id: u64
+      fs_subtype: u32
+      sb_source: u32
+      opt_num: u32
+      opt_array: u32
+      opt_sec_num: u32
+      opt_sec_array: u32
+      supported_mask: mount-status-fields
+      mnt_uidmap_num: u32
+      mnt_uidmap: u32
+      mnt_gidmap_num: u32
+      mnt_gidmap: u32
+      __spare2: bytes
 
 calls:
   statmount:
@@ -40,12 +65,14 @@ calls:
           mount: {type: u64, field: mnt_id}
           mask: {type: mount-status-fields, field: param}
           namespace: &namespace
-            {in: u64, when: {request_size: {is: MNT_ID_REQ_SIZE_VER1}}, inline: true,
-             field: mnt_ns_id}
+            in: u64
+            when: {request_size: {is: MNT_ID_REQ_SIZE_VER1}}
+            inline: true
+            field: mnt_ns_id
       status: {out: mount-status, size: written}
       size: {capacity: status, compared: true}
       flags: statmount-flags
-      written: {out: u32, when: {size: {not: [0, 1, 2, 3]}}} # the first field of the status
+      written: {out: u32, when: {size: {not: [0, 1, 2, 3]}}}  # the first field of the status
     returns: status
     effects: [inspects]
     tier: moderate

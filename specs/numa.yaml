@@ -27,7 +27,7 @@ calls:
     doc: Read the choice of nodes for the thread or for an address.
     args:
       mode: {out: x32}
-      nodes: {out: x64, length: node_bound, less: 1, per: 64} # on 32-bit ABIs too
+      nodes: {out: x64, length: node_bound, less: 1, per: 64}  # on 32-bit ABIs too
       node_bound: ulong
       address: address
       flags: placement-query

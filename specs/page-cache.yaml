@@ -19,7 +19,11 @@ structs:
   cache-counts:
     native: cachestat
     fields:
-      {nr_cache: u64, nr_dirty: u64, nr_writeback: u64, nr_evicted: u64, nr_recently_evicted: u64}
+      nr_cache: u64
+      nr_dirty: u64
+      nr_writeback: u64
+      nr_evicted: u64
+      nr_recently_evicted: u64
 
 calls:
   fadvise64:

@@ -178,7 +178,7 @@ calls:
       PR_GET_TID_ADDRESS:
         <<: *own-memory
         doc: Read which word the kernel clears when the thread ends.
-        args: {word: {out: x64}} # a 64-bit kernel writes its own word, on any ABI
+        args: {word: {out: x64}}  # a 64-bit kernel writes its own word, on any ABI
       PR_FUTEX_HASH:
         <<: *own-memory
         doc: Read or set the size of the process's table of futexes.

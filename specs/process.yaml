@@ -7,8 +7,8 @@ headers: [linux/kcmp.h, linux/personality.h, linux/pidfd.h, linux/resource.h, li
 enums:
   resource:
     names: [RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_DATA, RLIMIT_STACK, RLIMIT_CORE, RLIMIT_RSS,
-            RLIMIT_NPROC, RLIMIT_NOFILE, RLIMIT_MEMLOCK, RLIMIT_AS, RLIMIT_LOCKS,
-            RLIMIT_SIGPENDING, RLIMIT_MSGQUEUE, RLIMIT_NICE, RLIMIT_RTPRIO, RLIMIT_RTTIME]
+            RLIMIT_NPROC, RLIMIT_NOFILE, RLIMIT_MEMLOCK, RLIMIT_AS, RLIMIT_LOCKS, RLIMIT_SIGPENDING,
+            RLIMIT_MSGQUEUE, RLIMIT_NICE, RLIMIT_RTPRIO, RLIMIT_RTTIME]
   usage-scope:
     type: i32
     names: [RUSAGE_SELF, RUSAGE_CHILDREN, RUSAGE_THREAD]
@@ -41,10 +41,25 @@ structs:
         fields: {rlim_cur: {from: rlim_cur, bits: 31}, rlim_max: {from: rlim_max, bits: 31}}
   resource-usage:
     native: rusage
-    fields: {ru_utime.tv_sec: i64, ru_utime.tv_usec: i64, ru_stime.tv_sec: i64,
-             ru_stime.tv_usec: i64, ru_maxrss: i64, ru_ixrss: i64, ru_idrss: i64, ru_isrss: i64,
-             ru_minflt: i64, ru_majflt: i64, ru_nswap: i64, ru_inblock: i64, ru_oublock: i64,
-             ru_msgsnd: i64, ru_msgrcv: i64, ru_nsignals: i64, ru_nvcsw: i64, ru_nivcsw: i64}
+    fields:
+      ru_utime.tv_sec: i64
+      ru_utime.tv_usec: i64
+      ru_stime.tv_sec: i64
+      ru_stime.tv_usec: i64
+      ru_maxrss: i64
+      ru_ixrss: i64
+      ru_idrss: i64
+      ru_isrss: i64
+      ru_minflt: i64
+      ru_majflt: i64
+      ru_nswap: i64
+      ru_inblock: i64
+      ru_oublock: i64
+      ru_msgsnd: i64
+      ru_msgrcv: i64
+      ru_nsignals: i64
+      ru_nvcsw: i64
+      ru_nivcsw: i64
 
 calls:
   exit_group:
@@ -111,7 +126,7 @@ calls:
     doc: Move a process to a group.
     args:
       pid: pid
-      group: i32 # no pid: a process may return to the monitor's group, where it started
+      group: i32  # no pid: a process may return to the monitor's group, where it started
     returns: status
     effects: [changes-process]
     tier: high

@@ -69,10 +69,21 @@ structs:
     unused: {d_padding*: Padding.}
   xfs-quota-state:
     native: fs_quota_stat
-    fields: {qs_version: i8, qs_flags: x16, qs_uquota.qfs_ino: u64, qs_uquota.qfs_nblks: u64,
-             qs_uquota.qfs_nextents: u32, qs_gquota.qfs_ino: u64, qs_gquota.qfs_nblks: u64,
-             qs_gquota.qfs_nextents: u32, qs_incoredqs: u32, qs_btimelimit: i32, qs_itimelimit: i32,
-             qs_rtbtimelimit: i32, qs_bwarnlimit: u16, qs_iwarnlimit: u16}
+    fields:
+      qs_version: i8
+      qs_flags: x16
+      qs_uquota.qfs_ino: u64
+      qs_uquota.qfs_nblks: u64
+      qs_uquota.qfs_nextents: u32
+      qs_gquota.qfs_ino: u64
+      qs_gquota.qfs_nblks: u64
+      qs_gquota.qfs_nextents: u32
+      qs_incoredqs: u32
+      qs_btimelimit: i32
+      qs_itimelimit: i32
+      qs_rtbtimelimit: i32
+      qs_bwarnlimit: u16
+      qs_iwarnlimit: u16
     unused: {qs_pad: Padding.}
   versioned-xfs-quota-state:
     native: fs_quota_statv

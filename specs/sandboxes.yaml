@@ -21,8 +21,13 @@ structs:
   landlock-ruleset:
     native: landlock_ruleset_attr
     extensible: true
-    fields: {handled_access_fs: x64, handled_access_net: x64, scoped: x64, quiet_access_fs: x64,
-             quiet_access_net: x64, quiet_scoped: x64}
+    fields:
+      handled_access_fs: x64
+      handled_access_net: x64
+      scoped: x64
+      quiet_access_fs: x64
+      quiet_access_net: x64
+      quiet_scoped: x64
   landlock-path-rule:
     native: landlock_path_beneath_attr
     fields: {allowed_access: x64, parent_fd: fd}
@@ -106,7 +111,7 @@ calls:
       contexts: {out: security-context, size: size}
       size: {capacity: contexts, inout: u32, compared: true, after: always}
       flags: security-attribute-flags
-      module: {in: u64, when: {flags: {any: [LSM_FLAG_SINGLE]}}} # the first context's id
+      module: {in: u64, when: {flags: {any: [LSM_FLAG_SINGLE]}}}  # the first context's id
     returns: size
     effects: [inspects]
     tier: moderate

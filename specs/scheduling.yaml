@@ -23,9 +23,17 @@ structs:
   scheduling-attributes:
     native: sched_attr
     extensible: true
-    fields: {size: u32, sched_policy: scheduling-policy, sched_flags: scheduling-flags,
-             sched_nice: i32, sched_priority: u32, sched_runtime: u64, sched_deadline: u64,
-             sched_period: u64, sched_util_min: u32, sched_util_max: u32}
+    fields:
+      size: u32
+      sched_policy: scheduling-policy
+      sched_flags: scheduling-flags
+      sched_nice: i32
+      sched_priority: u32
+      sched_runtime: u64
+      sched_deadline: u64
+      sched_period: u64
+      sched_util_min: u32
+      sched_util_max: u32
 
 calls:
   getpriority:

@@ -10,7 +10,7 @@ calls:
       level: command
       name: command
     returns: status
-    effects: [changes-descriptors, sends] # as uncorking, or joining a group, does
+    effects: [changes-descriptors, sends]  # as uncorking, or joining a group, does
     tier: high
     run: leader
     unknown: ENOPROTOOPT

@@ -96,7 +96,7 @@ calls:
     returns: ulong
     effects: [inspects]
     tier: moderate
-    run: all # a mask can look like an errno, which must not be translated
+    run: all  # a mask can look like an errno, which must not be translated
 
   ssetmask:
     doc: Set the blocked signals from an integer, and return those before.

@@ -75,7 +75,7 @@ structs:
       sll_pkttype: {type: u8, ignored: Only the kernel fills it in.}
       sll_halen: u8
       sll_addr: bytes
-    extensible: true # some devices have longer addresses
+    extensible: true  # some devices have longer addresses
   packet-binding:
     native: sockaddr_ll
     fields: {sll_family: address-family, sll_protocol: bytes, sll_ifindex: i32}

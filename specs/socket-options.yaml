@@ -40,7 +40,7 @@ structs:
       mr_type: u16
       mr_alen: u16
       mr_address: {type: bytes, when: {mr_alen: {not: 0}}}
-    extensible: true # some devices have longer addresses
+    extensible: true  # some devices have longer addresses
 
   ipv4-group:
     native: ipv4_group_req
@@ -75,23 +75,72 @@ structs:
   tcp-info:
     native: tcp_info
     fields:
-      {tcpi_state: u8, tcpi_ca_state: u8, tcpi_retransmits: u8, tcpi_probes: u8, tcpi_backoff: u8,
-       tcpi_options: u8, window_scales: {type: x8, from: tcpi_snd_wscale},
-       rate_flags: {type: x8, from: tcpi_delivery_rate_app_limited}, tcpi_rto: u32, tcpi_ato: u32,
-       tcpi_snd_mss: u32, tcpi_rcv_mss: u32, tcpi_unacked: u32, tcpi_sacked: u32, tcpi_lost: u32,
-       tcpi_retrans: u32, tcpi_fackets: u32, tcpi_last_data_sent: u32, tcpi_last_ack_sent: u32,
-       tcpi_last_data_recv: u32, tcpi_last_ack_recv: u32, tcpi_pmtu: u32, tcpi_rcv_ssthresh: u32,
-       tcpi_rtt: u32, tcpi_rttvar: u32, tcpi_snd_ssthresh: u32, tcpi_snd_cwnd: u32,
-       tcpi_advmss: u32, tcpi_reordering: u32, tcpi_rcv_rtt: u32, tcpi_rcv_space: u32,
-       tcpi_total_retrans: u32, tcpi_pacing_rate: u64, tcpi_max_pacing_rate: u64,
-       tcpi_bytes_acked: u64, tcpi_bytes_received: u64, tcpi_segs_out: u32, tcpi_segs_in: u32,
-       tcpi_notsent_bytes: u32, tcpi_min_rtt: u32, tcpi_data_segs_in: u32, tcpi_data_segs_out: u32,
-       tcpi_delivery_rate: u64, tcpi_busy_time: u64, tcpi_rwnd_limited: u64,
-       tcpi_sndbuf_limited: u64, tcpi_delivered: u32, tcpi_delivered_ce: u32, tcpi_bytes_sent: u64,
-       tcpi_bytes_retrans: u64, tcpi_dsack_dups: u32, tcpi_reord_seen: u32, tcpi_rcv_ooopack: u32,
-       tcpi_snd_wnd: u32, tcpi_rcv_wnd: u32, tcpi_rehash: u32, tcpi_total_rto: u16,
-       tcpi_total_rto_recoveries: u16, tcpi_total_rto_time: u32, tcpi_received_ce: u32,
-       tcpi_delivered_e1_bytes: u32, tcpi_delivered_e0_bytes: u32, tcpi_delivered_ce_bytes: u32,
-       tcpi_received_e1_bytes: u32, tcpi_received_e0_bytes: u32, tcpi_received_ce_bytes: u32,
-       ecn_flags: {type: x8, from: tcpi_ecn_mode}, tcpi_options2: bytes}
+      tcpi_state: u8
+      tcpi_ca_state: u8
+      tcpi_retransmits: u8
+      tcpi_probes: u8
+      tcpi_backoff: u8
+      tcpi_options: u8
+      window_scales: {type: x8, from: tcpi_snd_wscale}
+      rate_flags: {type: x8, from: tcpi_delivery_rate_app_limited}
+      tcpi_rto: u32
+      tcpi_ato: u32
+      tcpi_snd_mss: u32
+      tcpi_rcv_mss: u32
+      tcpi_unacked: u32
+      tcpi_sacked: u32
+      tcpi_lost: u32
+      tcpi_retrans: u32
+      tcpi_fackets: u32
+      tcpi_last_data_sent: u32
+      tcpi_last_ack_sent: u32
+      tcpi_last_data_recv: u32
+      tcpi_last_ack_recv: u32
+      tcpi_pmtu: u32
+      tcpi_rcv_ssthresh: u32
+      tcpi_rtt: u32
+      tcpi_rttvar: u32
+      tcpi_snd_ssthresh: u32
+      tcpi_snd_cwnd: u32
+      tcpi_advmss: u32
+      tcpi_reordering: u32
+      tcpi_rcv_rtt: u32
+      tcpi_rcv_space: u32
+      tcpi_total_retrans: u32
+      tcpi_pacing_rate: u64
+      tcpi_max_pacing_rate: u64
+      tcpi_bytes_acked: u64
+      tcpi_bytes_received: u64
+      tcpi_segs_out: u32
+      tcpi_segs_in: u32
+      tcpi_notsent_bytes: u32
+      tcpi_min_rtt: u32
+      tcpi_data_segs_in: u32
+      tcpi_data_segs_out: u32
+      tcpi_delivery_rate: u64
+      tcpi_busy_time: u64
+      tcpi_rwnd_limited: u64
+      tcpi_sndbuf_limited: u64
+      tcpi_delivered: u32
+      tcpi_delivered_ce: u32
+      tcpi_bytes_sent: u64
+      tcpi_bytes_retrans: u64
+      tcpi_dsack_dups: u32
+      tcpi_reord_seen: u32
+      tcpi_rcv_ooopack: u32
+      tcpi_snd_wnd: u32
+      tcpi_rcv_wnd: u32
+      tcpi_rehash: u32
+      tcpi_total_rto: u16
+      tcpi_total_rto_recoveries: u16
+      tcpi_total_rto_time: u32
+      tcpi_received_ce: u32
+      tcpi_delivered_e1_bytes: u32
+      tcpi_delivered_e0_bytes: u32
+      tcpi_delivered_ce_bytes: u32
+      tcpi_received_e1_bytes: u32
+      tcpi_received_e0_bytes: u32
+      tcpi_received_ce_bytes: u32
+      ecn_flags: {type: x8, from: tcpi_ecn_mode}
+      tcpi_options2: bytes
     extensible: true

@@ -10,8 +10,13 @@ flags:
 structs:
   system-name:
     native: new_utsname
-    fields: {sysname: text, nodename: text, release: text, version: text, machine: text,
-             domainname: text}
+    fields:
+      sysname: text
+      nodename: text
+      release: text
+      version: text
+      machine: text
+      domainname: text
   old-system-name:
     native: old_utsname
     fields: &five-names {sysname: text, nodename: text, release: text, version: text, machine: text}
@@ -20,9 +25,18 @@ structs:
     fields: *five-names
   system-load:
     native: sysinfo
-    fields: {uptime: i64, loads: {type: u64, length: 3}, totalram: u64, freeram: u64,
-             sharedram: u64, bufferram: u64, totalswap: u64, freeswap: u64, procs: u16,
-             totalhigh: u64, freehigh: u64}
+    fields:
+      uptime: i64
+      loads: {type: u64, length: 3}
+      totalram: u64
+      freeram: u64
+      sharedram: u64
+      bufferram: u64
+      totalswap: u64
+      freeswap: u64
+      procs: u16
+      totalhigh: u64
+      freehigh: u64
     unit:
       field: mem_unit
       counts: [totalram, freeram, sharedram, bufferram, totalswap, freeswap, totalhigh, freehigh]

@@ -24,7 +24,7 @@ structs:
       entry_number: i32
       base_addr: address
       limit: u32
-      attributes: {type: x8, from: seg_32bit} # the byte that holds all the bit-fields
+      attributes: {type: x8, from: seg_32bit}  # the byte that holds all the bit-fields
 
 calls:
   set_tls:

@@ -20,8 +20,11 @@ flags:
 structs:
   timer-setting:
     native: __kernel_itimerspec
-    fields: {it_interval.tv_sec: i64, it_interval.tv_nsec: long, it_value.tv_sec: i64,
-             it_value.tv_nsec: long}
+    fields:
+      it_interval.tv_sec: i64
+      it_interval.tv_nsec: long
+      it_value.tv_sec: i64
+      it_value.tv_nsec: long
     forms:
       itimerspec: {}
       __kernel_old_itimerval:
