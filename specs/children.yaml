@@ -54,6 +54,14 @@ calls:
         run: refuse
         errno: EPERM
         why: The child would run without a monitor.
+      - when: {flags: {any: [CLONE_PIDFD, CLONE_INTO_CGROUP, CLONE_NEWPID]}}
+        run: refuse
+        errno: EINVAL
+        why: Followers hold no shared descriptors, and the monitor pairs children by their pids.
+      - when: {set_tid_size: {not: 0}}
+        run: refuse
+        errno: EPERM
+        why: Only one variant's child can have a given pid.
     forms:
       clone:
         - &clone
@@ -95,6 +103,11 @@ calls:
     tier: high
     run: all
     hook: exec
+    cases:
+      - when: {flags: {any: [AT_EXECVE_CHECK]}}
+        run: refuse
+        errno: EINVAL
+        why: The monitor chooses each variant's build only when it executes one.
     forms:
       execve: {implies: {dirfd: AT_FDCWD, flags: 0}}
 
@@ -108,7 +121,7 @@ calls:
     returns: pid
     effects: [waits, changes-process]
     tier: high
-    run: all
+    run: leader
     hook: wait
     forms:
       waitpid: {implies: {usage: 0}}
@@ -134,5 +147,5 @@ calls:
     returns: status
     effects: [waits, changes-process]
     tier: high
-    run: all
+    run: leader
     hook: wait

@@ -36,6 +36,11 @@ calls:
     tier: moderate
     run: leader
     cases:
+      - when: {flags: {all: [O_CREAT, O_EXCL]}}
+        effects: [opens, changes-files]
+        tier: high
+        benign: {temporary-names: [XXXXXX, tmp.XXXXXXXXXX]}
+        why: mkstemp(3) and mktemp(1) draw their names from addresses, which differ by design.
       - &creates
         when: {flags: {any: [O_CREAT, O_TRUNC, O_TMPFILE]}}
         effects: [opens, changes-files]

@@ -35,6 +35,10 @@ calls:
     effects: [changes-files]
     tier: high
     run: leader
+    cases:
+      - when: {mode: {is: 0700}}
+        benign: {temporary-names: [XXXXXX, tmp.XXXXXXXXXX]}
+        why: mkdtemp(3) and mktemp(1) draw their names from addresses, which differ by design.
     forms:
       mkdir: {args: [path, mode], implies: {dirfd: AT_FDCWD}}
 

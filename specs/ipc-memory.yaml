@@ -70,8 +70,6 @@ calls:
     effects: [changes-memory, reads, executes-code]
     tier: high
     run: all
-    hook: mapping
-    why: Others can change a segment at any time, so the engine must map it for each variant.
     cases:
       - when: {flags: {none: [SHM_RDONLY]}}
         run: refuse

@@ -50,7 +50,6 @@ calls:
     tier: high
     run: all
     hook: mapping
-    errno: ENODEV
     why: Only the leader holds a shared file, so the engine must map it for the others.
     cases:
       - when: {flags: {any: [MAP_ANONYMOUS]}, protection: {none: [PROT_EXEC]}}
@@ -76,6 +75,10 @@ calls:
         effects: [changes-memory, executes-code]
         hook: none
         why: The code can be rewritten once it is mapped.
+      - when: {flags: {not: MAP_PRIVATE}, protection: {any: [PROT_WRITE]}}
+        run: refuse
+        errno: ENODEV
+        why: What a variant stores there would reach the file without being compared.
       - when: {protection: {none: [PROT_EXEC]}}
         effects: [changes-memory, reads]
         why: The shared file is mapped as data.

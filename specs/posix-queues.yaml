@@ -102,8 +102,11 @@ calls:
         fields:
           how: {type: i32, field: sigev_notify}
           signal: {type: signal, when: {how: {is: SIGEV_SIGNAL}}, field: sigev_signo}
+          value:
+            type: address
+            field: sigev_value.sival_ptr
+            ignored: It may be a pointer, and the hook hands each variant its own back.
         unused:
-          sigev_value.*: Each variant has its own, which only a signal carries.
           _sigev_un.*: The kernel ignores it here.
     returns: status
     effects: [changes-process]

@@ -27,6 +27,10 @@ private-files:
     from: root
     why: The loader probes these folders for libraries tuned to the processor.
 
+  - paths: ["{,/usr,/usr/local}/{bin,sbin,libexec}/**"]
+    from: programs
+    why: If every variant executed the machine's own build, nothing would tell them apart.
+
   - paths: ["{,/usr}/lib{,32,64}"]
     from: machine
     opens: false

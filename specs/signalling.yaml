@@ -1,4 +1,5 @@
-# Sending signals. The engine refuses the pid of a monitor or of another variant.
+# Sending signals. The engine refuses the pid of a monitor or of another variant, and a signal
+# that cannot be caught if it goes to a group with one of them.
 version: 1
 
 headers: [linux/pidfd.h, linux/signal.h]
@@ -19,11 +20,11 @@ calls:
     run: leader
     hook: signal
     cases:
-      - when: {pid: {is: [0, negative]}}
+      - when: {pid: {is: -1}}
         <<: &many-processes
           run: refuse
           errno: EPERM
-          why: A group, or all processes, could include a monitor or another variant.
+          why: It could reach a monitor or another variant.
 
   tgkill:
     doc: Send a signal to one thread of a process.

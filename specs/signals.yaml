@@ -132,10 +132,9 @@ calls:
     doc: Resume a sleep that a signal without a handler interrupted.
     returns: long
     effects: [waits]
-    tier: moderate
-    run: refuse
-    errno: EINTR
-    why: The monitor resumes such a sleep in the leader itself, so there is none left to resume.
+    tier: none
+    run: local
+    why: The monitor resumes a matched call itself, so this can only continue a local wait.
 
   rt_sigsuspend:
     doc: Wait for a signal, with another set of blocked signals.

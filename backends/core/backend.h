@@ -1,46 +1,91 @@
 // What a backend supplies to the engine: one thread of one variant, stopped at a call.
 //
-// The engine blocks in these functions, so each thread of a variant needs a context of its own:
-// a monitor thread under ptrace, or the variant's own thread in-process and in the kernel.
+// The engine blocks in these functions, so each thread of a variant needs a context of its own,
+// such as a fiber under ptrace. It takes no locks: the contexts of one variant must run one at a
+// time, and yield only inside these functions and those of a link.
 #ifndef ISOCALL_BACKEND_H
 #define ISOCALL_BACKEND_H
 
 #include "isocall.h"
 
 struct iso_task; // the backend's
+struct iso_thread;
 
 struct iso_signal {
     int32_t number; // 0 for none
-    int32_t code, sender, sender_uid;
+    int32_t code, error;
+    int32_t sender, sender_uid; // or what another kind of signal has in their place
+    uint64_t value;             // a child's status, a descriptor, or what the sender chose
+    uint64_t user_time, system_time;
+};
+
+// What the leader tells the followers about a program or a file. Only the backend reads it.
+struct iso_plan {
+    uint8_t *data;
+    size_t size; // at most ISO_CHUNK
+};
+
+struct iso_exec {
+    int folder;
+    const char *path;
+    bool follows_links;
+    uint64_t arguments, environment; // addresses
 };
 
 // Numbers, errnos and signals are the variant's native ones.
 struct iso_backend {
-    // Ending the call, in one of three ways.
+    // Ending the call, in one of these ways.
     // Lets it run unobserved.
     void (*release)(struct iso_task *);
     // Runs it, with other words unless they are NULL. False if the task ended instead.
     bool (*execute)(struct iso_task *, const uint64_t *words, uint64_t *returned);
     // Sets its result, skipping it unless it was executed, and delivers a signal as it returns.
     void (*finish)(struct iso_task *, int64_t result, const struct iso_signal *);
+    // Delivers a signal first, and has the task make the call again afterwards.
+    void (*postpone)(struct iso_task *, const struct iso_signal *);
 
     // Before `finish`, in a call that is skipped: has the variant take the signal under the mask
     // at this address, as it would if the signal had interrupted the call itself.
     void (*wait_under_mask)(struct iso_task *, uint64_t mask, const struct iso_signal *);
-
     // After `execute`, the signal that the call's return will deliver.
     struct iso_signal (*pending_signal)(struct iso_task *);
-    void (*terminate)(struct iso_task *); // with SIGKILL
+    void (*terminate)(struct iso_task *); // its whole process, with SIGKILL
     bool (*is_alive)(struct iso_task *);
-    // Whether a process or thread is a monitor or another variant.
+    // Whether job control has stopped a part of the program, which then is not lagging.
+    bool (*is_suspended)(struct iso_task *);
+    // Whether a process is a monitor or another variant; or with a pid of 0 or below, as kill(2)
+    // takes it, whether a group holds one.
     bool (*is_off_limits)(struct iso_task *, int pid);
+
+    // Sleeps until `wake_all` in the same variant. False if the time passed first.
+    bool (*sleep)(struct iso_task *, unsigned ms);
+    void (*wake_all)(struct iso_task *);
+
+    // After `execute` of a clone has returned a pid: the child, held before its first instruction,
+    // with a process of its own unless it is a thread. NULL if there is no memory for it.
+    struct iso_thread *(*adopt_child)(struct iso_task *, int pid, bool is_thread);
+    // Links a child that has its id to its twins. The leader does so first.
+    bool (*link_child)(struct iso_task *child);
+    void (*start_child)(struct iso_task *child);
+    // In a call that is skipped: forgets the children that have ended.
+    void (*reap_children)(struct iso_task *);
+
+    // These return 0, or an errno. The leader plans; then every variant prepares, and runs.
+    int (*plan_exec)(struct iso_task *, const struct iso_exec *, struct iso_plan *);
+    int (*prepare_exec)(struct iso_task *, const struct iso_exec *, struct iso_plan);
+    // On success, the path of a program that its loader has yet to open, or NULL.
+    int (*run_exec)(struct iso_task *, const struct iso_exec *, const char **unloaded);
+    int (*plan_mapping)(struct iso_task *, int descriptor, bool is_shared, struct iso_plan *);
+    // Runs the call on the planned file, whose descriptor goes into one of its words.
+    int (*run_mapping)(struct iso_task *, struct iso_plan, unsigned word, uint64_t *address);
 
     // False if the file must not be private. Else `path` now names the variant's own copy on this
     // machine, or `error` says why there is none.
     bool (*find_private)(struct iso_task *, bool from_root, char path[ISO_PATH_MAX], int *error);
+    // True if only the variant's root has a program; `path` then names it on this machine.
+    bool (*find_program)(struct iso_task *, char path[ISO_PATH_MAX]);
     // Copies data to where the variant can read it during this call. Returns 0 on failure.
     uint64_t (*lend)(struct iso_task *, const void *data, size_t size);
-
     // What an open descriptor refers to, from ISO_CLASS_FILE to ISO_CLASS_OTHER; 0 if it is closed.
     uint64_t (*descriptor_class)(struct iso_task *, int descriptor);
 

@@ -66,6 +66,20 @@ int iso_descriptor_first_free(const struct iso_descriptors *table, int minimum) 
     return minimum;
 }
 
+bool iso_descriptors_copy(struct iso_descriptors *copy, const struct iso_descriptors *table,
+                          const struct iso_backend *backend) {
+    for (size_t i = table->count; i-- > 0;) {
+        const struct iso_descriptor_entry *entry = &table->entries[i];
+        if (entry->state == ISO_DESCRIPTOR_UNKNOWN && entry->positions.count == 0)
+            continue;
+        struct iso_descriptor_entry *twin = create(copy, backend, (int64_t)i);
+        if (!twin || !iso_table_copy(&twin->positions, &entry->positions, backend))
+            return false;
+        twin->state = entry->state;
+    }
+    return true;
+}
+
 void iso_descriptors_free(struct iso_descriptors *table, const struct iso_backend *backend) {
     for (size_t i = 0; i < table->count; i++)
         iso_table_free(&table->entries[i].positions, backend);

@@ -37,6 +37,8 @@ struct iso_table *iso_descriptor_positions(struct iso_descriptors *table,
                                            const struct iso_backend *backend, int64_t number,
                                            bool creates);
 int iso_descriptor_first_free(const struct iso_descriptors *table, int minimum);
+bool iso_descriptors_copy(struct iso_descriptors *copy, const struct iso_descriptors *table,
+                          const struct iso_backend *backend);
 void iso_descriptors_free(struct iso_descriptors *table, const struct iso_backend *backend);
 
 #endif

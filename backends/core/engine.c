@@ -1,4 +1,4 @@
-#include "internal.h"
+#include "benign.h"
 
 // Replaces the values that mean something only within one variant by their class.
 static void classify_values(struct iso_thread *thread) {
@@ -38,13 +38,19 @@ static void classify_descriptors(struct iso_thread *thread) {
     }
 }
 
-static bool goes_on(struct iso_thread *thread) {
-    iso_conclude_finding(thread);
-    // A variant that has died is no danger, and its end has yet to be reported.
-    return !thread->is_stopped || (!thread->has_finding && !thread->has_lost_link);
+static bool is_background_call(const struct iso_thread *thread) {
+    return iso_rule_has(thread, ISO_BENIGN_BACKGROUND_THREADS) &&
+           thread->rule.run != ISO_RUN_REFUSE && thread->tid != thread->process->pid;
 }
 
-bool iso_thread_call(struct iso_thread *thread, const struct iso_registers *registers) {
+static enum iso_outcome outcome(struct iso_thread *thread) {
+    iso_conclude_finding(thread);
+    if (thread->is_stopped)
+        return ISO_HALTED;
+    return thread->is_abandoned ? ISO_ABANDONED : ISO_GOES_ON;
+}
+
+enum iso_outcome iso_thread_call(struct iso_thread *thread, const struct iso_registers *registers) {
     struct iso_variant *variant = iso_variant(thread);
     struct iso_call *call = &thread->call;
     call->abi = variant->abi;
@@ -61,36 +67,27 @@ bool iso_thread_call(struct iso_thread *thread, const struct iso_registers *regi
     __builtin_memcpy(thread->subjects, call->values, sizeof call->values);
     iso_classify_paths(thread, thread->subjects);
     iso_pick_rule(thread);
-    if (thread->rule.run == ISO_RUN_LOCAL) {
+    if (thread->rule.run == ISO_RUN_LOCAL || is_background_call(thread)) {
         iso_run_local(thread);
-        return goes_on(thread);
+        return outcome(thread);
     }
 
     if (variant->index == ISO_LEADER)
         classify_descriptors(thread);
     thread->sequence++;
-    thread->lockstep_calls += thread->rule.tier == ISO_TIER_HIGH;
-    thread->async_calls += thread->rule.tier == ISO_TIER_MODERATE;
+    variant->lockstep_calls += thread->rule.tier == ISO_TIER_HIGH;
+    variant->async_calls += thread->rule.tier == ISO_TIER_MODERATE;
     iso_record_start(iso_current(thread), call->form->operation, call->values);
     if (call->form->operation == ISO_OP_UNKNOWN)
         iso_current(thread)->syscall = call->syscall;
     (variant->index == ISO_LEADER ? iso_lead_call : iso_follow_call)(thread);
-    return goes_on(thread);
+    return outcome(thread);
 }
 
-bool iso_thread_end(struct iso_thread *thread, struct iso_end end) {
-    struct iso_variant *variant = iso_variant(thread);
-    thread->has_ended = true;
-    thread->end = end;
-    if (end.by_signal)
-        thread->end.code = (int32_t)iso_to_canonical(&(struct iso_call){.abi = variant->abi},
-                                                     ISO_SET_SIGNAL, (uint64_t)end.code);
-    if (thread->is_stopped) // it died in the middle of a frame
-        iso_diverge(thread, variant->index == ISO_LEADER, "one variant ended alone");
-    else
-        (variant->index == ISO_LEADER ? iso_lead_end : iso_follow_end)(thread);
-    iso_conclude_finding(thread);
-    return !thread->is_stopped;
+bool iso_exits(struct iso_thread *thread) {
+    thread->is_exiting =
+        iso_operation(thread)->result.kind == ISO_KIND_NEVER && thread->rule.run == ISO_RUN_ALL;
+    return thread->is_exiting;
 }
 
 int64_t iso_native_error(struct iso_thread *thread, int canonical) {
@@ -139,8 +136,8 @@ bool iso_execute(struct iso_thread *thread, uint64_t *words) {
     if (!iso_backend(thread)->execute(thread->task, call->in_memory ? NULL : words, &returned))
         return false;
     iso_collect_result(call, returned);
-    if (operation->result.kind == ISO_KIND_PID && call->result == process->pid)
-        call->result = call->native_result = process->leader_pid;
+    if (operation->result.kind == ISO_KIND_PID && call->result == thread->tid)
+        call->result = call->native_result = (int32_t)thread->id;
     return true;
 }
 
@@ -163,7 +160,13 @@ void iso_visit_fields(struct iso_thread *thread, const struct iso_item *item,
     }
 }
 
+void iso_variant_free(struct iso_variant *variant) {
+    for (size_t i = 0; i < ISO_COUNT(variant->temporary_names); i++)
+        iso_table_free(&variant->temporary_names[i], variant->backend);
+}
+
 void iso_process_free(struct iso_process *process) {
     iso_descriptors_free(&process->descriptors, process->variant->backend);
+    iso_table_free(&process->signal_values, process->variant->backend);
     iso_table_free(&process->cookies, process->variant->backend);
 }

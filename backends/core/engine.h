@@ -5,15 +5,19 @@
 //
 //   engine.c   classifies a call and picks its rule     local.c    runs the unmatched ones
 //   lead.c     the leader's side                        follow.c   a follower's side
+//   match.c    compares two calls                       finding.c  says how they differ
+//   benign.h   differences that a rule declares         hooks.h    clone, exec and their kin
 //   refusals.c calls that nobody runs                   policy.c   reads the policy table
-//   wire.c     frames, and waiting for them             finding.c  says how two calls differ
 //   results.c  what a result changes in the tables      aliases.c  cookies, directory positions
+//   order.h    the order of calls across threads        ends.c     how threads end
+//   wire.c     frames, and waiting for them             signals.c  signals on the wire
 #ifndef ISOCALL_ENGINE_H
 #define ISOCALL_ENGINE_H
 
 #include "backend.h"
 #include "descriptors.h"
 #include "link.h"
+#include "order.h"
 #include "policy.h"
 #include "record.h"
 
@@ -29,7 +33,8 @@ enum {
 // How a variant ended.
 struct iso_end {
     bool by_signal;
-    int32_t code; // the exit status, or the signal
+    bool was_delivered; // that signal, to this very thread
+    int32_t code;       // the exit status, or the signal
 };
 
 struct iso_side {
@@ -40,7 +45,10 @@ struct iso_side {
 // A divergence as one monitor saw it. It is plain text, so it can cross a network as it is.
 struct iso_finding {
     uint64_t sequence;
-    unsigned peer; // the variant on the other side
+    uint32_t thread;  // its id
+    int32_t pid;      // the leader's
+    bool has_threads; // so a race may be the cause
+    unsigned peer;    // the variant on the other side
     char call[ISO_NAME_SIZE];
     char argument[ISO_NAME_SIZE]; // empty if the calls differ as a whole
     char field[ISO_NAME_SIZE];    // within a struct
@@ -70,6 +78,14 @@ struct iso_variant {
     bool has_narrow_variant; // some variant of the run has 32-bit words
     // Called with each matched call of the leader once it is over. May be NULL.
     void (*trace)(struct iso_task *, const struct iso_record *);
+
+    // For the backend to read.
+    uint64_t lockstep_calls, async_calls;
+
+    // The engine's own.
+    bool has_sent_kill;
+    struct iso_order order;
+    struct iso_table temporary_names[2]; // the leader's, by this variant's; the second is older
     size_t logged_count;
     struct iso_logged logged[ISO_MAX_LOGGED];
 };
@@ -78,8 +94,11 @@ struct iso_process {
     struct iso_variant *variant;
     int32_t pid, leader_pid; // the program sees only the leader's
     struct iso_descriptors descriptors;
-    struct iso_table cookies;     // by their tokens
-    const char *unloaded_program; // private until the loader has opened it
+    struct iso_table cookies;       // by their tokens
+    struct iso_table signal_values; // by the leader's
+    const char *unloaded_program;   // private until the loader has opened it
+    bool is_child, has_threads;     // the second stays true once it has had more than one
+    bool is_terminated;             // by the monitor, since the leader's twin was killed
 };
 
 enum iso_frame_kind {
@@ -87,8 +106,10 @@ enum iso_frame_kind {
     ISO_FRAME_ITEM,
     ISO_FRAME_RESULT,
     ISO_FRAME_END,
+    ISO_FRAME_PLAN,
     ISO_FRAME_ACK,
-    ISO_FRAME_FIT,
+    ISO_FRAME_ANSWER,
+    ISO_FRAME_SIGNAL,
 };
 
 struct iso_frame {
@@ -105,17 +126,17 @@ struct iso_thread {
     struct iso_process *process;
     struct iso_task *task;
     struct iso_memory *memory;
-    uint32_t id;                              // the same in every variant
+    uint32_t id; // the leader's tid, in every variant
+    int32_t tid;
     struct iso_link *links[ISO_MAX_VARIANTS]; // by the variant at the other end
 
     // For the backend to read once the thread has stopped.
     uint64_t sequence; // matched calls reached so far
-    uint64_t lockstep_calls, async_calls;
     bool has_finding;
     struct iso_finding finding;
 
     // The engine's own.
-    bool is_stopped, has_lost_link;
+    bool is_stopped, is_abandoned, is_exiting;
     bool has_open_call; // a follower is between reaching a call and returning from it
     bool has_ended;
     struct iso_end end;
@@ -124,6 +145,13 @@ struct iso_thread {
         struct iso_aliases functions;
         struct iso_thread *thread;
     } aliases;
+    uint64_t ticket;     // of the leader's call, until it has passed
+    uint64_t sent_bytes; // of the leader's inputs
+    uint64_t familiar_capacities[8];
+    unsigned familiar_count;
+    uint64_t uneven_sources; // a bit for each descriptor, modulo 64, whose capacities have differed
+    const struct iso_abi *leader_abi;
+    bool is_message; // the call moves a struct that its rule describes
     uint64_t subjects[ISO_SUBJECTS];
     struct iso_rule rule;
     const char *objection; // why the call's inputs make it fail with call.refusal
@@ -131,6 +159,7 @@ struct iso_thread {
     struct {
         int argument; // negative if the call has none
         int error;
+        bool is_program;
         char text[ISO_PATH_MAX];
     } private_path;
     struct iso_frame frame;
@@ -140,12 +169,26 @@ struct iso_thread {
     uint64_t theirs_sequence;
 };
 
-// Sees a call through to its end. After false, the thread must make no further progress.
-bool iso_thread_call(struct iso_thread *thread, const struct iso_registers *registers);
+enum iso_outcome {
+    ISO_GOES_ON,   // the task runs again, or has died
+    ISO_ABANDONED, // it stays where it is until it dies with its process, as its twin has
+    ISO_HALTED,    // the run is stopping, and it must make no further progress
+};
 
-// Reports the thread's end. True if the variants that this one answers to ended alike.
-bool iso_thread_end(struct iso_thread *thread, struct iso_end end);
+// Sees a call through to its end.
+enum iso_outcome iso_thread_call(struct iso_thread *thread, const struct iso_registers *registers);
+
+// For a follower that is running its program: true if a signal is due between two calls.
+bool iso_thread_poll(struct iso_thread *thread);
+// With the task paused between two calls. The leader gives a signal, and a follower gets it. If
+// this returns true, the task must take it at once.
+bool iso_thread_signal(struct iso_thread *thread, struct iso_signal *signal);
+
+void iso_thread_end(struct iso_thread *thread, struct iso_end end);
+// An abandoned task has not died within the lag.
+void iso_thread_outlived(struct iso_thread *thread);
 
 void iso_process_free(struct iso_process *process);
+void iso_variant_free(struct iso_variant *variant);
 
 #endif

@@ -58,6 +58,9 @@ static void stop(struct iso_thread *thread, unsigned peer, const char *reason) {
     abort->raise(abort);
     thread->has_finding = true;
     thread->finding.sequence = thread->sequence;
+    thread->finding.thread = thread->id;
+    thread->finding.pid = thread->process->leader_pid;
+    thread->finding.has_threads = thread->process->has_threads;
     thread->finding.peer = peer;
     set_text(thread->finding.reason, sizeof thread->finding.reason, reason);
     set_text(thread->finding.call, sizeof thread->finding.call, call_name(thread));

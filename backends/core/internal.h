@@ -3,6 +3,7 @@
 #define ISOCALL_INTERNAL_H
 
 #include "engine.h"
+#include "marshal.h"
 #include "text.h"
 
 static inline struct iso_variant *iso_variant(const struct iso_thread *thread) {
@@ -29,7 +30,14 @@ static inline bool iso_is_descriptor(enum iso_kind kind) {
     return kind == ISO_KIND_FD || kind == ISO_KIND_CLOSED_FD;
 }
 
+// Whether the task is gone without the engine having been told yet.
+static inline bool iso_has_died(const struct iso_thread *thread) {
+    return !thread->has_ended && !iso_backend(thread)->is_alive(thread->task);
+}
+
 // engine.c
+// Whether the matched call is one that each variant runs and that does not return. Notes it if so.
+bool iso_exits(struct iso_thread *thread);
 void iso_pick_rule(struct iso_thread *thread);
 int64_t iso_native_error(struct iso_thread *thread, int canonical);
 // Finds the call's first argument of a kind.
@@ -48,6 +56,8 @@ void iso_visit_fields(struct iso_thread *thread, const struct iso_item *item,
 // results.c: these keep the tables and the record in step with a matched call.
 void iso_note_result(struct iso_thread *thread, bool has_run);
 void iso_note_closed(struct iso_thread *thread);
+// After a call that may have closed any descriptor.
+void iso_forget_closed(struct iso_thread *thread);
 void iso_note_output(struct iso_thread *thread, const struct iso_item *item);
 // Whether the variants must tell each other if the result fits. They all reach the same answer.
 bool iso_needs_verdict(const struct iso_thread *thread);
@@ -62,12 +72,26 @@ void iso_note_cookie(struct iso_thread *thread);
 // local.c
 void iso_classify_paths(struct iso_thread *thread, uint64_t *values);
 void iso_run_local(struct iso_thread *thread);
+// Points the leader's call at its root, if it looks for a program that only that has.
+void iso_find_program(struct iso_thread *thread, uint64_t *words);
 
 // lead.c and follow.c
 void iso_lead_call(struct iso_thread *thread);
-void iso_lead_end(struct iso_thread *thread);
 void iso_follow_call(struct iso_thread *thread);
-void iso_follow_end(struct iso_thread *thread);
+bool iso_acknowledge(struct iso_thread *thread, uint64_t capacity);
+
+// ends.c: with the leader's end as the frame at hand, in a follower that is still alive.
+void iso_take_leaders_end(struct iso_thread *thread);
+void iso_take_leaders_kill(struct iso_thread *thread);
+
+// order.c
+uint64_t iso_take_ticket(struct iso_thread *thread);
+void iso_pass_ticket(struct iso_thread *thread);
+// False if the thread has stopped or died instead.
+bool iso_await_tickets(struct iso_thread *thread, uint64_t last);
+
+// signals.c
+void iso_take_signal_under_mask(struct iso_thread *thread, const struct iso_signal *signal);
 
 // refusals.c
 #define ISO_REACHES_IN " reaches into a monitor or a variant"
@@ -85,6 +109,12 @@ struct iso_progress { // through a buffer that is being compared
     uint64_t offset;
     uint8_t before[ISO_CONTEXT]; // if the offset is not 0
 };
+
+// match.c: with the leader's call as the frame at hand.
+// `capacity` becomes how much this variant's call can take or give.
+bool iso_match(struct iso_thread *thread, uint64_t *capacity);
+void iso_diverge_on_call(struct iso_thread *thread, const char *reason);
+void iso_advance(struct iso_progress *progress, const struct iso_item *item);
 
 // finding.c: each of these stops the thread and the run.
 struct iso_finding *iso_diverge(struct iso_thread *thread, unsigned peer, const char *reason);

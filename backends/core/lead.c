@@ -1,28 +1,18 @@
 // The leader's side: announce a call, wait for the followers if it is lock-step, run it, and
 // send the result.
-#include "internal.h"
+#include "benign.h"
+#include "hooks.h"
 #include "wire.h"
+
+enum {
+    // Below this, programs do not size their buffers by the word.
+    LARGE_CAPACITY = 8192,
+};
 
 struct broadcast {
     struct iso_stream stream;
     struct iso_thread *thread;
 };
-
-static bool send_to_all(struct iso_thread *thread, enum iso_frame_kind kind,
-                        const struct iso_item *item) {
-    for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++) {
-        if (!iso_send(thread, peer, kind, item)) {
-            thread->is_stopped = true; // the followers have now been told different things
-            return false;
-        }
-    }
-    return true;
-}
-
-static void flush_all(struct iso_thread *thread) {
-    for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++)
-        iso_flush(thread, peer);
-}
 
 static enum iso_flow screen_input(struct iso_stream *stream, const struct iso_item *item) {
     struct iso_thread *thread = ((struct broadcast *)stream)->thread;
@@ -33,97 +23,133 @@ static enum iso_flow screen_input(struct iso_stream *stream, const struct iso_it
 
 static enum iso_flow broadcast_item(struct iso_stream *stream, const struct iso_item *item) {
     struct iso_thread *thread = ((struct broadcast *)stream)->thread;
-    if (thread->call.phase == ISO_COMPARING)
-        screen_input(stream, item);
-    else
+    // Memory that is gone because the variant died is no fault of its pointers.
+    if (item->is_fault && iso_has_died(thread))
+        return ISO_FLOW_STOP;
+    if (thread->call.phase == ISO_COMPARING) {
+        enum iso_flow flow = screen_input(stream, item);
+        if (iso_is_ignored(thread, item->argument))
+            return flow;
+        thread->sent_bytes += item->size;
+    } else {
         iso_note_output(thread, item);
-    return send_to_all(thread, ISO_FRAME_ITEM, item) ? ISO_FLOW_MORE : ISO_FLOW_STOP;
+    }
+    return iso_send_to_all(thread, ISO_FRAME_ITEM, item) ? ISO_FLOW_MORE : ISO_FLOW_STOP;
 }
 
-static bool announce(struct iso_thread *thread) {
+static uint64_t source_bit(const struct iso_thread *thread) {
+    return UINT64_C(1) << (thread->call.values[0] % 64);
+}
+
+// An asynchronous result could be too big for a follower, unless all have had this capacity before.
+static bool is_unfamiliar(const struct iso_thread *thread, uint64_t capacity) {
+    if (capacity == UINT64_MAX || !iso_variant(thread)->has_narrow_variant)
+        return false;
+    if (thread->uneven_sources & source_bit(thread))
+        return true;
+    for (size_t i = 0; i < ISO_COUNT(thread->familiar_capacities); i++)
+        if (thread->familiar_capacities[i] == capacity)
+            return false;
+    return capacity >= LARGE_CAPACITY;
+}
+
+static bool announce(struct iso_thread *thread, bool waits) {
     struct iso_call *call = &thread->call;
     struct iso_wire_call frame;
     frame.abi = call->abi->id;
+    frame.waits = waits;
     ISO_PUT(frame.number, call->number);
     ISO_PUT(frame.operation, call->form->operation);
     ISO_PUT(frame.rule, thread->rule.index);
+    ISO_PUT(frame.after,
+            thread->rule.tier == ISO_TIER_HIGH ? iso_variant(thread)->order.reached : 0);
+    ISO_PUT(frame.ticket, thread->rule.tier == ISO_TIER_MODERATE ? iso_take_ticket(thread) : 0);
+    frame.is_stream = iso_rule_has(thread, ISO_BENIGN_STREAM);
     for (size_t i = 0; i < iso_operation(thread)->count; i++) {
         ISO_PUT(frame.arguments[i].value, call->values[i]);
         frame.arguments[i].class = (uint8_t)(thread->subjects[ISO_MAX_ARGUMENTS + i] >> 32);
     }
     struct iso_item payload = {.size = iso_wire_call_size(call->form->operation),
                                .data = (const uint8_t *)&frame};
-    if (!send_to_all(thread, ISO_FRAME_CALL, &payload))
+    if (!iso_send_to_all(thread, ISO_FRAME_CALL, &payload))
         return false;
 
     bool is_compared = thread->rule.tier != ISO_TIER_NONE;
     struct broadcast broadcast = {.stream.put = is_compared ? broadcast_item : screen_input,
                                   .thread = thread};
+    enum iso_status status = ISO_OK;
+    thread->sent_bytes = 0;
     if (is_compared || iso_operation(thread)->needs_screening || iso_variant(thread)->trace)
-        iso_put_inputs(call, &broadcast.stream);
-    flush_all(thread);
-    return !thread->is_stopped;
-}
-
-// Returns the payload of a follower's answer to this call, or NULL.
-static const void *await_answer(struct iso_thread *thread, unsigned peer,
-                                enum iso_frame_kind kind) {
-    const struct iso_frame *frame = &thread->frame;
-    // An earlier one is for a call that the variant died in.
-    do {
-        if (!iso_receive(thread, peer, ISO_WAIT_LAG))
-            return NULL;
-    } while (frame->sequence < thread->sequence);
-    if (frame->kind == kind && frame->sequence == thread->sequence)
-        return frame->payload;
-    iso_reject_frame(thread, peer);
-    return NULL;
+        status = iso_put_inputs(call, &broadcast.stream);
+    iso_flush_all(thread);
+    return status == ISO_OK;
 }
 
 // Lowers `capacity` to the smallest that a follower has.
 static bool await_followers(struct iso_thread *thread, uint64_t *capacity) {
+    uint64_t own = *capacity;
+    bool is_equal = true;
     for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++) {
-        const struct iso_wire_ack *ack = await_answer(thread, peer, ISO_FRAME_ACK);
+        const struct iso_wire_ack *ack = iso_await_answer(thread, peer, ISO_FRAME_ACK);
         if (!ack)
             return false;
         *capacity = iso_min(*capacity, ISO_GET(ack->capacity));
+        is_equal = is_equal && ISO_GET(ack->capacity) == own;
     }
+    if (!is_equal && own != UINT64_MAX)
+        thread->uneven_sources |= source_bit(thread);
+    else if (is_unfamiliar(thread, own))
+        thread->familiar_capacities[thread->familiar_count++ %
+                                    ISO_COUNT(thread->familiar_capacities)] = own;
     return true;
 }
 
 // A result that does not fit one variant is the same error for all.
 static bool agree_on_fit(struct iso_thread *thread) {
-    struct iso_wire_fit verdict = {true};
+    struct iso_wire_answer verdict = {0};
     for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++) {
-        const struct iso_wire_fit *answer = await_answer(thread, peer, ISO_FRAME_FIT);
+        const struct iso_wire_answer *answer = iso_await_answer(thread, peer, ISO_FRAME_ANSWER);
         if (!answer)
             return false;
-        verdict.fits = verdict.fits && answer->fits;
+        if (ISO_GET(answer->error))
+            ISO_PUT(verdict.error, ISO_EOVERFLOW);
     }
-    if (!verdict.fits) {
-        iso_log_refusal(thread, ISO_EOVERFLOW, " does not fit a follower");
-        iso_replace_result(&thread->call, -ISO_EOVERFLOW);
+    if (ISO_GET(verdict.error)) {
+        iso_refuse(thread, ISO_EOVERFLOW, " does not fit a follower");
         iso_note_result(thread, false);
     }
-    bool is_sent = send_to_all(thread, ISO_FRAME_FIT, ISO_PAYLOAD(verdict));
-    flush_all(thread);
-    return is_sent;
+    return iso_tell_all(thread, ISO_FRAME_ANSWER, ISO_PAYLOAD(verdict));
 }
 
 // Leaves the result room in every follower, as far as their capacities are known.
-static void limit_capacity(struct iso_thread *thread, uint64_t *words, uint64_t smallest) {
+static bool limit_capacity(struct iso_thread *thread, uint64_t *words, uint64_t smallest) {
     unsigned argument = 0;
     if (!iso_find_argument(thread, ISO_KIND_CAPACITY, &argument))
-        return;
+        return !iso_rule_has(thread, ISO_BENIGN_STREAM) ||
+               iso_shorten_stream(thread, words, smallest);
     if (thread->call.form->growth && smallest <= INT32_MAX)
         smallest = (uint32_t)smallest / thread->call.form->growth;
     if (smallest < thread->call.natives[argument])
         iso_set_argument(thread, words, argument, smallest);
+    return true;
 }
 
-static bool run(struct iso_thread *thread, uint64_t *words) {
+// Gives the call its result, or refuses it. False if the thread has ended or stopped instead.
+static bool run(struct iso_thread *thread, uint64_t capacity) {
     struct iso_call *call = &thread->call;
-    if (!iso_execute(thread, words))
+    uint64_t words[ISO_MAX_WORDS];
+    __builtin_memcpy(words, call->words, sizeof words);
+    int refusal = iso_refusal(thread);
+    if (!refusal &&
+        !(limit_capacity(thread, words, capacity) && iso_resolve_aliases(thread, words)))
+        refusal = ISO_EFAULT;
+    if (refusal) {
+        iso_refuse(thread, refusal, NULL);
+        return true;
+    }
+    iso_find_program(thread, words);
+    const struct iso_hooks *hooks = iso_hooks_of(thread);
+    if (!(hooks->lead ? hooks->lead : iso_execute)(thread, words))
         return false;
     iso_alias_result(thread);
     if (iso_operation(thread)->result.kind == ISO_KIND_NEW_FD && !iso_is_error(call->result) &&
@@ -138,20 +164,20 @@ static bool send_result(struct iso_thread *thread, bool has_run, const struct is
     struct iso_call *call = &thread->call;
     struct iso_wire_result frame = {.has_run = has_run};
     // An address is the leader's secret, and no use to a follower, which runs the call itself.
-    bool is_shared = thread->rule.run == ISO_RUN_LEADER || iso_is_error(call->result);
-    ISO_PUT(frame.result, is_shared ? (uint64_t)call->result : 0);
-    ISO_PUT(frame.signal, iso_to_canonical(call, ISO_SET_SIGNAL, (uint64_t)signal->number));
-    ISO_PUT(frame.signal_code, (uint64_t)signal->code);
-    ISO_PUT(frame.sender, (uint64_t)signal->sender);
-    ISO_PUT(frame.sender_uid, (uint64_t)signal->sender_uid);
-    if (!send_to_all(thread, ISO_FRAME_RESULT, ISO_PAYLOAD(frame)))
+    bool is_secret =
+        iso_operation(thread)->result.kind == ISO_KIND_ADDRESS && !iso_is_error(call->result);
+    ISO_PUT(frame.result, is_secret ? 0 : (uint64_t)call->result);
+    bool is_ordered = thread->process->has_threads && thread->rule.shares_state;
+    ISO_PUT(frame.after, is_ordered ? iso_variant(thread)->order.reached : 0);
+    iso_pack_signal(thread, &frame.signal, signal);
+    if (!iso_send_to_all(thread, ISO_FRAME_RESULT, ISO_PAYLOAD(frame)))
         return false;
 
     struct broadcast broadcast = {.stream.put = broadcast_item, .thread = thread};
-    if (has_run && thread->rule.run == ISO_RUN_LEADER)
-        iso_put_outputs(call, &broadcast.stream);
-    flush_all(thread);
-    return !thread->is_stopped;
+    bool is_sent = !has_run || thread->rule.run != ISO_RUN_LEADER ||
+                   iso_put_outputs(call, &broadcast.stream) != ISO_STOPPED;
+    iso_flush_all(thread);
+    return is_sent && !thread->is_stopped;
 }
 
 static void trace(struct iso_thread *thread) {
@@ -163,40 +189,26 @@ void iso_lead_call(struct iso_thread *thread) {
     struct iso_call *call = &thread->call;
     unsigned argument = 0;
     uint64_t capacity = iso_own_capacity(thread, &argument);
-    if (!announce(thread) ||
-        (thread->rule.tier == ISO_TIER_HIGH && !await_followers(thread, &capacity)))
+    bool waits = thread->rule.tier == ISO_TIER_HIGH || is_unfamiliar(thread, capacity);
+    if (!announce(thread, waits) || (waits && !await_followers(thread, &capacity)))
         return;
-    uint64_t words[ISO_MAX_WORDS];
-    __builtin_memcpy(words, call->words, sizeof words);
-    limit_capacity(thread, words, capacity);
-
-    int refusal = iso_refusal(thread);
-    if (!refusal && !iso_resolve_aliases(thread, words))
-        refusal = ISO_EFAULT;
-    if (refusal) {
-        iso_replace_result(call, -refusal);
-    } else if (!run(thread, words)) {
+    if (iso_exits(thread)) {
+        trace(thread);
+        iso_backend(thread)->release(thread->task);
+        return;
+    }
+    if (!run(thread, capacity)) {
         trace(thread);
         return;
     }
+    bool has_run = !call->refusal;
     struct iso_signal signal = {0};
-    if (!refusal)
+    if (has_run)
         signal = iso_backend(thread)->pending_signal(thread->task);
-    iso_note_result(thread, !refusal);
-    bool goes_on = send_result(thread, !refusal, &signal) &&
+    iso_note_result(thread, has_run);
+    bool goes_on = send_result(thread, has_run, &signal) &&
                    (!iso_needs_verdict(thread) || agree_on_fit(thread));
     trace(thread);
     if (goes_on)
         iso_backend(thread)->finish(thread->task, call->native_result, &signal);
-}
-
-void iso_lead_end(struct iso_thread *thread) {
-    struct iso_wire_end frame = {.by_signal = thread->end.by_signal};
-    ISO_PUT(frame.code, (uint64_t)thread->end.code);
-    thread->sequence++;
-    uint64_t unused = 0;
-    if (!send_to_all(thread, ISO_FRAME_END, ISO_PAYLOAD(frame)))
-        return;
-    flush_all(thread);
-    await_followers(thread, &unused);
 }

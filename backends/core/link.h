@@ -14,6 +14,7 @@ struct iso_link {
     ptrdiff_t (*send)(struct iso_link *, const void *data, size_t size, unsigned wait_ms);
     ptrdiff_t (*receive)(struct iso_link *, void *data, size_t size, unsigned wait_ms);
     void (*flush)(struct iso_link *); // until then, the peer need not see what was sent
+    bool (*has_data)(struct iso_link *);
 };
 
 enum {

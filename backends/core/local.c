@@ -15,9 +15,11 @@ static bool find_private(struct iso_thread *thread, char *path) {
     iso_path_normalize(path);
     iso_path_strip(path, variant->root); // as $ORIGIN yields it
     struct iso_private_path listed;
-    return iso_path_find(variant->policy, path, &listed) && (listed.opens || !opens) &&
-           variant->backend->find_private(thread->task, listed.from_root, path,
-                                          &thread->private_path.error);
+    if (!iso_path_find(variant->policy, path, &listed) || (opens && !listed.opens))
+        return false;
+    thread->private_path.is_program = listed.is_program;
+    return !listed.is_program && variant->backend->find_private(thread->task, listed.from_root,
+                                                                path, &thread->private_path.error);
 }
 
 void iso_classify_paths(struct iso_thread *thread, uint64_t *values) {
@@ -26,6 +28,7 @@ void iso_classify_paths(struct iso_thread *thread, uint64_t *values) {
     char *path = thread->private_path.text;
     thread->private_path.argument = -1;
     thread->private_path.error = 0;
+    thread->private_path.is_program = false;
     for (unsigned i = 0; i < operation->count && thread->private_path.argument < 0; i++) {
         if (operation->arguments[i].kind != ISO_KIND_PATH || values[i] == 0 ||
             !iso_policy_asks_class(iso_variant(thread)->policy, call->form->operation, i))
@@ -38,10 +41,12 @@ void iso_classify_paths(struct iso_thread *thread, uint64_t *values) {
             continue;
         if (length == 0) {
             values[i] = ISO_CLASS_EMPTY;
-        } else if (find_private(thread, path)) {
-            values[i] = ISO_CLASS_PRIVATE;
-            thread->private_path.argument = (int)i;
+            continue;
         }
+        if (find_private(thread, path))
+            values[i] = ISO_CLASS_PRIVATE;
+        if (values[i] == ISO_CLASS_PRIVATE || thread->private_path.is_program)
+            thread->private_path.argument = (int)i;
     }
 }
 
@@ -56,6 +61,12 @@ static int64_t redirect_path(struct iso_thread *thread, uint64_t *words) {
     bool is_set = address &&
                   iso_set_argument(thread, words, (unsigned)thread->private_path.argument, address);
     return is_set ? 0 : iso_native_error(thread, ISO_ENOMEM);
+}
+
+void iso_find_program(struct iso_thread *thread, uint64_t *words) {
+    if (thread->private_path.is_program &&
+        iso_backend(thread)->find_program(thread->task, thread->private_path.text))
+        redirect_path(thread, words);
 }
 
 static int64_t adopt_descriptor(struct iso_thread *thread, int descriptor) {

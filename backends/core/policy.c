@@ -13,8 +13,8 @@ struct range {
 };
 
 struct rule {
-    struct range tests;
-    uint8_t error[2], tier, run, hook;
+    struct range tests, benign;
+    uint8_t error[2], tier, run, hook, shares_state;
 };
 
 // Tests joined by `or_next` form a clause, which holds if one matches, or with `negate` if none.
@@ -22,9 +22,13 @@ struct test {
     uint8_t subject, negate, or_next, mask[8], value[8];
 };
 
+struct benign {
+    uint8_t kind, size, data[126];
+};
+
 struct path {
-    uint8_t from_root, opens;
-    char pattern[126];
+    uint8_t from_root, opens, is_program;
+    char pattern[125];
 };
 
 struct instruction {
@@ -35,6 +39,7 @@ static const size_t row_sizes[ISO_SECTION_COUNT] = {
     [ISO_SECTION_OPERATIONS] = sizeof(struct range),
     [ISO_SECTION_RULES] = sizeof(struct rule),
     [ISO_SECTION_TESTS] = sizeof(struct test),
+    [ISO_SECTION_BENIGN] = sizeof(struct benign),
     [ISO_SECTION_PATHS] = sizeof(struct path),
     [ISO_SECTION_FILTERS] = sizeof(struct range),
     [ISO_SECTION_INSTRUCTIONS] = sizeof(struct instruction),
@@ -52,6 +57,15 @@ static uint64_t end(const struct range *range) {
     return ISO_GET(range->first) + ISO_GET(range->count);
 }
 
+static bool is_valid_benign(const struct benign *benign) {
+    if (benign->kind >= ISO_BENIGN_COUNT || benign->size > sizeof benign->data)
+        return false;
+    for (size_t i = 0; benign->kind == ISO_BENIGN_MESSAGE && i < benign->size; i++)
+        if (benign->data[i] > sizeof(uint64_t))
+            return false;
+    return benign->kind != ISO_BENIGN_ARGUMENT || benign->data[0] < ISO_MAX_ARGUMENTS;
+}
+
 static bool is_valid_row(const struct iso_policy *policy, enum iso_section section,
                          const void *data) {
     const struct range *range = data;
@@ -64,12 +78,14 @@ static bool is_valid_row(const struct iso_policy *policy, enum iso_section secti
         return first(&rule->tests) == end(&rule->tests); // the last rule always matches
     case ISO_SECTION_RULES:
         return end(&rule->tests) <= policy->counts[ISO_SECTION_TESTS] &&
+               end(&rule->benign) <= policy->counts[ISO_SECTION_BENIGN] &&
                rule->tier <= ISO_TIER_HIGH && rule->run <= ISO_RUN_REFUSE &&
                rule->hook < ISO_HOOK_COUNT &&
-               ((rule->run != ISO_RUN_REFUSE && iso_has_hook(rule->hook)) ||
-                iso_is_error(-(int64_t)ISO_GET(rule->error)));
+               (rule->run != ISO_RUN_REFUSE || iso_is_error(-(int64_t)ISO_GET(rule->error)));
     case ISO_SECTION_TESTS:
         return ((const struct test *)data)->subject < ISO_SUBJECTS;
+    case ISO_SECTION_BENIGN:
+        return is_valid_benign(data);
     case ISO_SECTION_PATHS:
         return ((const char *)data)[sizeof(struct path) - 1] == '\0';
     case ISO_SECTION_FILTERS:
@@ -125,13 +141,32 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
     while (!holds(policy, row(policy, ISO_SECTION_RULES, index), subjects))
         index++;
     const struct rule *rule = row(policy, ISO_SECTION_RULES, index);
-    return (struct iso_rule){
+    struct iso_rule found = {
         .index = (uint32_t)index,
         .tier = rule->tier,
         .run = rule->run,
         .hook = rule->hook,
         .error = (int)ISO_GET(rule->error),
+        .shares_state = rule->shares_state,
     };
+    struct iso_benign benign;
+    for (size_t i = 0; iso_policy_benign(policy, &found, i, &benign); i++) {
+        found.benign_kinds |= 1U << benign.kind;
+        if (benign.kind == ISO_BENIGN_ARGUMENT)
+            found.ignored_arguments |= 1U << benign.data[0];
+    }
+    return found;
+}
+
+bool iso_policy_benign(const struct iso_policy *policy, const struct iso_rule *rule, size_t index,
+                       struct iso_benign *benign) {
+    const struct range *range =
+        &((const struct rule *)row(policy, ISO_SECTION_RULES, rule->index))->benign;
+    if (index >= ISO_GET(range->count))
+        return false;
+    const struct benign *found = row(policy, ISO_SECTION_BENIGN, first(range) + index);
+    *benign = (struct iso_benign){found->kind, found->size, found->data};
+    return true;
 }
 
 bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned subject) {
@@ -152,7 +187,8 @@ bool iso_policy_private_path(const struct iso_policy *policy, size_t index,
     if (index >= policy->counts[ISO_SECTION_PATHS])
         return false;
     const struct path *found = row(policy, ISO_SECTION_PATHS, index);
-    *path = (struct iso_private_path){found->from_root, found->opens, found->pattern};
+    *path = (struct iso_private_path){found->from_root, found->opens, found->is_program,
+                                      found->pattern};
     return true;
 }
 

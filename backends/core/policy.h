@@ -19,8 +19,7 @@ enum iso_run {
 
 enum iso_hook {
     ISO_HOOK_NONE,
-    ISO_HOOK_SIGNAL, // it may kill the caller
-    // The engine has none of these yet, and refuses the calls that need one.
+    ISO_HOOK_SIGNAL,
     ISO_HOOK_SIGNAL_VALUE,
     ISO_HOOK_CLONE,
     ISO_HOOK_EXEC,
@@ -29,9 +28,21 @@ enum iso_hook {
     ISO_HOOK_COUNT,
 };
 
-static inline bool iso_has_hook(enum iso_hook hook) {
-    return hook <= ISO_HOOK_SIGNAL;
-}
+enum iso_benign_kind {
+    ISO_BENIGN_ARGUMENT, // its index
+    ISO_BENIGN_TEXTS,    // two of equal length
+    ISO_BENIGN_MESSAGE,  // the size of each field, or 0 for a word
+    ISO_BENIGN_STREAM,
+    ISO_BENIGN_TEMPORARY_NAME, // a template
+    ISO_BENIGN_BACKGROUND_THREADS,
+    ISO_BENIGN_COUNT,
+};
+
+struct iso_benign {
+    enum iso_benign_kind kind;
+    size_t size;
+    const uint8_t *data;
+};
 
 enum {
     // What rules test: each argument's value, then the class of each that is a shared descriptor.
@@ -44,11 +55,14 @@ struct iso_rule {
     enum iso_run run;
     enum iso_hook hook;
     int error;
+    bool shares_state;                        // with other threads, so its order matters
+    uint32_t benign_kinds, ignored_arguments; // a bit for each
 };
 
 struct iso_private_path {
-    bool from_root; // else from the machine
-    bool opens;     // else it may only be looked up
+    bool from_root;  // else from the machine
+    bool opens;      // else it may only be looked up
+    bool is_program; // it is not private, but exec takes it from the variant's root
     const char *pattern;
 };
 
@@ -56,6 +70,7 @@ enum iso_section {
     ISO_SECTION_OPERATIONS,
     ISO_SECTION_RULES,
     ISO_SECTION_TESTS,
+    ISO_SECTION_BENIGN,
     ISO_SECTION_PATHS,
     ISO_SECTION_FILTERS,
     ISO_SECTION_INSTRUCTIONS,
@@ -76,6 +91,8 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
 bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned subject);
 
 // These return false past the last one.
+bool iso_policy_benign(const struct iso_policy *policy, const struct iso_rule *rule, size_t index,
+                       struct iso_benign *benign);
 bool iso_policy_private_path(const struct iso_policy *policy, size_t index,
                              struct iso_private_path *path);
 bool iso_policy_instruction(const struct iso_policy *policy, enum iso_abi_id abi, size_t index,

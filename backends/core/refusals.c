@@ -80,7 +80,11 @@ void iso_screen_item(struct iso_thread *thread, const struct iso_item *item) {
 // A negative clock id holds a complemented number above three bits for its type: the pid whose
 // processor time it is, or the descriptor of a clock device.
 static void screen_clock(struct iso_thread *thread, int32_t clock) {
-    enum { TYPE_BITS = 3, TYPE_MASK = 7, DEVICE = 3 };
+    enum {
+        TYPE_BITS = 3,
+        TYPE_MASK = 7,
+        DEVICE = 3
+    };
     if (clock < 0)
         screen_number(thread, (clock & TYPE_MASK) == DEVICE ? ISO_KIND_FD : ISO_KIND_PID,
                       ~clock >> TYPE_BITS);
@@ -104,8 +108,6 @@ int iso_refusal(struct iso_thread *thread) {
     const struct iso_call *call = &thread->call;
     if (thread->rule.run == ISO_RUN_REFUSE)
         object(thread, thread->rule.error, " is refused by the policy");
-    if (!iso_has_hook(thread->rule.hook))
-        object(thread, thread->rule.error, " needs a hook that this monitor lacks");
     screen_values(thread);
     // A bad pointer is the program's own business, as it is natively.
     if (call->refusal && call->refusal != ISO_EFAULT)

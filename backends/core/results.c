@@ -23,8 +23,7 @@ void iso_note_closed(struct iso_thread *thread) {
     }
 }
 
-// A call that takes a range of descriptors may have closed any that are open in this variant.
-static void forget_closed_range(struct iso_thread *thread) {
+void iso_forget_closed(struct iso_thread *thread) {
     struct iso_descriptors *table = &thread->process->descriptors;
     bool is_leader = iso_variant(thread)->index == ISO_LEADER;
     for (int number = 0; (size_t)number < table->count; number++) {
@@ -46,7 +45,7 @@ void iso_note_result(struct iso_thread *thread, bool has_run) {
         if (kind == ISO_KIND_NEW_FD)
             note_shared(thread, result);
         if (iso_find_argument(thread, ISO_KIND_FD_BOUND, &argument))
-            forget_closed_range(thread);
+            iso_forget_closed(thread);
         iso_note_cookie(thread);
     }
 

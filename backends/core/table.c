@@ -48,6 +48,17 @@ bool iso_table_set(struct iso_table *table, const struct iso_backend *backend, u
     return true;
 }
 
+bool iso_table_copy(struct iso_table *copy, const struct iso_table *table,
+                    const struct iso_backend *backend) {
+    size_t size = table->capacity * sizeof(struct iso_pair);
+    struct iso_pair *slots = size ? backend->resize(NULL, size) : NULL;
+    *copy = (struct iso_table){0};
+    if (slots)
+        *copy = (struct iso_table){__builtin_memcpy(slots, table->slots, size), table->capacity,
+                                   table->count};
+    return slots || !size;
+}
+
 void iso_table_free(struct iso_table *table, const struct iso_backend *backend) {
     backend->resize(table->slots, 0);
     *table = (struct iso_table){0};

@@ -17,6 +17,8 @@ struct iso_table {
 bool iso_table_get(const struct iso_table *table, uint64_t key, uint64_t *value);
 bool iso_table_set(struct iso_table *table, const struct iso_backend *backend, uint64_t key,
                    uint64_t value);
+bool iso_table_copy(struct iso_table *copy, const struct iso_table *table,
+                    const struct iso_backend *backend);
 void iso_table_free(struct iso_table *table, const struct iso_backend *backend);
 
 #endif

@@ -2,65 +2,68 @@
 
 #include "internal.h"
 
-enum {
-    // Waits are counted in slices rather than by a clock, so a suspended run has not lagged.
-    SLICE_MS = 100,
-};
-
 _Static_assert(ISO_CHUNK <= UINT16_MAX, "a frame's size has two bytes");
 
 static const size_t payload_sizes[] = {
     [ISO_FRAME_RESULT] = sizeof(struct iso_wire_result),
     [ISO_FRAME_END] = sizeof(struct iso_wire_end),
     [ISO_FRAME_ACK] = sizeof(struct iso_wire_ack),
-    [ISO_FRAME_FIT] = sizeof(struct iso_wire_fit),
+    [ISO_FRAME_ANSWER] = sizeof(struct iso_wire_answer),
+    [ISO_FRAME_SIGNAL] = sizeof(struct iso_wire_signal),
 };
 
-static void diverge_on_lag(struct iso_thread *thread, unsigned peer) {
+bool iso_has_lagged(struct iso_thread *thread, uint64_t *waited_ms) {
+    uint64_t lag_ms = iso_variant(thread)->lag_ms;
+    *waited_ms += iso_backend(thread)->is_suspended(thread->task) ? 0 : ISO_SLICE_MS;
+    return lag_ms != 0 && *waited_ms >= lag_ms;
+}
+
+static bool keeps_waiting(struct iso_thread *thread, unsigned peer, enum iso_patience patience,
+                          uint64_t *waited_ms) {
+    if (patience != ISO_WAIT_LAG || !iso_has_lagged(thread, waited_ms))
+        return patience != ISO_WAIT_BRIEFLY;
     struct iso_finding *finding = iso_diverge(thread, peer, "one variant fell too far behind");
     iso_side_did(&finding->other, "did not reach this call within --lag");
+    return false;
 }
 
-// Decides, after a slice in which nothing moved, whether to wait for another.
-static bool keeps_waiting(struct iso_thread *thread, unsigned peer, enum iso_patience patience,
-                          uint64_t waited_ms) {
-    uint64_t lag_ms = iso_variant(thread)->lag_ms;
-    if (patience == ISO_WAIT_BRIEFLY ||
-        (!thread->has_ended && !iso_backend(thread)->is_alive(thread->task)))
-        return false;
-    if (patience == ISO_WAIT_LAG && lag_ms != 0 && waited_ms >= lag_ms) {
-        diverge_on_lag(thread, peer);
-        return false;
+// A frame that has begun is always completed, even if the variant dies meanwhile.
+static bool send_all(struct iso_thread *thread, unsigned peer, const uint8_t *data, size_t size) {
+    struct iso_link *link = thread->links[peer];
+    uint64_t waited_ms = 0;
+    for (size_t done = 0; done < size && !thread->is_stopped;) {
+        ptrdiff_t moved = link->send(link, data + done, size - done, ISO_SLICE_MS);
+        // The next receive will tell. Until then, other followers still get the call, to judge it.
+        if (moved == ISO_LINK_CLOSED)
+            break;
+        waited_ms = moved ? 0 : waited_ms;
+        if (!moved)
+            keeps_waiting(thread, peer, ISO_WAIT_LAG, &waited_ms);
+        done += (size_t)moved;
     }
-    return true;
+    return !thread->is_stopped;
 }
 
-static bool move(struct iso_thread *thread, unsigned peer, const uint8_t *from, uint8_t *to,
-                 size_t size, enum iso_patience patience) {
+static bool receive_all(struct iso_thread *thread, unsigned peer, uint8_t *data, size_t size,
+                        enum iso_patience patience, bool has_begun) {
     struct iso_link *link = thread->links[peer];
     uint64_t waited_ms = 0;
     for (size_t done = 0; done < size;) {
-        ptrdiff_t moved = to ? link->receive(link, to + done, size - done, SLICE_MS)
-                             : link->send(link, from + done, size - done, SLICE_MS);
+        ptrdiff_t moved = link->receive(link, data + done, size - done, ISO_SLICE_MS);
         if (moved == ISO_LINK_CLOSED) {
-            // That follower has stopped the run. The others still get the call, to judge it.
-            if (!to && peer != ISO_LEADER)
-                return true;
-            thread->is_stopped = thread->has_lost_link = true;
+            thread->is_stopped = true;
             return false;
         }
         done += (size_t)moved;
-        waited_ms = moved ? 0 : waited_ms + SLICE_MS;
-        if (!moved && !keeps_waiting(thread, peer, patience, waited_ms)) {
-            thread->is_stopped |= done > 0; // half a frame cannot be taken back
+        if (!moved && ((!has_begun && done == 0 && iso_has_died(thread)) ||
+                       !keeps_waiting(thread, peer, patience, &waited_ms)))
             return false;
-        }
     }
     return true;
 }
 
-bool iso_send(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind,
-              const struct iso_item *item) {
+static bool send(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind,
+                 const struct iso_item *item) {
     struct iso_wire_header header = {.kind = (uint8_t)kind,
                                      .argument = item->argument,
                                      .is_last = item->is_last,
@@ -69,15 +72,35 @@ bool iso_send(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind
     ISO_PUT(header.size, item->size);
     ISO_PUT(header.thread, thread->id);
     ISO_PUT(header.sequence, thread->sequence);
-    if (thread->is_stopped ||
-        !move(thread, peer, (const uint8_t *)&header, NULL, sizeof header, ISO_WAIT_LAG))
-        return false;
-    thread->is_stopped = !move(thread, peer, item->data, NULL, item->size, ISO_WAIT_LAG);
+    return send_all(thread, peer, (const uint8_t *)&header, sizeof header) &&
+           send_all(thread, peer, item->data, item->size);
+}
+
+bool iso_send_to_all(struct iso_thread *thread, enum iso_frame_kind kind,
+                     const struct iso_item *item) {
+    for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++)
+        if (!send(thread, peer, kind, item))
+            return false;
     return !thread->is_stopped;
 }
 
-void iso_flush(struct iso_thread *thread, unsigned peer) {
-    thread->links[peer]->flush(thread->links[peer]);
+void iso_flush_all(struct iso_thread *thread) {
+    for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++)
+        thread->links[peer]->flush(thread->links[peer]);
+}
+
+bool iso_tell_all(struct iso_thread *thread, enum iso_frame_kind kind,
+                  const struct iso_item *item) {
+    bool is_sent = iso_send_to_all(thread, kind, item);
+    iso_flush_all(thread);
+    return is_sent;
+}
+
+bool iso_tell_leader(struct iso_thread *thread, enum iso_frame_kind kind,
+                     const struct iso_item *item) {
+    bool is_sent = send(thread, ISO_LEADER, kind, item);
+    thread->links[ISO_LEADER]->flush(thread->links[ISO_LEADER]);
+    return is_sent;
 }
 
 void iso_reject_frame(struct iso_thread *thread, unsigned peer) {
@@ -91,7 +114,7 @@ static bool is_well_formed(const struct iso_thread *thread, const struct iso_wir
     if (header->kind == ISO_FRAME_CALL) // its operation decides the rest
         return ISO_GET(header->size) >= offsetof(struct iso_wire_call, arguments) &&
                ISO_GET(header->size) <= sizeof(struct iso_wire_call);
-    if (header->kind != ISO_FRAME_ITEM)
+    if (header->kind != ISO_FRAME_ITEM && header->kind != ISO_FRAME_PLAN)
         return ISO_GET(header->size) == payload_sizes[header->kind];
     return header->argument < ISO_MAX_ARGUMENTS && ISO_GET(header->type) < ISO_TYPE_COUNT &&
            ISO_GET(header->size) <= ISO_CHUNK;
@@ -104,7 +127,7 @@ bool iso_receive(struct iso_thread *thread, unsigned peer, enum iso_patience pat
         return true;
     }
     struct iso_wire_header header;
-    if (!move(thread, peer, NULL, (uint8_t *)&header, sizeof header, patience))
+    if (!receive_all(thread, peer, (uint8_t *)&header, sizeof header, patience, false))
         return false;
     if (!is_well_formed(thread, &header)) {
         iso_reject_frame(thread, peer);
@@ -118,8 +141,39 @@ bool iso_receive(struct iso_thread *thread, unsigned peer, enum iso_patience pat
                                     .type = (uint16_t)ISO_GET(header.type),
                                     .size = (uint32_t)ISO_GET(header.size),
                                     .data = frame->payload};
-    if (move(thread, peer, NULL, frame->payload, frame->item.size, patience))
+    return receive_all(thread, peer, frame->payload, frame->item.size, patience, true);
+}
+
+bool iso_peek(struct iso_thread *thread) {
+    struct iso_link *link = thread->links[ISO_LEADER];
+    if (!thread->frame.is_held && !thread->is_stopped && link->has_data(link))
+        thread->frame.is_held = iso_receive(thread, ISO_LEADER, ISO_WAIT_FOREVER);
+    return thread->frame.is_held;
+}
+
+const void *iso_await_answer(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind) {
+    const struct iso_frame *frame = &thread->frame;
+    // An earlier one is for a call that the variant died in.
+    do {
+        if (!iso_receive(thread, peer, ISO_WAIT_LAG))
+            return NULL;
+    } while (frame->sequence < thread->sequence);
+    if (frame->kind == kind && frame->sequence == thread->sequence)
+        return frame->payload;
+    iso_reject_frame(thread, peer);
+    return NULL;
+}
+
+bool iso_is_expected(struct iso_thread *thread, enum iso_frame_kind kind) {
+    if (thread->frame.kind == kind && thread->frame.sequence == thread->sequence)
         return true;
-    thread->is_stopped = true;
+    if (thread->frame.kind == ISO_FRAME_END)
+        iso_take_leaders_end(thread);
+    else
+        iso_reject_frame(thread, ISO_LEADER);
     return false;
+}
+
+bool iso_expect(struct iso_thread *thread, enum iso_frame_kind kind, enum iso_patience patience) {
+    return iso_receive(thread, ISO_LEADER, patience) && iso_is_expected(thread, kind);
 }

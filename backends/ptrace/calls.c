@@ -1,6 +1,8 @@
 // Running, skipping and injecting calls in a stopped task.
 #include <errno.h>
 #include <string.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
 
 #include "task.h"
 
@@ -18,11 +20,45 @@ static bool step_to_entry(struct iso_task *task) {
     return task_resume(task, true) == STOP_SYSCALL;
 }
 
-static bool step_to_return(struct iso_task *task, struct arch_registers *registers) {
+static enum stop step_on(struct iso_task *task) {
     enum stop stop = task_resume(task, true);
-    if (stop == STOP_CALL)
-        stop = task_resume(task, true);
-    return stop == STOP_SYSCALL && arch_read(task->pid, registers);
+    return stop == STOP_CALL ? task_resume(task, true) : stop;
+}
+
+static bool step_to_return(struct iso_task *task, struct arch_registers *registers) {
+    return step_on(task) == STOP_SYSCALL && arch_read(task->pid, registers);
+}
+
+// A traced task is interrupted even by signals that it ignores. Returns whether this call was,
+// and then has it at its entry again.
+static bool repeat_after_eintr(struct iso_task *task) {
+    struct arch_registers registers = task->registers;
+    arch_call_again(&registers, task->call.number);
+    arch_write(task->pid, &registers);
+    task->was_interrupted = false;
+    if (!step_to_entry(task) || task->was_interrupted)
+        return true;
+    // The file itself said so.
+    arch_skip(&registers);
+    arch_write(task->pid, &registers);
+    task->are_registers_stale = true;
+    return !step_to_return(task, &registers);
+}
+
+static bool run_once(struct iso_task *task, uint64_t *returned) {
+    task_raise_held_signals(task);
+    task->is_executing = true;
+    enum stop stop = step_on(task);
+    task->is_executing = false;
+    if (stop == STOP_CLONE) {
+        unsigned long child = 0;
+        task->is_cloning = ptrace(PTRACE_GETEVENTMSG, task->pid, NULL, &child) == 0;
+        *returned = child;
+        return task->is_cloning;
+    }
+    task->has_returned = stop == STOP_SYSCALL && arch_read(task->pid, &task->registers);
+    *returned = arch_result(&task->registers);
+    return task->has_returned;
 }
 
 bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *returned) {
@@ -32,38 +68,44 @@ bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *return
         task->are_registers_stale = true;
     }
     // An interruption that the program would not notice is no concern of the other variants.
-    do {
-        task_raise_held_signals(task);
-        if (!step_to_return(task, &task->registers))
-            return false;
-        task->has_returned = true;
-        *returned = arch_result(&task->registers);
-        if (!is_restart(signed_result(task, &task->registers)) || task_pending_signal(task).number)
+    while (run_once(task, returned)) {
+        int64_t result = signed_result(task, &task->registers);
+        if (task->is_cloning || !iso_is_interruption(result) || task_pending_signal(task).number)
             return true;
-    } while (step_to_entry(task));
+        if (!is_restart(result) && !repeat_after_eintr(task))
+            return true;
+        if (is_restart(result) && !step_to_entry(task))
+            break;
+    }
     return false;
 }
 
-int task_inject(struct iso_task *task, enum iso_service service, int first, int second, int third) {
+int64_t task_inject(struct iso_task *task, uint32_t number, const uint64_t *words) {
     struct arch_registers registers = task->registers;
-    arch_call_again(&registers, task->abi->services[service]);
-    arch_set_words(&registers, task->abi,
-                   (uint64_t[ISO_MAX_WORDS]){(uint32_t)first, (uint32_t)second, (uint32_t)third});
+    (task->has_returned ? arch_call_again : arch_set_number)(&registers, number);
+    arch_set_words(&registers, task->abi, words);
     arch_write(task->pid, &registers);
-    task->are_registers_stale = true;
-    if (!step_to_entry(task) || !step_to_return(task, &registers))
+    if (task->has_returned && !step_to_entry(task))
         return -ESRCH;
-    return (int)signed_result(task, &registers);
+    task->has_returned = task->are_registers_stale = true;
+    enum stop stop = step_on(task);
+    if (stop == STOP_EXEC) // nothing of the old registers applies any more
+        return step_to_return(task, &task->registers) ? 0 : -ESRCH;
+    if (stop != STOP_SYSCALL || !arch_read(task->pid, &registers))
+        return -ESRCH;
+    return signed_result(task, &registers);
 }
 
 // Only the kernel can deliver a signal under one mask and then restore another.
 void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso_signal *signal) {
     task_expect_signal(task, signal);
-    struct arch_registers registers = task->registers;
-    arch_set_number(&registers, task->abi->services[ISO_SERVICE_RT_SIGSUSPEND]);
-    arch_set_words(&registers, task->abi, (uint64_t[ISO_MAX_WORDS]){mask, sizeof(uint64_t)});
-    arch_write(task->pid, &registers);
-    task->has_returned = task->are_registers_stale = step_to_return(task, &registers);
+    task_raise_expected_signals(task);
+    TASK_SERVICE(task, RT_SIGSUSPEND, mask, sizeof(uint64_t));
+}
+
+void task_reap_children(struct iso_task *task) {
+    while (TASK_SERVICE(task, WAIT4, UINT32_MAX, 0, WNOHANG | __WALL) > 0)
+        continue;
 }
 
 static void skip(struct iso_task *task, int64_t result) {
@@ -76,17 +118,28 @@ static void skip(struct iso_task *task, int64_t result) {
 }
 
 void task_finish(struct iso_task *task, int64_t result, const struct iso_signal *signal) {
+    // The leader's clone has the right result, and after a vfork its return is a long way off.
+    if (task->is_cloning && !task->is_leader)
+        task->has_returned = step_to_return(task, &task->registers);
     if (task->has_ended)
         return;
-    if (!task->has_returned)
+    if (!task->has_returned && !task->is_cloning)
         skip(task, result);
-    else if (iso_cut((uint64_t)result ^ arch_result(&task->registers), task->abi->word_size))
+    else if (task->has_returned &&
+             iso_cut((uint64_t)result ^ arch_result(&task->registers), task->abi->word_size))
         task->are_registers_stale = true;
     if (task->are_registers_stale) {
         arch_set_words(&task->registers, task->abi, task->call.words);
         arch_set_result(&task->registers, result);
         arch_write(task->pid, &task->registers);
     }
+    task_expect_signal(task, signal);
+    task_release(task);
+}
+
+void task_postpone(struct iso_task *task, const struct iso_signal *signal) {
+    arch_call_again(&task->registers, task->call.number);
+    arch_write(task->pid, &task->registers);
     task_expect_signal(task, signal);
     task_release(task);
 }

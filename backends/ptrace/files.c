@@ -10,10 +10,12 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "proc.h"
 #include "roots.h"
-#include "task.h"
+#include "run.h"
 
 enum {
+    PIDFD_MAGIC = 0x50494446, // since Linux 6.9, so older headers lack it
     PRIVATE_DESCRIPTORS = 64,
     // Programs index arrays by descriptor, and select(2) takes none above this.
     HIGHEST_PRIVATE_BASE = 1024 - PRIVATE_DESCRIPTORS,
@@ -35,7 +37,7 @@ bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH
     // What the run has written is on the leader's file system, and all variants must see that.
     if (must_be_shared(task, path))
         return false;
-    *error = root_resolve(from_root ? task->root : "/", path, path);
+    *error = root_resolve(from_root ? task->process->variant->program.root : "/", path, path);
     return *error || !must_be_shared(task, path);
 }
 
@@ -47,16 +49,15 @@ int task_private_base(struct iso_task *task) {
 }
 
 int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {
-    int moved = task_inject(task, ISO_SERVICE_FCNTL, descriptor, F_DUPFD_CLOEXEC, minimum);
-    task_inject(task, ISO_SERVICE_CLOSE, descriptor, 0, 0);
+    int moved =
+        (int)TASK_SERVICE(task, FCNTL, (uint64_t)descriptor, F_DUPFD_CLOEXEC, (uint64_t)minimum);
+    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
     return moved == -EINVAL ? -EMFILE : moved;
 }
 
 uint64_t task_descriptor_class(struct iso_task *task, int descriptor) {
-    char link[48];
-    snprintf(link, sizeof link, "/proc/%d/fd/%d", task->pid, descriptor);
     struct stat status;
-    if (stat(link, &status) != 0)
+    if (stat(proc_descriptor(task->pid, descriptor).text, &status) != 0)
         return errno == ENOENT ? 0 : ISO_CLASS_OTHER;
     switch (status.st_mode & S_IFMT) {
     case S_IFREG:
@@ -75,15 +76,6 @@ uint64_t task_descriptor_class(struct iso_task *task, int descriptor) {
     }
 }
 
-bool task_is_off_limits(struct iso_task *task, int pid) {
-    for (unsigned i = 0; i < task->run->count; i++)
-        if (task->run->pids[i] == pid)
-            return pid != task->pid;
-    char thread[48];
-    snprintf(thread, sizeof thread, "/proc/self/task/%d", pid);
-    return access(thread, F_OK) == 0;
-}
-
 // In /proc, the first component that is a number names the process.
 static long owner_of(const char *path) {
     for (size_t i = 0; path[i]; i++) {
@@ -96,22 +88,30 @@ static long owner_of(const char *path) {
 }
 
 static bool is_side_door(struct iso_task *task, int descriptor) {
-    char link[48], target[PATH_MAX] = "";
-    snprintf(link, sizeof link, "/proc/%d/fd/%d", task->pid, descriptor);
+    struct proc_path path = proc_descriptor(task->pid, descriptor);
+    const char *link = path.text;
+    char target[PATH_MAX] = "";
     struct statfs file_system;
-    if (statfs(link, &file_system) != 0 || file_system.f_type != PROC_SUPER_MAGIC)
+    if (statfs(link, &file_system) != 0)
+        return false;
+    if (file_system.f_type == PIDFD_MAGIC || file_system.f_type == ANON_INODE_FS_MAGIC) {
+        pid_t target_pid = proc_pidfd_target(task->pid, descriptor);
+        return target_pid > 0 && task_is_off_limits(task, target_pid);
+    }
+    if (file_system.f_type != PROC_SUPER_MAGIC)
         return false;
     struct stat access_mode; // of the link, whose permissions are those of the descriptor
     if (readlink(link, target, sizeof target - 1) < 0 || lstat(link, &access_mode) != 0)
         return true;
     const char *name = strrchr(target, '/');
     bool writes_memory = name && !strcmp(name, "/mem") && (access_mode.st_mode & S_IWUSR);
-    return writes_memory || task_is_off_limits(task, (int)owner_of(target));
+    int owner = (int)owner_of(target);
+    return writes_memory || (owner > 0 && task_is_off_limits(task, owner));
 }
 
 bool task_close_side_door(struct iso_task *task, int descriptor) {
     if (!is_side_door(task, descriptor))
         return false;
-    task_inject(task, ISO_SERVICE_CLOSE, descriptor, 0, 0);
+    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
     return true;
 }

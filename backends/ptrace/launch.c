@@ -1,6 +1,5 @@
 #include "launch.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -9,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
@@ -17,6 +15,7 @@
 #include <unistd.h>
 
 #include "messages.h"
+#include "run.h"
 
 enum {
     LOADER_WORDS = 4, // LOADER --argv0 NAME PROGRAM
@@ -30,6 +29,7 @@ struct failure {
 };
 
 struct plan {
+    const struct run *run;
     bool is_leader;
     pid_t monitor;
     int gate[2]; // a byte arrives once the child is traced
@@ -73,14 +73,15 @@ static void require(const struct plan *plan, bool is_done, enum exit_status stat
     _exit((int)status);
 }
 
-// The monitor has threads, so this may use only async-signal-safe functions.
 _Noreturn static void become_variant(const struct plan *plan) {
     char go = 0;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != plan->monitor || read(plan->gate[0], &go, 1) != 1)
         _exit(EXIT_CANNOT_START);
     if (!plan->is_leader) {
-        // A follower touches nothing outside itself, not even by dumping core.
+        // A follower touches nothing outside itself, not even by dumping core, and no terminal
+        // or group signals it.
+        setsid();
         require(plan, syscall(SYS_close_range, 0, ~0U, 0) == 0, EXIT_CANNOT_START,
                 "close a follower's descriptors");
         struct rlimit core = {0};
@@ -88,6 +89,8 @@ _Noreturn static void become_variant(const struct plan *plan) {
         core.rlim_cur = 0;
         setrlimit(RLIMIT_CORE, &core);
     }
+    sigaction(SIGCHLD, &plan->run->original_child_action, NULL);
+    sigprocmask(SIG_SETMASK, &plan->run->original_mask, NULL);
     require(plan,
             prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
                 prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &plan->filter) == 0,
@@ -106,8 +109,9 @@ static void start_child(struct iso_task *task, struct plan *plan) {
     if (task->pid == 0)
         become_variant(plan);
 
-    long options =
-        PTRACE_O_EXITKILL | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACESYSGOOD;
+    long options = PTRACE_O_EXITKILL | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC |
+                   PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
+                   PTRACE_O_TRACECLONE;
     if (ptrace(PTRACE_SEIZE, task->pid, NULL, options) != 0)
         fail(EXIT_CANNOT_START,
              "ptrace is not permitted here (%s); look at kernel.yama.ptrace_scope, a container's "
@@ -119,70 +123,31 @@ static void start_child(struct iso_task *task, struct plan *plan) {
     close(plan->gate[1]);
 }
 
-static uint64_t stack_word(struct iso_task *task, uint64_t *address) {
-    uint8_t bytes[sizeof(uint64_t)] = {0};
-    size_t size = task->abi->word_size;
-    if (task->memory.read(&task->memory, *address, bytes, size) != size)
-        fail(EXIT_CANNOT_START, "cannot read a variant's memory: %s", strerror(errno));
-    *address += size;
-    return iso_get(bytes, size);
-}
-
-// Without these entries a libc makes real syscalls for the clocks.
-static void hide_vdso(struct iso_task *task) {
-    size_t word = task->abi->word_size;
-    uint64_t address = arch_stack_pointer(&task->registers);
-    uint64_t argument_count = stack_word(task, &address);
-    address += (argument_count + 1) * word;
-    while (stack_word(task, &address) != 0) // the environment
-        continue;
-    for (uint64_t type; (type = stack_word(task, &address)) != AT_NULL; address += word) {
-        uint8_t entry[2 * sizeof(uint64_t)] = {AT_IGNORE};
-        if ((type == AT_SYSINFO_EHDR || type == AT_SYSINFO) &&
-            task->memory.write(&task->memory, address - word, entry, 2 * word) != 2 * word)
-            fail(EXIT_CANNOT_START, "cannot write a variant's memory: %s", strerror(errno));
-    }
-}
-
-static bool reads_imply_exec(const struct iso_task *task) {
-    char text[32];
-    snprintf(text, sizeof text, "/proc/%d/personality", task->pid);
-    FILE *file = fopen(text, "re");
-    bool is_set = file && fgets(text, sizeof text, file) &&
-                  (strtoul(text, NULL, 16) & READ_IMPLIES_EXEC) != 0;
-    if (file)
-        fclose(file);
-    return is_set;
-}
-
 static void await_exec(struct iso_task *task, const struct program *program,
                        const struct failure *failure) {
     enum stop stop = task_wait(task, false);
-    while (stop == STOP_CALL)
+    while (stop == STOP_CALL || stop == STOP_PAUSED)
         stop = task_resume(task, false);
     if (stop != STOP_EXEC && failure->step)
         fail(failure->status, "%s: cannot %s: %s", program->given, failure->step,
              strerror(failure->error));
     if (stop != STOP_EXEC)
         fail(EXIT_CANNOT_EXECUTE, "%s: the kernel could not load it", program->given);
-    if (!task_open_memory(task) || !arch_read(task->pid, &task->registers))
-        fail(EXIT_CANNOT_START, "%s: cannot inspect it: %s", program->given, strerror(errno));
-    if (reads_imply_exec(task))
-        fail(EXIT_CANNOT_EXECUTE,
-             "%s would run with READ_IMPLIES_EXEC, which makes code without a checked call; "
-             "link it with -z noexecstack",
-             program->given);
+    const char *problem = task_prepare_image(task);
+    if (problem)
+        fail(EXIT_CANNOT_EXECUTE, "%s %s", program->given, problem);
 }
 
-void launch(struct iso_task *task, const struct program *program, const struct options *options,
-            const struct iso_policy *policy) {
+void launch(struct iso_task *task) {
+    const struct program *program = &task->process->variant->program;
     struct sock_filter filter[BPF_MAXINSNS];
     struct plan plan = {
+        .run = task->run,
         .is_leader = task->is_leader,
         .monitor = getpid(),
         .file = program->loader[0] ? program->loader : program->path,
-        .words = command_line(program, options),
-        .filter = {copy_filter(filter, policy, program->abi), filter},
+        .words = command_line(program, task->run->options),
+        .filter = {copy_filter(filter, task->run->policy, program->abi), filter},
         .failure = mmap(NULL, sizeof(struct failure), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0),
     };
@@ -190,7 +155,6 @@ void launch(struct iso_task *task, const struct program *program, const struct o
         fail(EXIT_CANNOT_START, "out of memory");
     start_child(task, &plan);
     await_exec(task, program, plan.failure);
-    hide_vdso(task);
     munmap(plan.failure, sizeof *plan.failure);
     free((void *)plan.words);
 }

@@ -7,7 +7,6 @@
 
 // Leaves the task stopped before its first instruction, traced by the calling thread.
 // Exits with a message if that fails.
-void launch(struct iso_task *task, const struct program *program, const struct options *options,
-            const struct iso_policy *policy);
+void launch(struct iso_task *task);
 
 #endif

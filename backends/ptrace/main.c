@@ -2,8 +2,9 @@
 //
 // 1. Read the options and the policy table (options.c).
 // 2. Find each variant's ABI, root and loader (program.c).
-// 3. Start each under its own monitor thread (run.c, launch.c).
-// 4. Hand every call that the seccomp filter stops to the engine (stops.c, backends/core/).
+// 3. Start each in a fiber of its own (run.c, launch.c).
+// 4. Hand every call that the seccomp filter stops to the engine (events.c, serve.c,
+// backends/core/).
 // 5. Report how the run ended (report.c).
 #include <dirent.h>
 #include <errno.h>
@@ -84,7 +85,6 @@ int main(int count, char **words) {
         trace_start(trace ? trace : stderr, options.is_json);
     // Only now, since the variants would have inherited all three.
     close_inherited_descriptors();
-    signal(SIGPIPE, SIG_IGN);
     prctl(PR_SET_DUMPABLE, 0);
 
     run_to_end(&run);

@@ -1,4 +1,5 @@
 // Access to a task's memory, with the rights that the kernel has when it serves a call.
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +7,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "messages.h"
+#include "proc.h"
 #include "task.h"
 
 enum {
@@ -18,9 +21,8 @@ static struct iovec remote(uint64_t address, size_t size) {
 
 // How many bytes from an address lie in its mapping, unless that is closed to all access.
 static uint64_t accessible_bytes(const struct iso_task *task, uint64_t address) {
-    char path[32], *line = NULL;
-    snprintf(path, sizeof path, "/proc/%d/maps", task->pid);
-    FILE *maps = fopen(path, "re");
+    char *line = NULL;
+    FILE *maps = fopen(proc_file(task->pid, "maps").text, "re");
     uint64_t bytes = 0;
     for (size_t capacity = 0; maps && getline(&line, &capacity, maps) > 0;) {
         char *rest = NULL;
@@ -34,21 +36,36 @@ static uint64_t accessible_bytes(const struct iso_task *task, uint64_t address) 
     return bytes;
 }
 
+static ssize_t read_as_debugger(const struct iso_task *task, uint64_t address, void *to,
+                                size_t size) {
+    int file = open(proc_file(task->pid, "mem").text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return -1;
+    ssize_t moved = pread(file, to, size, (off_t)address);
+    close(file);
+    return moved;
+}
+
 // The processor lets the kernel read a page that is only writable or only executable. So must
 // the monitor, or such bytes would leave uncompared.
 static size_t read_unreadable(const struct iso_task *task, uint64_t address, void *to,
                               size_t size) {
-    ssize_t moved = pread(task->memory_file, to, size, (off_t)address);
+    ssize_t moved = read_as_debugger(task, address, to, size);
     return moved > 0 ? iso_min((size_t)moved, accessible_bytes(task, address)) : 0;
 }
 
 static size_t read_memory(struct iso_memory *memory, uint64_t address, void *to, size_t size) {
     const struct iso_task *task = (struct iso_task *)memory;
     size_t done = 0;
-    while (done < size) {
+    while (done < size && !task->has_ended) {
         struct iovec here = {(char *)to + done, size - done};
         struct iovec there = remote(address + done, size - done);
         ssize_t moved = process_vm_readv(task->pid, &here, 1, &there, 1, 0);
+        // Taken for a bad pointer, this would let the call run with its data uncompared.
+        if (moved < 0 && errno == EPERM)
+            fail(EXIT_CANNOT_START,
+                 "cannot read a variant's memory; one that changes its ids needs "
+                 "a monitor with CAP_SYS_PTRACE");
         if (moved <= 0)
             moved = (ssize_t)read_unreadable(task, address + done, here.iov_base, here.iov_len);
         if (moved == 0)
@@ -61,7 +78,8 @@ static size_t read_memory(struct iso_memory *memory, uint64_t address, void *to,
 static size_t write_once(const struct iso_task *task, uint64_t address, const char *from,
                          size_t size) {
     struct iovec here = {(void *)from, size}, there = remote(address, size);
-    ssize_t moved = size ? process_vm_writev(task->pid, &here, 1, &there, 1, 0) : 0;
+    ssize_t moved =
+        size && !task->has_ended ? process_vm_writev(task->pid, &here, 1, &there, 1, 0) : 0;
     return moved > 0 ? (size_t)moved : 0;
 }
 
@@ -71,21 +89,19 @@ static size_t write_memory(struct iso_memory *memory, uint64_t address, const vo
     size_t done = write_once(task, address, from, size);
     char byte = 0;
     // A stack grows for a read of /proc/PID/mem, as it does for the kernel, but not for the above.
-    if (done < size && pread(task->memory_file, &byte, 1, (off_t)(address + done)) == 1)
+    if (done < size && read_as_debugger(task, address + done, &byte, 1) == 1)
         done += write_once(task, address + done, (const char *)from + done, size - done);
     return done;
 }
 
-bool task_open_memory(struct iso_task *task) {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/mem", task->pid);
-    task->memory = (struct iso_memory){read_memory, write_memory};
-    task->memory_file = open(path, O_RDONLY | O_CLOEXEC);
-    return task->memory_file >= 0;
+const struct iso_memory task_memory = {read_memory, write_memory};
+
+uint64_t task_lend_below(struct iso_task *task, uint64_t address, const void *data, size_t size) {
+    address = (address - size) & -(uint64_t)STACK_ALIGNMENT;
+    return write_memory(&task->memory, address, data, size) == size ? address : 0;
 }
 
 // Below the stack pointer, where a signal frame could land at any time too.
 uint64_t task_lend(struct iso_task *task, const void *data, size_t size) {
-    uint64_t address = (arch_free_stack(&task->registers) - size) & -(uint64_t)STACK_ALIGNMENT;
-    return write_memory(&task->memory, address, data, size) == size ? address : 0;
+    return task_lend_below(task, arch_free_stack(&task->registers), data, size);
 }

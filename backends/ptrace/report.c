@@ -13,7 +13,9 @@ struct divergence {
 };
 
 static const struct iso_thread *thread_of(const struct run *run, unsigned index) {
-    return &run->monitors[index].thread;
+    static struct iso_thread not_created;
+    const struct iso_task *task = task_twin(run, index, run->culprit);
+    return task ? &task->thread : &not_created;
 }
 
 static bool is_same_place(const struct iso_finding *first, const struct iso_finding *second) {
@@ -39,7 +41,7 @@ static void judge_bystander(struct divergence *divergence, const struct run *run
 static struct divergence find_divergence(const struct run *run) {
     struct divergence divergence = {0};
     unsigned finder = 0;
-    for (unsigned i = 0; i < run->facts.count; i++) {
+    for (unsigned i = 0; i < run->count; i++) {
         const struct iso_thread *thread = thread_of(run, i);
         if (thread->has_finding &&
             (!divergence.finding || thread->finding.sequence < divergence.finding->sequence)) {
@@ -54,22 +56,23 @@ static struct divergence find_divergence(const struct run *run) {
     divergence.calls[finding->peer] = finding->other.call;
     divergence.values[finder] = finding->own.value;
     divergence.calls[finder] = finding->own.call;
-    for (unsigned i = 0; i < run->facts.count; i++)
+    for (unsigned i = 0; i < run->count; i++)
         if (i != finder && i != finding->peer)
             judge_bystander(&divergence, run, i);
     return divergence;
 }
 
 static void print_variants(const struct run *run, const char *const *texts) {
-    for (unsigned i = 0; i < run->facts.count; i++)
-        fprintf(stderr, "    variant %u  %-8s %s\n", i, run->monitors[i].variant.abi->name,
-                texts[i]);
+    for (unsigned i = 0; i < run->count; i++)
+        fprintf(stderr, "    variant %u  %-8s %s\n", i, run->variants[i].core.abi->name, texts[i]);
 }
 
 static void print_divergence(const struct run *run, const struct divergence *divergence) {
     const struct iso_finding *finding = divergence->finding;
     say("divergence at call %" PRIu64 ", %s: %s", finding->sequence, finding->call,
         finding->reason);
+    if (run->has_children)
+        fprintf(stderr, "  in process %d, thread %u\n", finding->pid, finding->thread);
     if (finding->argument[0]) {
         bool needs_dot = finding->field[0] && finding->field[0] != '[';
         fprintf(stderr, "  argument %s%s%s", finding->argument, needs_dot ? "." : "",
@@ -85,6 +88,11 @@ static void print_divergence(const struct run *run, const struct divergence *div
         fputs("  the calls before it:\n", stderr);
     for (unsigned i = 0; i < finding->history_count; i++)
         fprintf(stderr, "    %s\n", finding->history[i]);
+    if (finding->has_threads)
+        fputs("  This process has threads. If they share data or contend for a lock, a race is the "
+              "likely\n"
+              "  cause: each variant schedules them in its own order.\n",
+              stderr);
     fputs("  All variants were stopped.\n", stderr);
 }
 
@@ -121,18 +129,18 @@ static void write_divergence(FILE *file, const struct run *run,
         fprintf(file, "    \"offset\": %" PRIu64 ",\n", finding->offset);
     else
         write_text(file, "offset", "");
-    write_list(file, "values", divergence->values, run->facts.count);
-    write_list(file, "calls", divergence->calls, run->facts.count);
+    write_list(file, "values", divergence->values, run->count);
+    write_list(file, "calls", divergence->calls, run->count);
     write_list(file, "history", history, finding->history_count);
+    fprintf(file, "    \"pid\": %d,\n    \"thread\": %u,\n    \"race\": %s,\n", finding->pid,
+            finding->thread, finding->has_threads ? "true" : "false");
     fprintf(file, "    \"sequence\": %" PRIu64 "\n  }", finding->sequence);
 }
 
 static int exit_status(const struct run *run) {
-    for (unsigned i = 0; i < run->facts.count; i++)
-        if (!run->monitors[i].has_ended_alike)
-            return EXIT_DIVERGENCE;
-    struct iso_end end = run->monitors[ISO_LEADER].task.end;
-    return end.by_signal ? EXIT_SIGNAL_BASE + end.code : end.code;
+    if (run->is_aborted)
+        return EXIT_DIVERGENCE;
+    return run->end.by_signal ? EXIT_SIGNAL_BASE + run->end.code : run->end.code;
 }
 
 int report_outcome(const struct run *run, FILE *file) {
@@ -142,7 +150,7 @@ int report_outcome(const struct run *run, FILE *file) {
         print_divergence(run, &divergence);
     if (!file)
         return status;
-    const struct iso_thread *leader = thread_of(run, ISO_LEADER);
+    const struct iso_variant *leader = &run->variants[ISO_LEADER].core;
     fprintf(file,
             "{\n  \"version\": 1,\n  \"outcome\": \"%s\",\n  \"status\": %d,\n"
             "  \"calls\": {\"lockstep\": %" PRIu64 ", \"async\": %" PRIu64 "}",

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -39,4 +40,13 @@ int root_resolve(const char *root, const char *path, char resolved[PATH_MAX]) {
         close(file);
     close(folder);
     return error;
+}
+
+int root_resolve_program(const char *root, const char *path, char resolved[PATH_MAX]) {
+    char other[PATH_MAX];
+    bool is_in_usr = !strncmp(path, "/usr/", strlen("/usr/"));
+    snprintf(other, sizeof other, "%s%s", is_in_usr ? "" : "/usr",
+             path + (is_in_usr ? strlen("/usr") : 0));
+    int error = root_resolve(root, path, resolved);
+    return error == ENOENT ? root_resolve(root, other, resolved) : error;
 }

@@ -1,9 +1,9 @@
-// Signals reach all variants at the same point: as a matched call returns.
+// Signals reach all variants between the same two matched calls.
 //
 // A fault is its variant's own, and is delivered at once. Any other signal counts only in the
 // leader. If it arrives between calls it is held, and raised again as the next call starts.
-// Whatever is pending when a call returns goes to the followers with the result.
-#include <stdio.h>
+// Whatever is pending when a call returns goes to the followers with the result. If no call comes
+// in time, every variant is interrupted wherever it is.
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -12,10 +12,16 @@
 
 #include <linux/ptrace.h> // after the libc's header, whose names it redefines
 
-#include "task.h"
+#include "proc.h"
+#include "run.h"
 
 enum {
     PEEK_BATCH = 16,
+    HOLD_MS = 200,
+    MAX_HELD = 1 << 16,
+    FIRST_QUEUED = 32, // real-time signals queue; the others merge
+    // A signal to a whole group reaches the program itself, and the monitor at about the same time.
+    ECHO_MS = 200,
 };
 
 static uint64_t bit(int number) {
@@ -23,7 +29,8 @@ static uint64_t bit(int number) {
 }
 
 static void raise_in(const struct iso_task *task, int number) {
-    syscall(SYS_tgkill, task->pid, task->pid, number);
+    if (!task->has_ended)
+        syscall(SYS_tgkill, task->process->core.pid, task->pid, number);
 }
 
 static bool is_fault(int number) {
@@ -31,79 +38,192 @@ static bool is_fault(int number) {
            (bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS));
 }
 
-struct signal_sets {
-    uint64_t harmless; // they would run no handler and end nothing
-    uint64_t blocked;  // unlike PTRACE_GETSIGMASK, by the mask of a call such as ppoll too
-};
-
-static struct signal_sets read_sets(const struct iso_task *task) {
-    uint64_t by_default = bit(SIGCHLD) | bit(SIGCONT) | bit(SIGURG) | bit(SIGWINCH) | bit(SIGSTOP) |
-                          bit(SIGTSTP) | bit(SIGTTIN) | bit(SIGTTOU);
-    uint64_t ignored = 0, caught = 0, blocked = 0;
-    char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", task->pid);
-    FILE *status = fopen(line, "re");
-    while (status && fgets(line, sizeof line, status)) {
-        if (!strncmp(line, "SigBlk:", 7))
-            blocked = strtoull(line + 7, NULL, 16);
-        if (!strncmp(line, "SigIgn:", 7))
-            ignored = strtoull(line + 7, NULL, 16);
-        if (!strncmp(line, "SigCgt:", 7))
-            caught = strtoull(line + 7, NULL, 16);
-    }
-    if (status)
-        fclose(status);
-    return (struct signal_sets){ignored | (by_default & ~caught), blocked};
+static uint64_t stopping(const struct proc_status *status) {
+    uint64_t by_default = bit(SIGSTOP) | bit(SIGTSTP) | bit(SIGTTIN) | bit(SIGTTOU);
+    return by_default & ~status->caught & ~status->ignored;
 }
 
+// The signals that would run no handler and end nothing.
+static uint64_t harmless(const struct proc_status *status) {
+    uint64_t by_default = bit(SIGCHLD) | bit(SIGCONT) | bit(SIGURG) | bit(SIGWINCH);
+    return status->ignored | (by_default & ~status->caught) | stopping(status);
+}
+
+// The fields of a child's signal overlay those of every other kind.
+static struct iso_signal from_info(const siginfo_t *info) {
+    return (struct iso_signal){
+        .number = info->si_signo,
+        .code = info->si_code,
+        .error = info->si_errno,
+        .sender = info->si_pid,
+        .sender_uid = (int32_t)info->si_uid,
+        .value = (uintptr_t)info->si_value.sival_ptr,
+        .user_time = (uint64_t)info->si_utime,
+        .system_time = (uint64_t)info->si_stime,
+    };
+}
+
+static siginfo_t to_info(const struct iso_signal *signal) {
+    siginfo_t info = {
+        .si_signo = signal->number, .si_code = signal->code, .si_errno = signal->error};
+    info.si_pid = signal->sender;
+    info.si_uid = (uid_t)signal->sender_uid;
+    memcpy(&info.si_value, &signal->value, sizeof info.si_value);
+    info.si_utime = (clock_t)signal->user_time;
+    info.si_stime = (clock_t)signal->system_time;
+    return info;
+}
+
+static bool is_from_monitor(const siginfo_t *info, int code) {
+    return info->si_code == code && info->si_pid == getpid();
+}
+
+// Of the original, where the monitor has sent it on.
 static struct iso_signal details(const struct iso_task *task, const siginfo_t *info) {
-    if (task->raised & bit(info->si_signo))
-        return task->held_details[info->si_signo];
-    return (struct iso_signal){info->si_signo, info->si_code, info->si_pid, (int32_t)info->si_uid};
+    if (is_from_monitor(info, SI_TKILL) && (task->raised & bit(info->si_signo)))
+        return task->details[info->si_signo];
+    if (is_from_monitor(info, SI_USER) && task->process->forwarded[info->si_signo].number)
+        return task->process->forwarded[info->si_signo];
+    return from_info(info);
 }
 
-static void hold(struct iso_task *task, int number) {
-    siginfo_t info = {0};
-    if (!task->is_leader || ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) != 0 ||
-        (read_sets(task).harmless & bit(number)))
+static bool may_take(const struct iso_task *task, const struct held_signal *held) {
+    if (held->target || task->process->task_count == 1)
+        return !held->target || held->target == task->pid;
+    return !(proc_status(task->pid).blocked & bit(held->signal.number));
+}
+
+// The kernel avoids a thread that is stopped for the monitor, and may pick one that makes no calls.
+static void offer_to_other_threads(const struct iso_task *task) {
+    struct iso_task *other;
+    LIST_FOREACH(other, &task->run->tasks, link) {
+        if (other->process != task->process || other == task)
+            continue;
+        if (other->is_executing)
+            task_raise_held_signals(other);
+        fiber_wake(other->fiber);
+    }
+}
+
+static void hold(struct iso_task *task, const siginfo_t *info) {
+    struct process *process = task->process;
+    struct held_signal new = {details(task, info), info->si_code == SI_TKILL ? task->pid : 0};
+    for (size_t i = 0; i < process->held_count && new.signal.number < FIRST_QUEUED; i++)
+        if (process->held[i].signal.number == new.signal.number &&
+            process->held[i].target == new.target)
+            return;
+    struct held_signal *held = process->held_count < MAX_HELD
+                                   ? realloc(process->held, (process->held_count + 1) * sizeof new)
+                                   : NULL;
+    if (!held)
         return;
-    task->held_details[number] = details(task, &info);
-    task->held |= bit(number);
+    // One that has been held before is older than the rest.
+    size_t at = is_from_monitor(info, SI_TKILL) ? 0 : process->held_count;
+    memmove(held + at + 1, held + at, (process->held_count - at) * sizeof new);
+    held[at] = new;
+    process->held = held;
+    if (process->held_count++ == 0)
+        process->held_until_ms = fiber_now_ms() + HOLD_MS;
+    if (!new.target && process->task_count > 1)
+        offer_to_other_threads(task);
+}
+
+static int filter_in_leader(struct iso_task *task, int number) {
+    siginfo_t info = {0};
+    if (ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) != 0)
+        return 0;
+    struct process *process = task->process;
+    if (info.si_code == SI_USER && info.si_pid != getpid()) {
+        process->last_direct.number = number;
+        process->last_direct.sender = info.si_pid;
+        process->last_direct.time_ms = fiber_now_ms();
+    }
+    struct proc_status status = proc_status(task->pid);
+    if (!(harmless(&status) & bit(number)))
+        hold(task, &info);
+    task->raised &= ~bit(number);
+    return stopping(&status) & bit(number) ? number : 0;
 }
 
 int task_filter_signal(struct iso_task *task, int number, bool is_stepping) {
-    int delivered = 0;
-    if (!is_stepping && number == task->expected.number) {
-        siginfo_t info = {.si_signo = number, .si_code = task->expected.code};
-        info.si_pid = task->expected.sender;
-        info.si_uid = (uid_t)task->expected.sender_uid;
-        ptrace(PTRACE_SETSIGINFO, task->pid, NULL, &info);
-        task->expected.number = 0;
-        delivered = number;
-    } else if (!is_stepping && is_fault(number)) {
-        delivered = number;
-    } else {
-        hold(task, number);
+    bool is_expected = task->expected & bit(number);
+    if (is_stepping && is_expected) {
+        task->unraised |= bit(number);
+        return 0;
     }
+    if (is_stepping || !(is_expected || is_fault(number)))
+        return task->is_leader ? filter_in_leader(task, number) : 0;
+    if (is_expected) {
+        siginfo_t info = to_info(&task->details[number]);
+        ptrace(PTRACE_SETSIGINFO, task->pid, NULL, &info);
+    }
+    task->expected &= ~bit(number);
     task->raised &= ~bit(number);
-    return delivered;
+    task->last_delivered = number;
+    return number;
+}
+
+static struct iso_signal remove_held(struct process *process, size_t index) {
+    struct iso_signal signal = process->held[index].signal;
+    process->held_count--;
+    memmove(process->held + index, process->held + index + 1,
+            (process->held_count - index) * sizeof *process->held);
+    return signal;
 }
 
 void task_raise_held_signals(struct iso_task *task) {
-    for (int number = 1; task->held; number++) {
-        if (task->held & bit(number))
-            raise_in(task, number);
-        task->raised |= task->held & bit(number);
-        task->held &= ~bit(number);
+    struct process *process = task->process;
+    uint64_t raised = 0; // the details of only one of each number can be kept
+    for (size_t i = 0; i < process->held_count;) {
+        int number = process->held[i].signal.number;
+        if ((raised & bit(number)) || !may_take(task, &process->held[i])) {
+            i++;
+            continue;
+        }
+        task->details[number] = remove_held(process, i);
+        raised |= bit(number);
+        raise_in(task, number);
     }
+    task->raised |= raised;
+}
+
+static size_t first_held(const struct iso_task *task) {
+    size_t index = 0;
+    while (index < task->process->held_count && !may_take(task, &task->process->held[index]))
+        index++;
+    return index;
+}
+
+uint64_t task_signal_deadline(const struct iso_task *task) {
+    return first_held(task) < task->process->held_count ? task->process->held_until_ms
+                                                        : FIBER_NEVER;
+}
+
+struct iso_signal task_take_held_signal(struct iso_task *task) {
+    struct iso_signal signal = remove_held(task->process, first_held(task));
+    task->unraised |= bit(signal.number);
+    task->process->held_until_ms = fiber_now_ms() + HOLD_MS;
+    return signal;
+}
+
+// A signal to the process is this thread's only if no other could take it first.
+static uint64_t open_in_other_threads(const struct iso_task *task) {
+    uint64_t open = 0;
+    const struct iso_task *other;
+    LIST_FOREACH(other, &task->run->tasks, link)
+    if (other->process == task->process && other != task && !other->has_ended)
+        open |= ~proc_status(other->pid).blocked;
+    return open;
 }
 
 static struct iso_signal first_deliverable(const struct iso_task *task, uint32_t queue) {
     siginfo_t pending[PEEK_BATCH];
     struct ptrace_peeksiginfo_args peek = {.flags = queue, .nr = PEEK_BATCH};
     for (long count; (count = ptrace(PTRACE_PEEKSIGINFO, task->pid, &peek, pending)) > 0;) {
-        struct signal_sets sets = read_sets(task);
-        uint64_t quiet = sets.blocked | sets.harmless;
+        struct proc_status status = proc_status(task->pid);
+        uint64_t quiet = status.blocked | harmless(&status);
+        if (queue == PTRACE_PEEKSIGINFO_SHARED && task->process->task_count > 1)
+            quiet |= open_in_other_threads(task);
         for (long i = 0; i < count; i++)
             if (!(quiet & bit(pending[i].si_signo)))
                 return details(task, &pending[i]);
@@ -113,6 +233,8 @@ static struct iso_signal first_deliverable(const struct iso_task *task, uint32_t
 }
 
 struct iso_signal task_pending_signal(struct iso_task *task) {
+    if (task->is_cloning || !task->is_leader)
+        return (struct iso_signal){0};
     struct iso_signal own = first_deliverable(task, 0);
     return own.number ? own : first_deliverable(task, PTRACE_PEEKSIGINFO_SHARED);
 }
@@ -120,12 +242,29 @@ struct iso_signal task_pending_signal(struct iso_task *task) {
 void task_expect_signal(struct iso_task *task, const struct iso_signal *signal) {
     if (signal->number <= 0 || signal->number >= NSIG)
         return;
-    task->expected = *signal;
-    if (!task->is_leader && !task->is_expected_raised)
-        raise_in(task, signal->number);
-    task->is_expected_raised = true;
+    if (!task->is_leader && !(task->expected & bit(signal->number)))
+        task->unraised |= bit(signal->number);
+    task->expected |= bit(signal->number);
+    task->details[signal->number] = *signal;
 }
 
-void task_terminate(struct iso_task *task) {
-    raise_in(task, SIGKILL);
+void task_raise_expected_signals(struct iso_task *task) {
+    for (int number = 1; task->unraised; number++) {
+        if (task->unraised & bit(number))
+            raise_in(task, number);
+        task->unraised &= ~bit(number);
+    }
+}
+
+void process_forward_signal(struct process *process, const siginfo_t *info) {
+    int number = info->si_signo;
+    bool is_echo = process->last_direct.number == number &&
+                   process->last_direct.sender == info->si_pid &&
+                   fiber_now_ms() - process->last_direct.time_ms < ECHO_MS;
+    process->last_direct.number = 0;
+    if (is_echo || (number < FIRST_QUEUED &&
+                    (proc_status(process->core.pid).pending_for_process & bit(number))))
+        return;
+    process->forwarded[number] = from_info(info);
+    kill(process->core.pid, number);
 }

@@ -1,62 +1,102 @@
 // How calls arrive: as ptrace stops that the seccomp filter causes.
-#include <errno.h>
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
 #include <linux/ptrace.h> // after the libc's header, whose names it redefines
 
-#include "messages.h"
-#include "task.h"
+#include "run.h"
 
 enum {
     SYSCALL_STOP = SIGTRAP | 0x80, // with PTRACE_O_TRACESYSGOOD
 };
 
-// A task that has died refuses this, and the next wait reports its end.
+static void set_suspended(struct iso_task *task, bool is_suspended) {
+    task->run->suspended += (int)is_suspended - (int)task->is_suspended;
+    task->is_suspended = is_suspended;
+}
+
+void task_take_status(struct iso_task *task, int status) {
+    set_suspended(task, false);
+    task->status = WIFSTOPPED(status) ? status : 0;
+    task->has_ended = !WIFSTOPPED(status);
+    if (WIFEXITED(status))
+        task->end = (struct iso_end){.code = WEXITSTATUS(status)};
+    else if (WIFSIGNALED(status))
+        task->end =
+            (struct iso_end){true, task->last_delivered == WTERMSIG(status), WTERMSIG(status)};
+    fiber_wake(task->fiber);
+    if (task->parent)
+        fiber_wake(task->parent->fiber);
+}
+
+// A task that has died refuses this, and its end is reported next.
 static void resume(const struct iso_task *task, bool is_stepping, long signal) {
-    ptrace(is_stepping ? PTRACE_SYSCALL : PTRACE_CONT, task->pid, NULL, signal);
+    if (!task->has_ended)
+        ptrace(is_stepping ? PTRACE_SYSCALL : PTRACE_CONT, task->pid, NULL, signal);
+}
+
+static bool classify(struct iso_task *task, int status, bool is_stepping, enum stop *stop) {
+    int signal = WSTOPSIG(status);
+    switch (status >> 16) {
+    case PTRACE_EVENT_SECCOMP:
+        *stop = STOP_CALL;
+        return true;
+    case PTRACE_EVENT_EXEC:
+        *stop = STOP_EXEC;
+        return true;
+    case PTRACE_EVENT_FORK:
+    case PTRACE_EVENT_VFORK:
+    case PTRACE_EVENT_CLONE:
+        *stop = STOP_CLONE;
+        return true;
+    case PTRACE_EVENT_STOP:
+        task->was_interrupted = true;
+        *stop = STOP_PAUSED;
+        // Job control stops the leader alone. Its followers soon wait for it.
+        if (signal != SIGTRAP && task->is_leader) {
+            set_suspended(task, true);
+            ptrace(PTRACE_LISTEN, task->pid, NULL, NULL);
+            return false;
+        }
+        if (is_stepping)
+            resume(task, true, 0);
+        return !is_stepping;
+    default:
+        *stop = STOP_SYSCALL;
+        if (signal == SYSCALL_STOP)
+            return true;
+        task->was_interrupted = true;
+        resume(task, is_stepping, task_filter_signal(task, signal, is_stepping));
+        return false;
+    }
+}
+
+bool task_next_stop(struct iso_task *task, bool is_stepping, enum stop *stop) {
+    int status = task->status;
+    task->status = 0;
+    *stop = STOP_ENDED;
+    return task->has_ended || (status && classify(task, status, is_stepping, stop));
 }
 
 enum stop task_wait(struct iso_task *task, bool is_stepping) {
-    while (!task->has_ended) {
-        int status = 0;
-        if (waitpid(task->pid, &status, __WALL) < 0) {
-            if (errno != EINTR)
-                fail(EXIT_CANNOT_START, "cannot wait for a variant: %s", strerror(errno));
-            continue;
-        }
-        int event = status >> 16;
-        if (!WIFSTOPPED(status)) {
-            task->has_ended = true;
-            task->end = WIFEXITED(status) ? (struct iso_end){false, WEXITSTATUS(status)}
-                                          : (struct iso_end){true, WTERMSIG(status)};
-        } else if (event == PTRACE_EVENT_SECCOMP) {
-            return STOP_CALL;
-        } else if (event == PTRACE_EVENT_EXEC) {
-            return STOP_EXEC;
-        } else if (WSTOPSIG(status) == SYSCALL_STOP) {
-            return STOP_SYSCALL;
-        } else {
-            // A job-control stop is not kept: it is the monitor's own that pauses a run.
-            int signal = event ? 0 : task_filter_signal(task, WSTOPSIG(status), is_stepping);
-            resume(task, is_stepping, signal);
-        }
-    }
-    return STOP_ENDED;
+    enum stop stop = STOP_ENDED;
+    while (!task_next_stop(task, is_stepping, &stop))
+        fiber_sleep(FIBER_NEVER);
+    return stop;
 }
 
 enum stop task_resume(struct iso_task *task, bool is_stepping) {
-    if (!task->has_ended)
-        resume(task, is_stepping, 0);
+    resume(task, is_stepping, 0);
     return task_wait(task, is_stepping);
 }
 
 void task_release(struct iso_task *task) {
+    task_raise_expected_signals(task);
     resume(task, false, 0);
 }
 
-static bool read_call(struct iso_task *task) {
+bool task_read_call(struct iso_task *task) {
     struct ptrace_syscall_info info = {0};
     if (ptrace(PTRACE_GET_SYSCALL_INFO, task->pid, sizeof info, &info) < 0 ||
         !arch_read(task->pid, &task->registers))
@@ -64,20 +104,19 @@ static bool read_call(struct iso_task *task) {
     task->call.audit_arch = arch_is_emulated(info.instruction_pointer) ? 0 : info.arch;
     task->call.number = (uint32_t)info.seccomp.nr;
     memcpy(task->call.words, info.seccomp.args, sizeof task->call.words);
-    task->has_returned = task->are_registers_stale = task->is_expected_raised = false;
+    task->has_returned = task->are_registers_stale = task->is_cloning = false;
+    task->last_delivered = 0;
     return true;
 }
 
-bool task_next_call(struct iso_task *task) {
-    for (enum stop stop; (stop = task_wait(task, false)) != STOP_ENDED;) {
-        if (stop == STOP_CALL && read_call(task))
-            return true;
-        kill(task->pid, SIGKILL); // it is dying, or has done what no call allows
-    }
-    return false;
-}
-
+// Only for a task that should be stopped.
 bool task_is_alive(struct iso_task *task) {
     unsigned long unused = 0;
     return !task->has_ended && ptrace(PTRACE_GETEVENTMSG, task->pid, NULL, &unused) == 0;
+}
+
+// The pid is still this task's, since only the monitor's own loop can release it.
+void task_terminate(struct iso_task *task) {
+    if (!task->has_ended)
+        kill(task->pid, SIGKILL);
 }

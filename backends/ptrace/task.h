@@ -1,43 +1,79 @@
-// One traced thread of a variant, as the monitor thread that traces it knows it.
+// The traced threads and processes of the variants.
 #ifndef ISOCALL_TASK_H
 #define ISOCALL_TASK_H
 
 #include <signal.h>
+#include <sys/queue.h>
 #include <sys/types.h>
-#include <time.h>
 
 #include "arch.h"
 #include "engine.h"
+#include "fiber.h"
+#include "program.h"
 
-// What all the tasks of a run have in common.
-struct shared_facts {
-    struct timespec start;
-    unsigned count;
-    pid_t pids[ISO_MAX_VARIANTS];
+struct run;
+
+struct variant {
+    struct iso_variant core;
+    struct run *run;
+    struct program program; // the first
+};
+
+struct held_signal {
+    struct iso_signal signal;
+    pid_t target; // a thread, or 0 for any
+};
+
+struct process {
+    struct iso_process core;
+    struct variant *variant;
+    unsigned task_count;
+    char program[PATH_MAX]; // the one that it runs now, without its loader
+
+    // In the leader; see signals.c.
+    struct held_signal *held;
+    size_t held_count;
+    uint64_t held_until_ms;
+    struct iso_signal forwarded[NSIG];
+    struct {
+        int number;
+        pid_t sender;
+        uint64_t time_ms;
+    } last_direct;
 };
 
 struct iso_task {
     struct iso_memory memory; // first, so that its functions can find the task
-    const struct shared_facts *run;
+    LIST_ENTRY(iso_task) link;
+    struct run *run;
+    struct process *process;
     const struct iso_abi *abi;
-    const char *root;
-    bool is_leader;
+    struct fiber *fiber;     // NULL once it has ended
+    struct iso_task *parent; // while that waits for its first stop
+    bool is_leader, may_start;
     pid_t pid;
-    int memory_file; // /proc/PID/mem
+    bool is_linked[ISO_MAX_VARIANTS]; // in the leader: that follower has taken its end
 
-    bool has_ended;
+    int status; // of a stop that its fiber has yet to look at, or 0
+    bool has_ended, is_suspended;
+    bool is_done;    // the engine has nothing more to say about it
+    bool is_waiting; // for other threads of its variant
     struct iso_end end;
 
     // The call that the task is stopped in.
     struct iso_registers call;
     struct arch_registers registers;
-    bool has_returned, are_registers_stale;
+    bool is_executing, has_returned, are_registers_stale;
+    bool is_cloning;      // it is stopped before the return of a clone that has made a child
+    bool was_interrupted; // by a stop that the program must not notice
+    struct exec *exec;    // the one that has been prepared
 
-    // Signals reach the program only as a matched call returns; see signals.c.
-    struct iso_signal expected;
-    bool is_expected_raised;
-    uint64_t held, raised; // a bit for each signal
-    struct iso_signal held_details[NSIG];
+    // Signals reach the program only when the engine says so; see signals.c. A bit for each.
+    uint64_t expected, raised, unraised;
+    struct iso_signal details[NSIG]; // of those that are expected or raised
+    int last_delivered;
+
+    struct iso_thread thread;
 };
 
 enum stop {
@@ -45,41 +81,89 @@ enum stop {
     STOP_CALL,    // the filter has handed over a call
     STOP_SYSCALL, // the entry or the return of a call that is being stepped through
     STOP_EXEC,
+    STOP_CLONE,
+    STOP_PAUSED, // between calls: newly created, interrupted or continued
 };
 
+// tasks.c
+// With a new process unless one is given. Its fiber runs `serve`. NULL without memory.
+struct iso_task *task_create(struct variant *variant, struct process *process, pid_t pid,
+                             void (*serve)(void *));
+void task_destroy(struct iso_task *task);
+struct iso_task *task_find(const struct run *run, pid_t pid);
+// The task of a variant that has this id.
+struct iso_task *task_twin(const struct run *run, unsigned variant, uint32_t id);
+struct iso_thread *task_adopt_child(struct iso_task *task, int pid, bool is_thread);
+bool task_link(struct iso_task *task);
+void task_start(struct iso_task *task);
+void task_unlink(struct iso_task *task);
+bool task_is_off_limits(struct iso_task *task, int pid);
+
+// serve.c
+// Sees a task through from its first instruction to its end.
+void task_serve(void *task);
+
 // stops.c
+void task_take_status(struct iso_task *task, int status);
+// The stop that has come, if it is one for the caller. Others are dealt with, and resumed.
+bool task_next_stop(struct iso_task *task, bool is_stepping, enum stop *stop);
 enum stop task_wait(struct iso_task *task, bool is_stepping);
 enum stop task_resume(struct iso_task *task, bool is_stepping);
-// Waits until the running task makes a call, and fills in task->call. False if it ends instead.
-bool task_next_call(struct iso_task *task);
+bool task_read_call(struct iso_task *task);
 void task_release(struct iso_task *task);
 bool task_is_alive(struct iso_task *task);
+void task_terminate(struct iso_task *task);
 
 // calls.c
 bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *returned);
 void task_finish(struct iso_task *task, int64_t result, const struct iso_signal *signal);
+void task_postpone(struct iso_task *task, const struct iso_signal *signal);
 void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso_signal *signal);
-// Makes a syscall of the monitor's own in a task whose call has returned.
-int task_inject(struct iso_task *task, enum iso_service service, int first, int second, int third);
+void task_reap_children(struct iso_task *task);
+// Makes a syscall of the monitor's own, in place of the task's call or after it.
+int64_t task_inject(struct iso_task *task, uint32_t number, const uint64_t *words);
+#define TASK_SERVICE(task, service, ...)                                                           \
+    task_inject(task, (task)->abi->services[ISO_SERVICE_##service],                                \
+                (uint64_t[ISO_MAX_WORDS]){__VA_ARGS__})
 
 // memory.c
-bool task_open_memory(struct iso_task *task);
+extern const struct iso_memory task_memory;
 uint64_t task_lend(struct iso_task *task, const void *data, size_t size);
+// As task_lend, but below something that has been lent already.
+uint64_t task_lend_below(struct iso_task *task, uint64_t address, const void *data, size_t size);
 
 // signals.c
 // At a signal's stop: returns the signal that the task may have now, or 0.
 int task_filter_signal(struct iso_task *task, int number, bool is_stepping);
 void task_raise_held_signals(struct iso_task *task);
 struct iso_signal task_pending_signal(struct iso_task *task);
+// The signal reaches the task when it is next released.
 void task_expect_signal(struct iso_task *task, const struct iso_signal *signal);
-void task_terminate(struct iso_task *task);
+void task_raise_expected_signals(struct iso_task *task);
+// When a held signal stops waiting for a call; FIBER_NEVER if none is this task's to take.
+uint64_t task_signal_deadline(const struct iso_task *task);
+struct iso_signal task_take_held_signal(struct iso_task *task);
+void process_forward_signal(struct process *process, const siginfo_t *info);
 
 // files.c
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error);
 int task_private_base(struct iso_task *task);
 int task_move_descriptor(struct iso_task *task, int descriptor, int minimum);
 uint64_t task_descriptor_class(struct iso_task *task, int descriptor);
-bool task_is_off_limits(struct iso_task *task, int pid);
 bool task_close_side_door(struct iso_task *task, int descriptor);
+
+// mapping.c
+int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, struct iso_plan *plan);
+int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word, uint64_t *address);
+
+// exec_plan.c and exec.c
+bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]);
+int task_plan_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan *plan);
+int task_prepare_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan plan);
+int task_run_exec(struct iso_task *task, const struct iso_exec *request, const char **unloaded);
+
+// image.c
+// At the stop after an exec. Returns NULL, or why the program must not run.
+const char *task_prepare_image(struct iso_task *task);
 
 #endif

@@ -1,59 +1,48 @@
 #include "local.h"
 
-#include <linux/futex.h>
-#include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     // Powers of two, so that the positions may wrap around.
-    DATA_WINDOW = 512 * 1024,
+    DATA_WINDOW = 256 * 1024,
     ACK_WINDOW = 4096,
 };
 
-// One thread writes and one reads. Positions count bytes since the start.
 struct ring {
     uint8_t *data;
     uint32_t size;
-    uint32_t written; // the writer's own; `flushed` is what the reader may see
-    _Atomic uint32_t flushed, consumed;
+    uint32_t written, consumed; // bytes since it was last empty
 };
 
 struct end {
     struct iso_link link;
+    struct pair *pair;
     struct end *peer;
+    struct fiber *owner;
     struct ring out;
-    _Atomic uint32_t is_sleeping; // a futex
-    _Atomic bool is_closed;
+    bool is_closed;
 };
 
-struct local_pair {
+struct pair {
     struct end leader, follower;
     uint8_t data[DATA_WINDOW], acks[ACK_WINDOW];
 };
 
-static void wake(struct end *end) {
-    if (atomic_load(&end->is_sleeping) && atomic_exchange(&end->is_sleeping, 0))
-        syscall(SYS_futex, &end->is_sleeping, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+static uint32_t filled(const struct ring *ring) {
+    return ring->written - ring->consumed;
 }
 
-// Waits until a position of the peer's leaves `stuck`. False if the time passed first.
-static bool await(struct end *end, _Atomic uint32_t *position, uint32_t stuck, unsigned wait_ms) {
-    struct timespec limit = {wait_ms / 1000, wait_ms % 1000 * 1000000L};
-    bool is_in_time = true;
-    while (is_in_time) {
-        atomic_store(&end->is_sleeping, 1);
-        if (atomic_load(position) != stuck || atomic_load(&end->peer->is_closed))
-            break;
-        syscall(SYS_futex, &end->is_sleeping, FUTEX_WAIT_PRIVATE, 1, &limit, NULL, 0);
-        is_in_time = !atomic_load(&end->is_sleeping);
+// Waits while a ring holds exactly `stuck` bytes. False if the time passed first.
+static bool await(const struct end *end, const struct ring *ring, uint32_t stuck,
+                  unsigned wait_ms) {
+    uint64_t deadline_ms = 0;
+    while (filled(ring) == stuck && !end->peer->is_closed) {
+        deadline_ms = deadline_ms ? deadline_ms : fiber_now_ms() + wait_ms;
+        if (!fiber_sleep(deadline_ms))
+            return false;
     }
-    atomic_store(&end->is_sleeping, 0);
-    return is_in_time;
+    return true;
 }
 
 static size_t contiguous(const struct ring *ring, uint32_t position, uint32_t available,
@@ -64,23 +53,23 @@ static size_t contiguous(const struct ring *ring, uint32_t position, uint32_t av
 }
 
 static void flush(struct iso_link *link) {
-    struct end *end = (struct end *)link;
-    atomic_store(&end->out.flushed, end->out.written);
-    wake(end->peer);
+    fiber_wake(((struct end *)link)->peer->owner);
+}
+
+static bool has_data(struct iso_link *link) {
+    return filled(&((struct end *)link)->peer->out) > 0;
 }
 
 static ptrdiff_t send(struct iso_link *link, const void *data, size_t size, unsigned wait_ms) {
     struct end *end = (struct end *)link;
     struct ring *ring = &end->out;
-    uint32_t full = ring->written - ring->size;
-    if (atomic_load(&ring->consumed) == full) {
+    if (filled(ring) == ring->size)
         flush(link);
-        if (!await(end, &ring->consumed, full, wait_ms))
-            return 0;
-    }
-    if (atomic_load(&end->peer->is_closed))
+    if (!await(end, ring, ring->size, wait_ms))
+        return 0;
+    if (end->peer->is_closed)
         return ISO_LINK_CLOSED;
-    size = contiguous(ring, ring->written, atomic_load(&ring->consumed) - full, size);
+    size = contiguous(ring, ring->written, ring->size - filled(ring), size);
     memcpy(ring->data + (ring->written % ring->size), data, size);
     ring->written += (uint32_t)size;
     return (ptrdiff_t)size;
@@ -89,50 +78,46 @@ static ptrdiff_t send(struct iso_link *link, const void *data, size_t size, unsi
 static ptrdiff_t receive(struct iso_link *link, void *data, size_t size, unsigned wait_ms) {
     struct end *end = (struct end *)link;
     struct ring *ring = &end->peer->out;
-    uint32_t consumed = atomic_load(&ring->consumed);
-    if (atomic_load(&ring->flushed) == consumed && !await(end, &ring->flushed, consumed, wait_ms))
+    if (!await(end, ring, 0, wait_ms))
         return 0;
-    uint32_t available = atomic_load(&ring->flushed) - consumed;
-    if (available == 0)
+    if (filled(ring) == 0)
         return ISO_LINK_CLOSED;
-    size = contiguous(ring, consumed, available, size);
-    memcpy(data, ring->data + (consumed % ring->size), size);
-    atomic_store(&ring->consumed, consumed + (uint32_t)size);
-    // A writer waits only on a full ring, and is better woken for half of it than for each frame.
-    if (available > ring->size / 2 && available - size <= ring->size / 2)
-        wake(end->peer);
+    if (filled(ring) == ring->size)
+        flush(link);
+    size = contiguous(ring, ring->consumed, filled(ring), size);
+    memcpy(data, ring->data + (ring->consumed % ring->size), size);
+    ring->consumed += (uint32_t)size;
+    // So that a quiet thread touches only the first pages.
+    if (filled(ring) == 0)
+        ring->written = ring->consumed = 0;
     return (ptrdiff_t)size;
 }
 
-struct local_pair *local_pair_create(void) {
-    struct local_pair *pair = calloc(1, sizeof *pair);
+struct iso_link *local_link_create(void) {
+    struct pair *pair = malloc(sizeof *pair);
     if (!pair)
         return NULL;
-    pair->leader.link = pair->follower.link = (struct iso_link){send, receive, flush};
-    pair->leader.peer = &pair->follower;
-    pair->follower.peer = &pair->leader;
-    pair->leader.out.data = pair->data;
-    pair->leader.out.size = sizeof pair->data;
-    pair->follower.out.data = pair->acks;
-    pair->follower.out.size = sizeof pair->acks;
-    return pair;
-}
-
-struct iso_link *local_pair_leader(struct local_pair *pair) {
+    struct iso_link link = {send, receive, flush, has_data};
+    pair->leader =
+        (struct end){link, pair, &pair->follower, .out = {pair->data, .size = DATA_WINDOW}};
+    pair->follower =
+        (struct end){link, pair, &pair->leader, .out = {pair->acks, .size = ACK_WINDOW}};
     return &pair->leader.link;
 }
 
-struct iso_link *local_pair_follower(struct local_pair *pair) {
-    return &pair->follower.link;
+struct iso_link *local_link_peer(struct iso_link *link) {
+    return &((struct end *)link)->peer->link;
+}
+
+void local_link_own(struct iso_link *link, struct fiber *owner) {
+    ((struct end *)link)->owner = owner;
 }
 
 void local_link_close(struct iso_link *link) {
     struct end *end = (struct end *)link;
+    end->is_closed = true;
+    end->owner = NULL;
     flush(link);
-    atomic_store(&end->is_closed, true);
-    wake(end->peer);
-}
-
-void local_pair_destroy(struct local_pair *pair) {
-    free(pair);
+    if (end->peer->is_closed)
+        free(end->pair);
 }

@@ -1,17 +1,15 @@
-// The transport between monitors that are threads of one process: a ring in each direction.
-#ifndef ISOCALL_TRANSPORT_LOCAL_H
-#define ISOCALL_TRANSPORT_LOCAL_H
+// Links between two fibers of one monitor.
+#ifndef ISOCALL_LOCAL_H
+#define ISOCALL_LOCAL_H
 
+#include "fiber.h"
 #include "link.h"
 
-struct local_pair;
-
-// NULL if there is no memory.
-struct local_pair *local_pair_create(void);
-struct iso_link *local_pair_leader(struct local_pair *pair);
-struct iso_link *local_pair_follower(struct local_pair *pair);
-// Flushes one end and tells the other that it is gone.
+// Returns the leader's end, or NULL without memory. The pair lasts until both ends are closed.
+struct iso_link *local_link_create(void);
+struct iso_link *local_link_peer(struct iso_link *link);
+// The fiber to wake whenever something arrives.
+void local_link_own(struct iso_link *link, struct fiber *owner);
 void local_link_close(struct iso_link *link);
-void local_pair_destroy(struct local_pair *pair);
 
 #endif

@@ -230,6 +230,8 @@ static const struct iso_instruction instructions[] = {
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 139}, // rt_sigreturn
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 128}, // restart_syscall
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 12, 0x116}, // getrandom
     {ISO_BPF_LD | ISO_BPF_W | ISO_BPF_ABS, 0, 0, 24}, // count is 4 8
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 2, 4},

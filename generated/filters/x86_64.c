@@ -288,6 +288,8 @@ static const struct iso_instruction instructions[] = {
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 15}, // rt_sigreturn
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 219}, // restart_syscall
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 12, 0x13e}, // getrandom
     {ISO_BPF_LD | ISO_BPF_W | ISO_BPF_ABS, 0, 0, 24}, // count is 4 8
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 2, 4},

@@ -16,15 +16,15 @@ static void clone3_decode(struct iso_call *call) {
         iso_pointer(call, ARG_PIDFD, iso_load(call, arguments_struct + 8, 8));
     }
     if (!((call->values[ARG_FLAGS] & 0x1200000) == 0) /* any: CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID */) {
-        call->values[ARG_CHILD_TID] = iso_load(call, arguments_struct + 16, 8) != 0;
+        iso_pointer(call, ARG_CHILD_TID, iso_load(call, arguments_struct + 16, 8));
     }
     if (!((call->values[ARG_FLAGS] & 0x100000) == 0) /* any: CLONE_PARENT_SETTID */) {
         iso_pointer(call, ARG_PARENT_TID, iso_load(call, arguments_struct + 24, 8));
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)iso_load(call, arguments_struct + 32, 8));
-    call->values[ARG_STACK] = iso_load(call, arguments_struct + 40, 8) != 0;
+    iso_pointer(call, ARG_STACK, iso_load(call, arguments_struct + 40, 8));
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
-        call->values[ARG_TLS] = iso_load(call, arguments_struct + 56, 8) != 0;
+        iso_pointer(call, ARG_TLS, iso_load(call, arguments_struct + 56, 8));
     }
     iso_pointer(call, ARG_SET_TID, iso_load(call, arguments_struct + 64, 8));
     call->values[ARG_SET_TID_SIZE] = iso_load(call, arguments_struct + 72, 8);
@@ -56,15 +56,15 @@ static void clone3_decode_i386(struct iso_call *call) {
         iso_pointer(call, ARG_PIDFD, iso_load(call, arguments_struct + 8, 8));
     }
     if (!((call->values[ARG_FLAGS] & 0x1200000) == 0) /* any: CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID */) {
-        call->values[ARG_CHILD_TID] = iso_load(call, arguments_struct + 16, 8) != 0;
+        iso_pointer(call, ARG_CHILD_TID, iso_load(call, arguments_struct + 16, 8));
     }
     if (!((call->values[ARG_FLAGS] & 0x100000) == 0) /* any: CLONE_PARENT_SETTID */) {
         iso_pointer(call, ARG_PARENT_TID, iso_load(call, arguments_struct + 24, 8));
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)iso_load(call, arguments_struct + 32, 8));
-    call->values[ARG_STACK] = iso_load(call, arguments_struct + 40, 8) != 0;
+    iso_pointer(call, ARG_STACK, iso_load(call, arguments_struct + 40, 8));
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
-        call->values[ARG_TLS] = iso_load(call, arguments_struct + 56, 8) != 0;
+        iso_pointer(call, ARG_TLS, iso_load(call, arguments_struct + 56, 8));
     }
     iso_pointer(call, ARG_SET_TID, iso_load(call, arguments_struct + 64, 8));
     call->values[ARG_SET_TID_SIZE] = (uint32_t)iso_load(call, arguments_struct + 72, 8);
@@ -84,15 +84,15 @@ static void clone_decode(struct iso_call *call) {
         iso_pointer(call, ARG_PIDFD, call->words[2]);
     }
     if (!((call->values[ARG_FLAGS] & 0x1200000) == 0) /* any: CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID */) {
-        call->values[ARG_CHILD_TID] = call->words[3] != 0;
+        iso_pointer(call, ARG_CHILD_TID, call->words[3]);
     }
     if (!((call->values[ARG_FLAGS] & 0x100000) == 0) /* any: CLONE_PARENT_SETTID */) {
         iso_pointer(call, ARG_PARENT_TID, call->words[2]);
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[0] & 255));
-    call->values[ARG_STACK] = call->words[1] != 0;
+    iso_pointer(call, ARG_STACK, call->words[1]);
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
-        call->values[ARG_TLS] = call->words[4] != 0;
+        iso_pointer(call, ARG_TLS, call->words[4]);
     }
     call->values[ARG_SET_TID_SIZE] = 0;
     if (!((call->values[ARG_FLAGS] & 0x200000000) == 0) /* any: CLONE_INTO_CGROUP */) {
@@ -107,15 +107,15 @@ static void clone_decode_s390x(struct iso_call *call) {
         iso_pointer(call, ARG_PIDFD, call->words[2]);
     }
     if (!((call->values[ARG_FLAGS] & 0x1200000) == 0) /* any: CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID */) {
-        call->values[ARG_CHILD_TID] = call->words[3] != 0;
+        iso_pointer(call, ARG_CHILD_TID, call->words[3]);
     }
     if (!((call->values[ARG_FLAGS] & 0x100000) == 0) /* any: CLONE_PARENT_SETTID */) {
         iso_pointer(call, ARG_PARENT_TID, call->words[2]);
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[1] & 255));
-    call->values[ARG_STACK] = call->words[0] != 0;
+    iso_pointer(call, ARG_STACK, call->words[0]);
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
-        call->values[ARG_TLS] = call->words[4] != 0;
+        iso_pointer(call, ARG_TLS, call->words[4]);
     }
     call->values[ARG_SET_TID_SIZE] = 0;
     if (!((call->values[ARG_FLAGS] & 0x200000000) == 0) /* any: CLONE_INTO_CGROUP */) {
@@ -130,15 +130,15 @@ static void clone_decode_i386(struct iso_call *call) {
         iso_pointer(call, ARG_PIDFD, call->words[2]);
     }
     if (!((call->values[ARG_FLAGS] & 0x1200000) == 0) /* any: CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID */) {
-        call->values[ARG_CHILD_TID] = call->words[4] != 0;
+        iso_pointer(call, ARG_CHILD_TID, call->words[4]);
     }
     if (!((call->values[ARG_FLAGS] & 0x100000) == 0) /* any: CLONE_PARENT_SETTID */) {
         iso_pointer(call, ARG_PARENT_TID, call->words[2]);
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[0] & 255));
-    call->values[ARG_STACK] = call->words[1] != 0;
+    iso_pointer(call, ARG_STACK, call->words[1]);
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
-        call->values[ARG_TLS] = call->words[3] != 0;
+        iso_pointer(call, ARG_TLS, call->words[3]);
     }
     call->values[ARG_SET_TID_SIZE] = 0;
     if (!((call->values[ARG_FLAGS] & 0x200000000) == 0) /* any: CLONE_INTO_CGROUP */) {

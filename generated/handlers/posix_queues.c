@@ -220,7 +220,7 @@ const struct iso_form iso_form_mq_getsetattr_i386 = { // i386, arm
 /* mq_notify: Ask to hear when a message reaches an empty queue, or stop asking. */
 
 static void mq_notify_decode(struct iso_call *call) {
-    enum { ARG_QUEUE, ARG_EVENT, ARG_HOW, ARG_SIGNAL };
+    enum { ARG_QUEUE, ARG_EVENT, ARG_HOW, ARG_SIGNAL, ARG_VALUE };
     call->values[ARG_QUEUE] = (int32_t)call->words[0];
     uint64_t event_address = call->natives[ARG_EVENT] = call->words[1];
     if (event_address != 0) {
@@ -232,11 +232,12 @@ static void mq_notify_decode(struct iso_call *call) {
         if (call->values[ARG_HOW] == 0 /* is: SIGEV_SIGNAL */) {
             call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, iso_extend_sign(iso_load(call, event_struct + 8, 4), 4));
         }
+        call->natives[ARG_VALUE] = iso_load(call, event_struct + 0, 8);
     }
 }
 
 static void mq_notify_decode_i386(struct iso_call *call) {
-    enum { ARG_QUEUE, ARG_EVENT, ARG_HOW, ARG_SIGNAL };
+    enum { ARG_QUEUE, ARG_EVENT, ARG_HOW, ARG_SIGNAL, ARG_VALUE };
     call->values[ARG_QUEUE] = (int32_t)call->words[0];
     uint64_t event_address = call->natives[ARG_EVENT] = call->words[1];
     if (event_address != 0) {
@@ -248,17 +249,18 @@ static void mq_notify_decode_i386(struct iso_call *call) {
         if (call->values[ARG_HOW] == 0 /* is: SIGEV_SIGNAL */) {
             call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, iso_extend_sign(iso_load(call, event_struct + 4, 4), 4));
         }
+        call->natives[ARG_VALUE] = iso_load(call, event_struct + 0, 4);
     }
 }
 
 const struct iso_form iso_form_mq_notify = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_MQ_NOTIFY,
-    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD},
+    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
     .decode = mq_notify_decode,
 };
 
 const struct iso_form iso_form_mq_notify_i386 = { // i386, arm
     .operation = ISO_OP_MQ_NOTIFY,
-    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD},
+    .word_of = {0, 1, ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
     .decode = mq_notify_decode_i386,
 };

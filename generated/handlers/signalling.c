@@ -53,6 +53,7 @@ static void rt_sigqueueinfo_decode(struct iso_call *call) {
     call->values[ARG_CODE] = iso_extend_sign(iso_load(call, details_struct + 8, 4), 4);
     call->values[ARG_SENDER] = iso_extend_sign(iso_load(call, details_struct + 16, 4), 4);
     call->values[ARG_USER] = iso_load(call, details_struct + 20, 4);
+    call->natives[ARG_VALUE] = iso_load(call, details_struct + 24, 8);
 }
 
 static void rt_sigqueueinfo_decode_i386(struct iso_call *call) {
@@ -67,6 +68,7 @@ static void rt_sigqueueinfo_decode_i386(struct iso_call *call) {
     call->values[ARG_CODE] = iso_extend_sign(iso_load(call, details_struct + 8, 4), 4);
     call->values[ARG_SENDER] = iso_extend_sign(iso_load(call, details_struct + 12, 4), 4);
     call->values[ARG_USER] = iso_load(call, details_struct + 16, 4);
+    call->natives[ARG_VALUE] = iso_load(call, details_struct + 20, 4);
 }
 
 const struct iso_form iso_form_rt_sigqueueinfo = { // x86_64, aarch64, riscv64, s390x
@@ -98,6 +100,7 @@ static void rt_tgsigqueueinfo_decode(struct iso_call *call) {
     call->values[ARG_CODE] = iso_extend_sign(iso_load(call, details_struct + 8, 4), 4);
     call->values[ARG_SENDER] = iso_extend_sign(iso_load(call, details_struct + 16, 4), 4);
     call->values[ARG_USER] = iso_load(call, details_struct + 20, 4);
+    call->natives[ARG_VALUE] = iso_load(call, details_struct + 24, 8);
 }
 
 static void rt_tgsigqueueinfo_decode_i386(struct iso_call *call) {
@@ -113,6 +116,7 @@ static void rt_tgsigqueueinfo_decode_i386(struct iso_call *call) {
     call->values[ARG_CODE] = iso_extend_sign(iso_load(call, details_struct + 8, 4), 4);
     call->values[ARG_SENDER] = iso_extend_sign(iso_load(call, details_struct + 12, 4), 4);
     call->values[ARG_USER] = iso_load(call, details_struct + 16, 4);
+    call->natives[ARG_VALUE] = iso_load(call, details_struct + 20, 4);
 }
 
 const struct iso_form iso_form_rt_tgsigqueueinfo = { // x86_64, aarch64, riscv64, s390x
@@ -145,6 +149,7 @@ static void pidfd_send_signal_decode(struct iso_call *call) {
         call->values[ARG_CODE] = iso_extend_sign(iso_load(call, details_struct + 8, 4), 4);
         call->values[ARG_SENDER] = iso_extend_sign(iso_load(call, details_struct + 16, 4), 4);
         call->values[ARG_USER] = iso_load(call, details_struct + 20, 4);
+        call->natives[ARG_VALUE] = iso_load(call, details_struct + 24, 8);
         call->values[ARG_SAME_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, iso_extend_sign(iso_load(call, details_struct + 0, 4), 4));
     }
     call->values[ARG_SCOPE] = iso_to_canonical(call, ISO_SET_SIGNAL_SCOPE, (uint32_t)call->words[3]);
@@ -164,6 +169,7 @@ static void pidfd_send_signal_decode_i386(struct iso_call *call) {
         call->values[ARG_CODE] = iso_extend_sign(iso_load(call, details_struct + 8, 4), 4);
         call->values[ARG_SENDER] = iso_extend_sign(iso_load(call, details_struct + 12, 4), 4);
         call->values[ARG_USER] = iso_load(call, details_struct + 16, 4);
+        call->natives[ARG_VALUE] = iso_load(call, details_struct + 20, 4);
         call->values[ARG_SAME_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, iso_extend_sign(iso_load(call, details_struct + 0, 4), 4));
     }
     call->values[ARG_SCOPE] = iso_to_canonical(call, ISO_SET_SIGNAL_SCOPE, (uint32_t)call->words[3]);

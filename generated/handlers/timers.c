@@ -107,6 +107,7 @@ static void timer_create_decode(struct iso_call *call) {
         if (!(call->values[ARG_NOTIFY] == 1) /* not: SIGEV_NONE */) {
             call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, iso_extend_sign(iso_load(call, event_struct + 8, 4), 4));
         }
+        call->natives[ARG_VALUE] = iso_load(call, event_struct + 0, 8);
         if (call->values[ARG_NOTIFY] == 4 /* is: SIGEV_THREAD_ID */) {
             call->values[ARG_THREAD] = iso_extend_sign(iso_load(call, event_struct + 16, 4), 4);
         }
@@ -132,6 +133,7 @@ static void timer_create_decode_i386(struct iso_call *call) {
         if (!(call->values[ARG_NOTIFY] == 1) /* not: SIGEV_NONE */) {
             call->values[ARG_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, iso_extend_sign(iso_load(call, event_struct + 4, 4), 4));
         }
+        call->natives[ARG_VALUE] = iso_load(call, event_struct + 0, 4);
         if (call->values[ARG_NOTIFY] == 4 /* is: SIGEV_THREAD_ID */) {
             call->values[ARG_THREAD] = iso_extend_sign(iso_load(call, event_struct + 12, 4), 4);
         }

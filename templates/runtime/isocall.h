@@ -57,6 +57,8 @@ struct iso_argument {
     uint8_t kind;       // enum iso_kind
     uint16_t set, type; // of its value, and of what it points to
     bool is_compared;
+    bool is_data, is_iovec; // it points to the bytes that the call moves
+    uint8_t length;         // then the argument that measures it, or ISO_MAX_ARGUMENTS
 };
 
 struct iso_operation {

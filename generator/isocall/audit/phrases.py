@@ -32,7 +32,7 @@ def title(report: Report) -> str:
 def outcome(rule: Treatment) -> str:
     """The hook and the errno."""
     if rule.hook:
-        return f"needs the {rule.hook} hook, and fails with {rule.errno} in a monitor without it"
+        return f"goes through the {rule.hook} hook"
     return f"fails with {rule.errno}" if rule.errno else ""
 
 
@@ -83,6 +83,8 @@ def forms(entry: Entry) -> list[str]:
 
 
 def private_origin(group: PrivateFiles) -> str:
+    if group.origin == "programs":
+        return "executed from each variant's root"
     origin = "each variant's root" if group.origin == "root" else "the machine"
     return f"from {origin}" if group.opens else f"from {origin}, but never opened"
 

@@ -59,7 +59,9 @@ def _decider(rules: tuple[Rule, ...], rule: Rule) -> Rule:
 
 def _changes(history: list[Rule]) -> list[Rule]:
     """An overlay that only repeats a rule has decided nothing, and its reason explains nothing."""
-    steps = groupby(history, lambda rule: (set(rule.guard), rule.tier, rule.run, rule.errno))
+    steps = groupby(
+        history, lambda rule: (set(rule.guard), rule.tier, rule.run, rule.errno, rule.benign)
+    )
     return list(accumulate((next(alike) for _, alike in steps), _keep_refusal))
 
 
@@ -98,4 +100,6 @@ def _weakenings(history: list[Rule]) -> Iterator[Weakening]:
 
 
 def _is_weaker(rule: Rule, other: Rule) -> bool:
-    return rule.run != Run.REFUSE and (other.run == Run.REFUSE or rule.tier < other.tier)
+    compares_less = rule.tier < other.tier or not set(rule.benign) <= set(other.benign)
+    is_turned_local = rule.run == Run.LOCAL != other.run
+    return rule.run != Run.REFUSE and (other.run == Run.REFUSE or compares_less or is_turned_local)

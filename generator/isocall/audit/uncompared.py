@@ -43,6 +43,9 @@ def in_rule(operation: Operation, rule: Rule, where: str) -> Iterator[Uncompared
         yield Uncompared(f"the call, on a private {private[0]}", "private", rule.why, where)
     elif rule.tier == Tier.NONE:
         yield Uncompared("the arguments", "tier-none", rule.why, where)
+    if rule.tier != Tier.NONE:
+        for each in rule.benign:
+            yield Uncompared(each.subject, "benign", each.why, source(each.node))
     outputs = [argument for argument in operation.arguments.values() if argument.is_output]
     if rule.run == Run.ALL and outputs:
         yield _together("the output in", outputs, "own")

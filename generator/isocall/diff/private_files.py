@@ -52,7 +52,10 @@ def _changes(before: Patterns, after: Patterns) -> Iterator[tuple[Verdict, Node,
 
 
 def _exposes(old: PrivatePath, new: PrivatePath) -> bool:
-    return new.opens > old.opens or new.from_root != old.from_root
+    return new.opens > old.opens or (new.from_root, new.is_program) != (
+        old.from_root,
+        old.is_program,
+    )
 
 
 def _may_overlap(first: str, second: str) -> bool:

@@ -18,7 +18,7 @@ from isocall.source.node import Node
 
 # Between `leader` and `all`, neither is the safer: one skips a call that the other repeats.
 _STRICTNESS = {Run.LOCAL: 0, Run.LEADER: 1, Run.ALL: 1, Run.REFUSE: 2}
-_OVERLAID = ("tier", "run", "errno")
+_OVERLAID = ("tier", "run", "errno", "benign")
 
 
 class Aspect(NamedTuple):
@@ -82,6 +82,14 @@ def _aspects(old: Rule, new: Rule) -> Iterator[Aspect]:
         yield _step("hook", keyword(old.hook), keyword(new.hook), old.hook == Hook.NONE)
     elif old.errno != new.errno:
         yield Aspect(Verdict.NEUTRAL, "errno", f"errno goes from '{old.errno}' to '{new.errno}'")
+    for each in new.benign:
+        if each not in old.benign:
+            yield Aspect(Verdict.WEAKER, "benign", f"variants may now differ in {each.subject}")
+    for each in old.benign:
+        if each not in new.benign:
+            yield Aspect(
+                Verdict.STRONGER, "benign", f"variants may no longer differ in {each.subject}"
+            )
     if dropped := set(old.effects) - set(new.effects):
         yield Aspect(Verdict.WEAKER, "effects", f"effects lose {quoted(dropped)}")
     if added := set(new.effects) - set(old.effects):
@@ -95,7 +103,15 @@ def _step(key: str, old: str, new: str, is_stronger: bool) -> Aspect:
 
 def _meaning(case: _Case) -> tuple[object, ...]:
     rule = case.rule
-    return case.conditions, rule.tier, rule.run, set(rule.effects), rule.hook, rule.errno
+    return (
+        case.conditions,
+        rule.tier,
+        rule.run,
+        set(rule.effects),
+        rule.hook,
+        rule.errno,
+        set(rule.benign),
+    )
 
 
 def _cases(

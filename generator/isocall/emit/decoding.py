@@ -97,6 +97,11 @@ class Decoding:
             return self._pointer(slot)
         if argument.kind == Kind.ROOM:
             return [] if slot.implied else self._room(slot)
+        if argument.kind == Kind.ADDRESS and not slot.implied:
+            address = _load(slot) if slot.field else word(slot.words[0])
+            if argument.ignored:
+                return [f"{native_of(argument)} = {address};"]
+            return [f"iso_pointer(call, {argument_id(argument)}, {address});"]
         if argument.ignored and argument.kind != Kind.CAPACITY:
             return []
         value = literal(slot.implied) if slot.implied else self._value(slot)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 from isocall.emit.handlers import Handlers
 from isocall.emit.names import number, set_id
 from isocall.model.abis import Abi
+from isocall.model.arguments import Argument
 from isocall.model.constants import ConstantSet, Pattern, Values
 from isocall.model.model import Model
+from isocall.model.operations import Operation
 
 
 class SyscallRow(NamedTuple):
@@ -56,6 +58,15 @@ def syscall_rows(abi: Abi, handlers: Handlers) -> list[SyscallRow]:
         SyscallRow(value, name, handlers.entries.get((abi, value)))
         for value, name in sorted(names.items())
     ]
+
+
+def data_facts(operation: Operation, argument: Argument) -> str:
+    buffer = argument.buffer
+    if not buffer or argument is not operation.data:
+        return "NO_DATA"
+    length = operation.arguments.get(str(buffer.extent))
+    is_iovec = str(buffer.element == "iovec").lower()
+    return f"true, {is_iovec}, {length.index if length else 'ISO_MAX_ARGUMENTS'}"
 
 
 def set_or_zero(constants: ConstantSet | None) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from isocall.diagnostics import SpecError
+from isocall.model.benign import BenignKind
 from isocall.model.bindings import Binding, Fetch, Select
 from isocall.model.c_names import check_c_names
 from isocall.model.conditions import can_match
@@ -21,7 +22,14 @@ _OUTSIDE_EFFECTS = {
 
 # What the hand-written C refers to by name.
 _ENGINE_SETS = ("errno", "signal", "clock")
-_ENGINE_SERVICES = ("close", "fcntl", "rt_sigsuspend")
+_ENGINE_SERVICES = ("close", "execve", "fcntl", "openat", "rt_sigsuspend", "wait4")
+_HOOK_ARGUMENTS = {
+    Hook.SIGNAL: ("signal",),
+    Hook.SIGNAL_VALUE: ("value",),
+    Hook.CLONE: ("flags", "parent_tid", "child_tid"),
+    Hook.EXEC: ("dirfd", "path", "arguments", "environment", "flags"),
+    Hook.MAPPING: ("fd", "flags"),
+}
 
 
 def _rules(model: Model) -> Iterator[tuple[Operation, Rule]]:
@@ -142,6 +150,34 @@ def check_cases_can_match(model: Model) -> Iterator[SpecError]:
             yield case.node["when"].error("case-never-matches", message)
 
 
+def check_hooks(model: Model) -> Iterator[SpecError]:
+    """The engine finds a hook's arguments by their names."""
+    for operation, rule in _rules(model):
+        for name in _HOOK_ARGUMENTS.get(rule.hook, ()):
+            if name not in operation.arguments:
+                yield rule.node.error("missing-key", f"this hook needs an argument named '{name}'")
+
+
+def check_benign(model: Model) -> Iterator[SpecError]:
+    for operation, rule in _rules(model):
+        if problem := benign_problem(operation, rule):
+            yield rule.node.error(*problem)
+
+
+def benign_problem(operation: Operation, rule: Rule) -> tuple[str, str] | None:
+    """The name of the rule that it breaks, and a message."""
+    if rule.benign and EXECUTES_CODE in rule.effects:
+        return "code-execution", f"all of '{operation.name}' is compared where it executes code"
+    if rule.declares(BenignKind.BACKGROUND_THREADS) and not operation.only_looks(rule):
+        return "local-effect", f"'{operation.name}' cannot be local: it reaches outside its variant"
+    if rule.declares(BenignKind.STREAM) and rule.tier != Tier.HIGH:
+        return (
+            "bad-value",
+            f"a stream is matched in lock-step: give '{operation.name}' 'tier: high'",
+        )
+    return None
+
+
 def check_reasons(model: Model) -> Iterator[SpecError]:
     for _, rule in _rules(model):
         if rule.run == Run.REFUSE and not rule.errno:
@@ -153,7 +189,7 @@ def check_reasons(model: Model) -> Iterator[SpecError]:
 def check_replication(model: Model) -> Iterator[SpecError]:
     """The leader's addresses mean nothing to a follower, and a follower has no shared file."""
     for operation, rule in _rules(model):
-        if rule.hook > Hook.SIGNAL:  # the hook decides what each variant runs
+        if rule.hook in (Hook.CLONE, Hook.EXEC, Hook.MAPPING):  # it decides what each variant runs
             continue
         arguments = operation.arguments.values()
         if rule.run == Run.LEADER and not operation.is_replicable:
@@ -178,6 +214,8 @@ CHECKS: list[Callable[[Model], Iterator[SpecError]]] = [
     check_descriptor_classes,
     check_c_names,
     check_cases_can_match,
+    check_hooks,
+    check_benign,
     check_reasons,
     check_replication,
 ]

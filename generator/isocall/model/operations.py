@@ -4,12 +4,15 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from isocall.model.arguments import Argument
+from isocall.model.benign import Benign, BenignKind, data_argument, resolve_benign
 from isocall.model.guards import Guard, resolve_guard
 from isocall.model.roles import resolve_arguments
-from isocall.model.scalars import Kind, Scalar
+from isocall.model.scalars import DESCRIPTOR_KINDS, Kind, Scalar
 from isocall.model.structs import Struct
 from isocall.model.types import Types
 from isocall.source.node import Node
+
+LOOKING_EFFECTS = frozenset({"reads-clock", "inspects"})
 
 
 class Tier(IntEnum):
@@ -44,9 +47,13 @@ class Rule:
     run: Run
     effects: tuple[str, ...]
     hook: Hook
-    errno: str  # of a refusal, or where a monitor lacks the hook
+    errno: str
     why: str
     node: Node
+    benign: tuple[Benign, ...] = ()
+
+    def declares(self, kind: BenignKind) -> bool:
+        return any(each.kind == kind for each in self.benign)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +73,17 @@ class Operation:
     @property
     def capacity(self) -> Argument | None:
         return next((a for a in self.arguments.values() if a.kind == Kind.CAPACITY), None)
+
+    @property
+    def data(self) -> Argument | None:
+        return data_argument(self.arguments)
+
+    def only_looks(self, rule: Rule) -> bool:
+        """Whether a variant could make the call for itself, with no effect and nothing shared."""
+        shared = {*DESCRIPTOR_KINDS, Kind.PATH, Kind.PID}
+        return LOOKING_EFFECTS.issuperset(rule.effects) and not any(
+            argument.kind in shared for argument in self.arguments.values()
+        )
 
     @property
     def is_replicable(self) -> bool:
@@ -114,6 +132,7 @@ def resolve_operation(
             _override(base, case, types),
             guard=resolve_guard(case["when"], arguments, types.canonical),
             node=case,
+            benign=resolve_benign(case, name.text, arguments),
         )
         for layer in layers
         for case in layer.elements("cases")
@@ -133,9 +152,8 @@ def _override(rule: Rule, node: Node, types: Types) -> Rule:
     run = Run[node.text_of("run", rule.run.name).upper()]
     hook = Hook[node.text_of("hook", rule.hook.name).upper().replace("-", "_")]
     hook = Hook.NONE if run in (Run.LOCAL, Run.REFUSE) else hook
-    may_fail = run == Run.REFUSE or hook != Hook.NONE
     errno = types.errno(node["errno"]) if "errno" in node else rule.errno
-    if "errno" in node and not may_fail:
+    if "errno" in node and run != Run.REFUSE:
         raise node.key("errno").error("bad-refusal", "'errno' goes only with 'run: refuse'")
     return replace(
         rule,
@@ -143,6 +161,6 @@ def _override(rule: Rule, node: Node, types: Types) -> Rule:
         run=run,
         effects=tuple(effect.text for effect in node.elements("effects")) or rule.effects,
         hook=hook,
-        errno=(errno or ("ENOSYS" if hook else "")) if may_fail else "",
+        errno=errno if run == Run.REFUSE else "",
         why=node.text_of("why", rule.why),
     )

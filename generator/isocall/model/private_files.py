@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from isocall.source.node import Node
 
-MAX_PATTERN = 125  # bytes; a row of the policy table has a fixed size
+MAX_PATTERN = 124  # bytes; a row of the policy table has a fixed size
 MAX_EXPANSIONS = 1024
 
 _ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
@@ -17,12 +17,15 @@ class PrivatePath:
     from_root: bool
     opens: bool
     why: str
+    is_program: bool  # it is not private, but exec takes it from each variant's root
 
 
 def resolve_private_paths(group: Node) -> list[PrivatePath]:
-    from_root, opens = group["from"].text == "root", group.is_true("opens", default=True)
+    is_program = group["from"].text == "programs"
+    from_root = group["from"].text != "machine"
+    opens = group.is_true("opens", default=True) and not is_program
     return [
-        PrivatePath(pattern, from_root, opens, group["why"].text)
+        PrivatePath(pattern, from_root, opens, group["why"].text, is_program)
         for path in group.elements("paths")
         for pattern in _expand(path)
     ]

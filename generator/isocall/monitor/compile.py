@@ -13,13 +13,13 @@ from pathlib import Path
 from isocall.errors import IsocallError
 from isocall.project import BACKENDS
 
-_FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", "-pthread", "-fstack-protector-strong", "-fPIE"]
+_FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", "-fstack-protector-strong", "-fPIE"]
 
 
 def compile_monitor(generated: Path, target: Path) -> None:
     if platform.machine() != "x86_64":
         raise IsocallError(f"the ptrace backend runs on x86-64, not on {platform.machine()}")
-    folders = [BACKENDS / name for name in ("core", "transport", "ptrace")]
+    folders = [BACKENDS / name for name in ("core", "fibers", "transport", "ptrace")]
     sources = [path for folder in [generated, *folders] for path in sorted(folder.rglob("*.c"))]
     compiler = _compiler()
     command = [*compiler, *_FLAGS, *shlex.split(os.environ.get("CFLAGS", ""))]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from isocall.diagnostics import Collector, suggest
-from isocall.model.checks import EXECUTES_CODE
+from isocall.model.benign import BenignKind, resolve_benign
+from isocall.model.checks import EXECUTES_CODE, benign_problem
 from isocall.model.conditions import can_match
 from isocall.model.guards import Clause, Guard, resolve_guard
 from isocall.model.literals import resolve_term
@@ -46,8 +47,10 @@ class _Change:
         self._classes = tuple(name.text for name in node.elements("descriptors"))
         self._tier = Tier[node["tier"].text.upper()] if "tier" in node else None
         self._run = Run[node["run"].text.upper()] if "run" in node else None
-        if self._tier is None and self._run is None:
-            raise node.error("missing-key", "this entry needs 'tier' or 'run'")
+        if self._tier is None and self._run is None and "benign" not in node:
+            raise node.error("missing-key", "this entry needs 'tier', 'run' or 'benign'")
+        if self._run == Run.LOCAL and ("calls" not in node or self._tier not in (None, Tier.NONE)):
+            raise node["run"].error("local-tier", "name the 'calls' to make local, with no 'tier'")
         if "errno" in node and self._run != Run.REFUSE:
             raise node.key("errno").error("bad-refusal", "'errno' goes only with 'run: refuse'")
         if self._run == Run.LEADER and "calls" not in node:
@@ -114,7 +117,7 @@ class _Change:
             for argument in operation.arguments.values()
             if argument.kind in DESCRIPTOR_KINDS and argument.is_compared
         )
-        if new.tier < old.tier or self._run == Run.LEADER:
+        if new.tier < old.tier or self._run == Run.LEADER or new.benign != old.benign:
             return [clauses] if clauses else []
         return [(clause,) for clause in clauses]
 
@@ -131,6 +134,8 @@ class _Change:
             raise node["tier"].error("missing-why", "this lowers a tier, so say 'why'")
         if self._run == Run.LEADER:
             return self._allowed(rule, operation) if rule.run == Run.REFUSE else None
+        if self._run == Run.LOCAL:
+            return self._localized(rule, operation)
         # Why a call is refused matters more than why it has its tier.
         keeps_why = rule.run == Run.REFUSE and self._run is None and tier >= rule.tier
         new = replace(
@@ -143,7 +148,22 @@ class _Change:
                     resolve_term(node["errno"], self._model.sets["errno"], self._model.canonical)
                 )
             return replace(new, run=Run.REFUSE, hook=Hook.NONE, errno=errno)
+        added = resolve_benign(node, operation.name, operation.arguments)
+        # Outside lock-step the leader cannot wait to hear how much each variant offers.
+        kept = [b for b in rule.benign if tier == Tier.HIGH or b.kind != BenignKind.STREAM]
+        new = replace(new, benign=tuple(dict.fromkeys([*kept, *added])))
+        if problem := benign_problem(operation, new):
+            raise node.error(*problem)
         return new
+
+    def _localized(self, rule: Rule, operation: Operation) -> Rule | None:
+        if rule.run == Run.REFUSE:
+            return None
+        if not operation.only_looks(rule):
+            message = f"'{operation.name}' cannot be local: it reaches outside its variant"
+            raise self._node["run"].error("local-effect", message)
+        why = self._node["why"].text
+        return replace(rule, tier=Tier.NONE, run=Run.LOCAL, why=why, node=self._node)
 
     def _allowed(self, rule: Rule, operation: Operation) -> Rule:
         node = self._node

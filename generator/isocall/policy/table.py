@@ -8,7 +8,7 @@ from isocall.model.arguments import MAX_ARGUMENTS
 from isocall.model.constants import Values
 from isocall.model.guards import CLASSES, DESCRIPTOR_CLASSES, Guard
 from isocall.model.model import Model
-from isocall.model.operations import Hook, Run, Tier
+from isocall.model.operations import LOOKING_EFFECTS, Hook, Run, Tier
 from isocall.policy.overlay import Policy
 from isocall.policy.seccomp import Instruction, build_filter
 
@@ -18,11 +18,12 @@ MAX_FILTER = 4096  # instructions; BPF_MAXINSNS in seccomp(2)
 
 _ENGINE_TIERS = (Tier.MODERATE, Tier.HIGH)
 _DESCRIPTOR_CLASSES = {CLASSES[name].value for name in DESCRIPTOR_CLASSES}
-_HEADER = struct.Struct("<8sI32s6I")
+_HEADER = struct.Struct("<8sI32s7I")
 _RANGE = struct.Struct("<II")
-_RULE = struct.Struct("<IIHBBB")
+_RULE = struct.Struct("<IIIIHBBBB")
 _TEST = struct.Struct("<BBBQQ")
-_PATH = struct.Struct("<BB126s")
+_BENIGN = struct.Struct("<BB126s")
+_PATH = struct.Struct("<BBB125s")
 _INSTRUCTION = struct.Struct("<HBBI")
 
 
@@ -30,17 +31,27 @@ def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
     # The first two operations are the engine's own: an unknown call, and another ABI's entry.
     enosys = model.canonical["ENOSYS"]
     operations = [_RANGE.pack(0, 1), _RANGE.pack(1, 1)]
-    rules = [_RULE.pack(0, 0, enosys, tier, Run.REFUSE, Hook.NONE) for tier in _ENGINE_TIERS]
+    rules = [
+        _RULE.pack(0, 0, 0, 0, enosys, tier, Run.REFUSE, Hook.NONE, False) for tier in _ENGINE_TIERS
+    ]
     tests: list[bytes] = []
+    benign: list[bytes] = []
     for operation in model.operations:
         operations.append(_RANGE.pack(len(rules), len(policy[operation])))
         for rule in policy[operation]:
             own = _pack_tests(rule.guard, model.canonical)
             errno = model.canonical[rule.errno] if rule.errno else 0
-            rules.append(_RULE.pack(len(tests), len(own), errno, rule.tier, rule.run, rule.hook))
+            ranges = len(tests), len(own), len(benign), len(rule.benign)
+            # Threads look at clocks while they hold locks, which no order could survive.
+            shares_state = not LOOKING_EFFECTS.issuperset(rule.effects)
+            rules.append(_RULE.pack(*ranges, errno, rule.tier, rule.run, rule.hook, shares_state))
+            benign += [_BENIGN.pack(each.kind, len(each.data), each.data) for each in rule.benign]
             tests += own
 
-    paths = [_PATH.pack(p.from_root, p.opens, p.pattern.encode()) for p in model.private_paths]
+    paths = [
+        _PATH.pack(p.from_root, p.opens, p.is_program, p.pattern.encode())
+        for p in model.private_paths
+    ]
     filters: list[bytes] = []
     instructions: list[bytes] = []
     for abi in model.abis:
@@ -52,7 +63,7 @@ def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
         filters.append(_RANGE.pack(len(instructions), len(program)))
         instructions += [_pack_instruction(instruction, abi) for instruction in program]
 
-    sections = [operations, rules, tests, paths, filters, instructions]
+    sections = [operations, rules, tests, benign, paths, filters, instructions]
     header = _HEADER.pack(MAGIC, FORMAT_VERSION, digest, *map(len, sections))
     return header + b"".join(row for section in sections for row in section)
 

@@ -1,0 +1,73 @@
+// Signals on the wire. The leader's backend decides when one is due: as a matched call returns,
+// or, if no call comes in time, between two of them.
+#include "internal.h"
+#include "wire.h"
+
+static uint64_t convert(struct iso_thread *thread, int32_t number, bool to_native) {
+    struct iso_call call = {.abi = iso_variant(thread)->abi};
+    return to_native ? iso_to_native(&call, ISO_SET_SIGNAL, (uint64_t)number)
+                     : iso_to_canonical(&call, ISO_SET_SIGNAL, (uint64_t)number);
+}
+
+void iso_pack_signal(struct iso_thread *thread, struct iso_wire_signal *frame,
+                     const struct iso_signal *signal) {
+    ISO_PUT(frame->number, convert(thread, signal->number, false));
+    ISO_PUT(frame->code, (uint64_t)signal->code);
+    ISO_PUT(frame->error, (uint64_t)signal->error);
+    ISO_PUT(frame->sender, (uint64_t)signal->sender);
+    ISO_PUT(frame->sender_uid, (uint64_t)signal->sender_uid);
+    ISO_PUT(frame->value, signal->value);
+    ISO_PUT(frame->user_time, signal->user_time);
+    ISO_PUT(frame->system_time, signal->system_time);
+}
+
+struct iso_signal iso_unpack_signal(struct iso_thread *thread,
+                                    const struct iso_wire_signal *frame) {
+    struct iso_signal signal = {
+        .number = (int32_t)convert(thread, (int32_t)ISO_GET(frame->number), true),
+        .code = (int32_t)ISO_GET(frame->code),
+        .error = (int32_t)ISO_GET(frame->error),
+        .sender = (int32_t)ISO_GET(frame->sender),
+        .sender_uid = (int32_t)ISO_GET(frame->sender_uid),
+        .value = ISO_GET(frame->value),
+        .user_time = ISO_GET(frame->user_time),
+        .system_time = ISO_GET(frame->system_time),
+    };
+    if (signal.code < 0) // a program chose the value
+        iso_table_get(&thread->process->signal_values, signal.value, &signal.value);
+    return signal;
+}
+
+// The signal may be one that only the call's own mask lets through.
+void iso_take_signal_under_mask(struct iso_thread *thread, const struct iso_signal *signal) {
+    const struct iso_operation *operation = iso_operation(thread);
+    const struct iso_call *call = &thread->call;
+    if (!signal->number || thread->rule.run != ISO_RUN_LEADER || !iso_is_interruption(call->result))
+        return;
+    for (unsigned i = 0; i < operation->count; i++) {
+        const struct iso_type *type = &iso_types[operation->arguments[i].type];
+        if (type->is_scalar && type->fields[0].kind == ISO_KIND_WAIT_MASK && call->natives[i])
+            iso_backend(thread)->wait_under_mask(thread->task, call->natives[i], signal);
+    }
+}
+
+bool iso_thread_poll(struct iso_thread *thread) {
+    if (iso_variant(thread)->index == ISO_LEADER || !iso_peek(thread))
+        return false;
+    if (thread->frame.kind == ISO_FRAME_END)
+        iso_take_leaders_kill(thread);
+    return thread->frame.kind == ISO_FRAME_SIGNAL;
+}
+
+bool iso_thread_signal(struct iso_thread *thread, struct iso_signal *signal) {
+    if (iso_variant(thread)->index == ISO_LEADER) {
+        struct iso_wire_signal frame;
+        iso_pack_signal(thread, &frame, signal);
+        return iso_tell_all(thread, ISO_FRAME_SIGNAL, ISO_PAYLOAD(frame));
+    }
+    if (!iso_thread_poll(thread))
+        return false;
+    thread->frame.is_held = false;
+    *signal = iso_unpack_signal(thread, (const void *)thread->frame.payload);
+    return true;
+}

@@ -1,0 +1,126 @@
+// The monitor's one loop: it hands each stop to its task's fiber, and each signal to the program.
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "messages.h"
+#include "proc.h"
+#include "run.h"
+
+static sigset_t taken; // all that can be caught; the monitor's own faults still end it
+static bool is_asked_to_stop;
+
+void run_take_signals(struct run *run) {
+    sigfillset(&taken);
+    sigprocmask(SIG_BLOCK, &taken, &run->original_mask);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &run->original_child_action);
+    // A daemon's parent is the monitor, which can then tell it from the program's other processes.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+int run_take_stray(struct run *run, pid_t pid) {
+    for (size_t i = 0; i < run->stray_count; i++) {
+        int status = run->strays[i].status;
+        if (run->strays[i].pid == pid) {
+            run->strays[i] = run->strays[--run->stray_count];
+            return status;
+        }
+    }
+    return 0;
+}
+
+static void note_stray(struct run *run, pid_t pid, int status) {
+    run_take_stray(run, pid);
+    if (!WIFSTOPPED(status))
+        return; // an orphan that had ended already
+    struct stray *strays =
+        run->is_aborted ? NULL : realloc(run->strays, (run->stray_count + 1) * sizeof *strays);
+    if (!strays) {
+        kill(pid, SIGKILL);
+        return;
+    }
+    run->strays = strays;
+    strays[run->stray_count++] = (struct stray){pid, status};
+}
+
+static void collect_stops(struct run *run) {
+    int status = 0;
+    for (pid_t pid; (pid = waitpid(-1, &status, __WALL | WNOHANG)) > 0;) {
+        struct iso_task *task = task_find(run, pid);
+        if (task)
+            task_take_status(task, status);
+        else
+            note_stray(run, pid, status);
+    }
+}
+
+// The program's first process, or after that has ended, the daemons that it has left.
+static bool is_addressed(const struct run *run, const struct iso_task *task) {
+    if (!task->is_leader || task->has_ended || task->pid != task->process->core.pid)
+        return false;
+    return run->has_first_ended ? proc_status(task->pid).parent == getpid()
+                                : !task->process->core.is_child;
+}
+
+// A terminal signals its whole foreground group, except that only a session's leader is hung up.
+static bool reaches_by_itself(const siginfo_t *info, pid_t pid) {
+    return info->si_code == SI_KERNEL && getpgid(pid) == getpgrp() &&
+           (info->si_signo != SIGHUP || getsid(0) != getpid());
+}
+
+static void forward(const struct run *run, const siginfo_t *info) {
+    struct iso_task *task;
+    LIST_FOREACH(task, &run->tasks, link)
+    if (is_addressed(run, task) && !reaches_by_itself(info, task->pid))
+        process_forward_signal(task->process, info);
+}
+
+// Not those that the program sends to its own group, nor those about the monitor's own files.
+static bool is_for_program(const struct run *run, const siginfo_t *info) {
+    if (info->si_signo == SIGCHLD || (info->si_code > 0 && info->si_code != SI_KERNEL))
+        return false;
+    return info->si_code == SI_KERNEL ||
+           (info->si_pid != getpid() && !task_find(run, info->si_pid));
+}
+
+static int await_signal(siginfo_t *info, uint64_t deadline_ms) {
+    uint64_t now_ms = deadline_ms == FIBER_NEVER ? 0 : fiber_now_ms();
+    uint64_t wait_ms = deadline_ms - iso_min(deadline_ms, now_ms);
+    struct timespec limit = {(time_t)(wait_ms / 1000), (long)(wait_ms % 1000) * 1000000};
+    int number = sigtimedwait(&taken, info, deadline_ms == FIBER_NEVER ? NULL : &limit);
+    if (number < 0 && errno != EAGAIN && errno != EINTR)
+        fail(EXIT_CANNOT_START, "cannot wait for the variants: %s", strerror(errno));
+    return number;
+}
+
+// A shell waits for the monitor to stop before it takes the terminal back.
+static void follow_job_control(const struct run *run, int number) {
+    if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU)
+        is_asked_to_stop = true;
+    if (number == SIGCONT)
+        is_asked_to_stop = false;
+    if (is_asked_to_stop && run->suspended > 0) {
+        is_asked_to_stop = false;
+        raise(SIGSTOP);
+    }
+}
+
+void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t deadline_ms) {
+    deadline_ms = iso_min(deadline_ms, fibers_run());
+    if (is_over(run))
+        return;
+    follow_job_control(run, 0);
+    siginfo_t info;
+    int number = await_signal(&info, deadline_ms);
+    bool is_forwarded = number > 0 && is_for_program(run, &info);
+    collect_stops(run);
+    if (number > 0 && number != SIGCHLD)
+        follow_job_control(run, number);
+    if (is_forwarded) {
+        fibers_run(); // the program may just have had it too
+        forward(run, &info);
+    }
+}

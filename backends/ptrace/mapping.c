@@ -1,0 +1,68 @@
+// A follower's own mapping of a file that the leader has open.
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "proc.h"
+#include "task.h"
+
+struct mapping_plan {
+    dev_t device;
+    ino_t inode;
+    struct proc_path link;
+    char name[PATH_MAX]; // for a follower that has given up the right to follow the link
+};
+
+int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared,
+                      struct iso_plan *plan) {
+    struct mapping_plan file = {.link = proc_descriptor(task->pid, descriptor)};
+    struct stat status, access_mode; // the link's permissions are those of the descriptor
+    if (descriptor < 0 || stat(file.link.text, &status) != 0 ||
+        lstat(file.link.text, &access_mode) != 0 ||
+        readlink(file.link.text, file.name, sizeof file.name - 1) < 0)
+        return EBADF;
+    // Only for a read-only descriptor does the kernel keep mprotect from making it writable.
+    if (!S_ISREG(status.st_mode) || (is_shared && (access_mode.st_mode & S_IWUSR)))
+        return ENODEV;
+    file.device = status.st_dev;
+    file.inode = status.st_ino;
+    plan->size = sizeof file;
+    memcpy(plan->data, &file, sizeof file);
+    return 0;
+}
+
+// Returns the follower's descriptor, or a negative number.
+static int open_same(struct iso_task *task, const char *path, const struct mapping_plan *file) {
+    uint64_t address = task_lend(task, path, strlen(path) + 1);
+    int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+    int opened = (int)TASK_SERVICE(
+        task, OPENAT, (uint32_t)AT_FDCWD, address,
+        (uint64_t)flags | iso_to_native(&task->thread.call, ISO_SET_OPEN_FLAGS, ISO_O_LARGEFILE));
+    struct stat status;
+    if (opened < 0 || (stat(proc_descriptor(task->pid, opened).text, &status) == 0 &&
+                       status.st_dev == file->device && status.st_ino == file->inode))
+        return opened;
+    TASK_SERVICE(task, CLOSE, (uint64_t)opened);
+    return -1;
+}
+
+int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word,
+                     uint64_t *address) {
+    struct mapping_plan file;
+    if (plan.size != sizeof file)
+        return EINVAL;
+    memcpy(&file, plan.data, sizeof file);
+    int opened = open_same(task, file.link.text, &file);
+    opened = opened >= 0 ? opened : open_same(task, file.name, &file);
+    if (opened < 0)
+        return EACCES;
+    uint64_t words[ISO_MAX_WORDS];
+    memcpy(words, task->call.words, sizeof words);
+    words[word] = (uint64_t)opened;
+    int64_t result = task_inject(task, task->call.number, words);
+    TASK_SERVICE(task, CLOSE, (uint64_t)opened);
+    *address = (uint64_t)result;
+    return iso_is_error(result) ? (int)-result : 0;
+}

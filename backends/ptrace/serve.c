@@ -1,0 +1,82 @@
+// The life of one task, in its own fiber.
+#include <sys/ptrace.h>
+
+#include "run.h"
+
+// A signal that has waited too long for a call is delivered wherever the variants are.
+static void signal_between_calls(struct iso_task *task) {
+    struct iso_signal signal = {0};
+    if (task->is_leader && task_signal_deadline(task) <= fiber_now_ms())
+        signal = task_take_held_signal(task);
+    if ((signal.number || !task->is_leader) && iso_thread_signal(&task->thread, &signal))
+        task_expect_signal(task, &signal);
+    task_release(task);
+}
+
+// Waits until the running task makes a call, and fills in task->call. False if it ends instead.
+static bool await_call(struct iso_task *task) {
+    for (bool is_pausing = false;;) {
+        enum stop stop = STOP_ENDED;
+        if (!task_next_stop(task, false, &stop)) {
+            uint64_t deadline = is_pausing ? FIBER_NEVER : task_signal_deadline(task);
+            bool is_due = iso_thread_poll(&task->thread) ||
+                          (deadline != FIBER_NEVER && deadline <= fiber_now_ms());
+            if (is_due && !is_pausing && !task->is_suspended)
+                is_pausing = ptrace(PTRACE_INTERRUPT, task->pid, NULL, NULL) == 0;
+            if (!task->status && !task->has_ended)
+                fiber_sleep(is_due ? FIBER_NEVER : deadline);
+            continue;
+        }
+        is_pausing = false;
+        if (stop == STOP_ENDED || (stop == STOP_CALL && task_read_call(task)))
+            return stop == STOP_CALL;
+        if (stop == STOP_PAUSED)
+            signal_between_calls(task);
+        else
+            task_terminate(task); // it is dying, or has done what no call allows
+    }
+}
+
+// False if the time passed first.
+static bool await_death(struct iso_task *task, uint64_t limit_ms) {
+    uint64_t deadline = limit_ms ? fiber_now_ms() + limit_ms : FIBER_NEVER;
+    while (!task->has_ended && fiber_sleep(deadline))
+        continue;
+    return task->has_ended;
+}
+
+// False if the run stops before the task has ended.
+static bool serve_calls(struct iso_task *task) {
+    while (!task->may_start && !task->run->is_aborted)
+        fiber_sleep(FIBER_NEVER);
+    if (!task->may_start)
+        return false;
+    task->status = 0;
+    task_release(task);
+    while (await_call(task)) {
+        enum iso_outcome outcome = iso_thread_call(&task->thread, &task->call);
+        if (outcome == ISO_ABANDONED && !await_death(task, task->run->options->lag_ms)) {
+            iso_thread_outlived(&task->thread);
+            return false;
+        }
+        if (outcome == ISO_HALTED)
+            return false;
+    }
+    return true;
+}
+
+void task_serve(void *argument) {
+    struct iso_task *task = argument;
+    struct run *run = task->run;
+    if (serve_calls(task) && !run_has_killed(run, task))
+        iso_thread_end(&task->thread, task->end);
+    task_unlink(task);
+    task->is_done = true;
+    run_note_done(run, task);
+    await_death(task, 0);
+    task->fiber = NULL;
+    run->serving--;
+    // After a divergence, the report needs it.
+    if (!run->is_aborted)
+        task_destroy(task);
+}

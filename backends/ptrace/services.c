@@ -1,0 +1,75 @@
+#include "services.h"
+
+#include <stdlib.h>
+
+#include "messages.h"
+#include "run.h"
+
+static bool is_suspended(struct iso_task *task) {
+    return task->run->suspended > 0;
+}
+
+static bool sleep_until_woken(struct iso_task *task, unsigned ms) {
+    task->is_waiting = true;
+    uint64_t deadline = fiber_now_ms() + ms;
+    while (task->is_waiting && fiber_sleep(deadline))
+        continue;
+    bool is_woken = !task->is_waiting;
+    task->is_waiting = false;
+    return is_woken;
+}
+
+static void wake_all(struct iso_task *task) {
+    struct iso_task *other;
+    LIST_FOREACH(other, &task->run->tasks, link) {
+        if (other->is_waiting && other->process->variant == task->process->variant) {
+            other->is_waiting = false;
+            fiber_wake(other->fiber);
+        }
+    }
+}
+
+static void log_line(struct iso_task *task, const char *message) {
+    (void)task;
+    say("%s", message);
+}
+
+static void *resize(void *memory, size_t size) {
+    if (size > 0)
+        return realloc(memory, size);
+    free(memory);
+    return NULL;
+}
+
+const struct iso_backend ptrace_backend = {
+    .release = task_release,
+    .execute = task_execute,
+    .finish = task_finish,
+    .postpone = task_postpone,
+    .wait_under_mask = task_wait_under_mask,
+    .pending_signal = task_pending_signal,
+    .terminate = task_terminate,
+    .is_alive = task_is_alive,
+    .is_suspended = is_suspended,
+    .is_off_limits = task_is_off_limits,
+    .sleep = sleep_until_woken,
+    .wake_all = wake_all,
+    .adopt_child = task_adopt_child,
+    .link_child = task_link,
+    .start_child = task_start,
+    .reap_children = task_reap_children,
+    .plan_exec = task_plan_exec,
+    .prepare_exec = task_prepare_exec,
+    .run_exec = task_run_exec,
+    .plan_mapping = task_plan_mapping,
+    .run_mapping = task_run_mapping,
+    .find_private = task_find_private,
+    .find_program = task_find_program,
+    .lend = task_lend,
+    .descriptor_class = task_descriptor_class,
+    .private_base = task_private_base,
+    .move_descriptor = task_move_descriptor,
+    .close_side_door = task_close_side_door,
+    .log = log_line,
+    .resize = resize,
+};
