@@ -7,7 +7,8 @@ rules:
     why: jemalloc reads this clock after a number of allocations, and each build makes its own.
   - calls: [clock_gettime]
     benign: {background-threads: true}
-    why: jemalloc's own thread wakes, and reads the time, whenever its build has freed enough memory.
+    why: >-
+      jemalloc's own thread wakes, and reads the time, whenever its build has freed enough memory.
   - calls: [write, pwritev2]
     descriptors: [socket]
     tier: high
