@@ -33,7 +33,7 @@ def test_a_call_and_its_case():
 
 def test_hooks_and_refusals():
     found, keys = entries(), ("run", "hook", "errno", "replicated")
-    assert pick(found["wait4"], *keys) == ("all", "wait", "ENOSYS", [])
+    assert pick(found["wait4"], *keys) == ("all", "wait", None, [])
     assert pick(found["shutdown"], *keys) == ("refuse", None, "EACCES", [])
     assert found["fcntl"]["unknown"] == "EINVAL"
 

@@ -35,6 +35,10 @@ def write_excerpt(folder):
     specs["calls"] = {name: specs["calls"][name] for name in CALLS}
     fcntl = specs["calls"]["fcntl"]
     fcntl["commands"] = {name: fcntl["commands"][name] for name in COMMANDS}
+    # The tests edit these cases by their place and their conditions.
+    openat, kill = specs["calls"]["openat"], specs["calls"]["kill"]
+    openat["cases"] = [case for case in openat["cases"] if "benign" not in case]
+    kill["cases"][0]["when"] = {"pid": {"is": [0, "negative"]}}
     types = {name: node for section in TYPES for name, node in specs[section].items()}
     used, pending = set(), {"errno", "signal", *_words(specs["calls"])} & types.keys()
     while pending:

@@ -98,3 +98,12 @@ def test_file_outside_the_project_serves_both_sides(old, new, tmp_path):
 def test_unknown_policy_is_wrong_usage(old, new):
     result = run("diff", old, "--policy", "strict", cwd=new)
     assert result.status == 2 and "the policy 'strict' is no file" in result.stderr
+
+
+def test_benign_difference_is_weaker(old, new):
+    write_policy(old)
+    write_policy(new, {"calls": ["write"], "benign": {"texts": [["64", "32"]]}})
+    (change,) = changes(old, new)
+    assert change["verdict"] == "weaker"
+    assert change["message"] == "variants may now differ in '64' against '32'"
+    assert verdicts(changes(new, old)) == {"stronger"}

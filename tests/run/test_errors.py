@@ -129,9 +129,13 @@ def test_a_broken_spec(isocall, hello, project):
     generated = snapshot(project / "generated")
     Path("specs/mine.yaml").write_text("version: 1\ncals: {}\n")
     for command, status in [(["run", *hello], CANNOT_START), (["generate"], 1)]:
-        message = only_message(isocall(*command), status)
+        result = isocall(*command)
+        message, *excerpt = (result.stdout + result.stderr).decode().splitlines()
+        assert result.returncode == status
         assert message.startswith("specs/mine.yaml:2:1: error[")
         assert "cals" in message
+        shown = ["2 | cals: {}", "| ^~~~"] if command == ["generate"] else []
+        assert [line.strip() for line in excerpt] == shown
     assert snapshot(project / "generated") == generated
 
 

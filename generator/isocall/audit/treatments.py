@@ -13,7 +13,7 @@ from isocall.model.conditions import can_match
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Operation, Rule, Run
 from isocall.model.scalars import Kind
-from isocall.policy.overlay import resolve_policy
+from isocall.policy.overlay import resolve_stages
 from isocall.source.node import Node
 
 KEYS = ("tier", "run", "effects", "hook", "errno", "why")
@@ -21,9 +21,7 @@ KEYS = ("tier", "run", "effects", "hook", "errno", "why")
 
 class Treatments:
     def __init__(self, model: Model, overlays: list[Path], definitions: Definitions) -> None:
-        # The whole policy comes first, so that its findings are reported all at once.
-        counts = range(len(overlays), -1, -1)
-        self._stages = [resolve_policy(model, overlays[:count]) for count in counts][::-1]
+        self._stages = resolve_stages(model, overlays)
         self._definitions = definitions
         self._canonical = model.canonical
 

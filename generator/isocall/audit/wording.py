@@ -28,7 +28,9 @@ def keyword(member: Enum) -> str:
 
 def standing(rule: Rule) -> str:
     """Its tier, which says little if nobody runs the call."""
-    return keyword(rule.run if rule.run == Run.REFUSE else rule.tier)
+    if rule.run in (Run.REFUSE, Run.LOCAL):
+        return keyword(rule.run)
+    return keyword(rule.tier) + "".join(f", but for {each.subject}" for each in rule.benign[-1:])
 
 
 def condition(guard: Guard, subjects: Iterable[str]) -> str:

@@ -21,20 +21,29 @@ Policy = dict[Operation, tuple[Rule, ...]]
 
 def resolve_policy(model: Model, overlays: list[Path]) -> Policy:
     """Later overlays, and later rules in each, win. Raises Findings."""
+    return resolve_stages(model, overlays)[-1]
+
+
+def resolve_stages(model: Model, overlays: list[Path]) -> list[Policy]:
+    """The specs' own rules, and then the policy after each rule of each overlay."""
     collector = Collector()
     loaded = [load_file(path, "policy", collector) for path in overlays]
-    policy = apply_overlays(model, [overlay for overlay in loaded if overlay], collector)
+    stages = _stages(model, [overlay for overlay in loaded if overlay], collector)
     collector.raise_if_any()
-    return policy
+    return stages
 
 
 def apply_overlays(model: Model, overlays: list[Node], collector: Collector) -> Policy:
-    policy = {operation: operation.rules for operation in model.operations}
+    return _stages(model, overlays, collector)[-1]
+
+
+def _stages(model: Model, overlays: list[Node], collector: Collector) -> list[Policy]:
+    stages = [{operation: operation.rules for operation in model.operations}]
     for overlay in overlays:
         for change in overlay.elements("rules"):
             with collector.catching():
-                policy |= _Change(change, model).applied_to(policy)
-    return policy
+                stages.append(stages[-1] | _Change(change, model).applied_to(stages[-1]))
+    return stages
 
 
 class _Change:

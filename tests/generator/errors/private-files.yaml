@@ -14,6 +14,6 @@ private-files:
     from: root
     why: A reason.
   - paths: ["/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/"]
-  # ^ error[limit]: a pattern has at most 125 bytes
+  # ^ error[limit]: a pattern has at most 124 bytes
     from: root
     why: A reason.

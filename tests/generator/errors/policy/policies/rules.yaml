@@ -10,7 +10,7 @@ rules:
   # ^ error[code-execution]: no policy can lower 'mprotect' where it executes code
   - {effects: [executes-code], tier: none, why: Speed.}
   # ^ error[code-execution]: no policy can lower 'mprotect' where it executes code
-  - {calls: [openat]}  # error[missing-key]: this entry needs 'tier' or 'run'
+  - {calls: [openat]}  # error[missing-key]: this entry needs 'tier', 'run' or 'benign'
   - {calls: [openat], run: refuse}  # error[missing-why]: this changes what runs, so say 'why'
   - {calls: [openat], tier: high, errno: EPERM}
   # ^ error[bad-refusal]: 'errno' goes only with 'run: refuse'
@@ -22,5 +22,22 @@ rules:
   # ^ error[no-effect]: this changes nothing about 'mprotect'...
   - {calls: [ptrace], run: leader, why: Debugging.}
   # ^ error[not-replicable]: the spec of 'ptrace' does not say how to compare and replicate it
+  - {calls: [openat], run: local, why: Speed.}
+  # ^ error[local-effect]: 'openat' cannot be local: it reaches outside its variant
+  - {run: local, why: Speed.}  # error[local-tier]: name the 'calls' to make local, with no 'tier'
+  - {calls: [openat], benign: {background-threads: true}, why: Speed.}
+  # ^ error[local-effect]: 'openat' cannot be local: it reaches outside its variant
+  - {calls: [openat], benign: {arguments: [path]}}
+  # ^ error[missing-why]: this compares less, so say 'why'
+  - {calls: [openat], benign: {arguments: [pth]}, why: Noise.}
+  # ^ error[unknown-argument]: 'openat' has no argument 'pth'; did you mean 'path'?
+  - {calls: [openat], benign: {texts: [[long, longer]]}, why: Noise.}
+  # ^ error[bad-value]: the two texts must have the same length, of at most 63 bytes
+  - {calls: [openat], benign: {stream: true}, why: Noise.}
+  # ^ error[bad-value]: 'openat' cannot be cut short
+  - {calls: [openat], benign: {message: [long]}, why: Noise.}
+  # ^ error[bad-value]: 'openat' moves no bytes
+  - {calls: [mprotect], benign: {arguments: [length]}, why: Noise.}
+  # ^ error[code-execution]: all of 'mprotect' is compared where it executes code
   # A rule for everything passes over what executes code.
   - {tier: none, why: Speed.}
