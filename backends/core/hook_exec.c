@@ -42,6 +42,7 @@ static int run(struct iso_thread *thread) {
     return error;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): other hooks change the words
 static bool lead_exec(struct iso_thread *thread, uint64_t *words) {
     (void)words;
     if (thread->tid != thread->process->pid) {

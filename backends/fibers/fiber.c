@@ -23,8 +23,10 @@ struct fiber {
     TAILQ_ENTRY(fiber) link; // in `ready` or in `sleeping`
 };
 
-static TAILQ_HEAD(, fiber) ready = TAILQ_HEAD_INITIALIZER(ready), sleeping = TAILQ_HEAD_INITIALIZER(
-                                                                      sleeping);
+// NOLINTBEGIN(misc-static-initialization-cycle): an empty queue points to itself
+static TAILQ_HEAD(, fiber) ready = TAILQ_HEAD_INITIALIZER(ready);
+static TAILQ_HEAD(, fiber) sleeping = TAILQ_HEAD_INITIALIZER(sleeping);
+// NOLINTEND(misc-static-initialization-cycle)
 static struct context scheduler;
 static struct fiber *current;
 static uint64_t earliest_ms = FIBER_NEVER; // no deadline is before it

@@ -71,7 +71,7 @@ static int locate(const struct iso_task *task, const char *absolute, struct exec
     }
     if (plan->source == EXEC_FROM_ROOT)
         error = root_resolve_program(root_of(task), plan->path, file);
-    if (!error && is_same_file(file, first))
+    if (!error && is_same_file(first, file))
         plan->source = EXEC_FIRST;
     return error;
 }
@@ -116,7 +116,7 @@ static int follow_scripts(const struct iso_task *task, const struct iso_exec *re
                           char absolute[PATH_MAX], struct exec_plan *plan) {
     bool has_own_name = request->folder == AT_FDCWD || request->path[0] == '/';
     for (unsigned depth = 0; depth <= MAX_SCRIPTS; depth++) {
-        char file[PATH_MAX], line[SCRIPT_LINE], *argument = NULL;
+        char file[PATH_MAX] = "", line[SCRIPT_LINE], *argument = NULL;
         int error = locate(task, absolute, plan, file);
         error = error ? error : check_executable(file);
         const char *interpreter = error ? NULL : read_script(file, line, &argument);

@@ -20,19 +20,20 @@ static bool next_word(struct iso_task *task, uint64_t *address, uint64_t *word) 
 static bool hide_vdso(struct iso_task *task) {
     size_t size = task->abi->word_size;
     uint64_t address = arch_stack_pointer(&task->registers), word = 0;
-    bool is_sound = next_word(task, &address, &word);
+    if (!next_word(task, &address, &word))
+        return false;
     address += (word + 1) * size; // the arguments
-    do
-        is_sound = is_sound && next_word(task, &address, &word);
-    while (is_sound && word != 0); // the environment
-    for (; is_sound && (is_sound = next_word(task, &address, &word)) && word != AT_NULL;
-         address += size) {
+    while (next_word(task, &address, &word) && word != 0)
+        continue; // the environment
+    for (; next_word(task, &address, &word); address += size) {
+        if (word == AT_NULL)
+            return true;
         uint8_t entry[2 * sizeof(uint64_t)] = {AT_IGNORE};
-        if (word == AT_SYSINFO_EHDR || word == AT_SYSINFO)
-            is_sound =
-                task->memory.write(&task->memory, address - size, entry, 2 * size) == 2 * size;
+        if ((word == AT_SYSINFO_EHDR || word == AT_SYSINFO) &&
+            task->memory.write(&task->memory, address - size, entry, 2 * size) != 2 * size)
+            return false;
     }
-    return is_sound;
+    return false;
 }
 
 static bool reads_imply_exec(const struct iso_task *task) {

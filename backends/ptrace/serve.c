@@ -13,28 +13,32 @@ static void signal_between_calls(struct iso_task *task) {
     task_release(task);
 }
 
-// Waits until the running task makes a call, and fills in task->call. False if it ends instead.
+// Waits for the running task's next stop, and brings one about if a signal is due.
+static enum stop await_stop(struct iso_task *task) {
+    enum stop stop = STOP_ENDED;
+    for (bool is_pausing = false; !task_next_stop(task, false, &stop);) {
+        uint64_t deadline = is_pausing ? FIBER_NEVER : task_signal_deadline(task);
+        bool is_due = iso_thread_poll(&task->thread) ||
+                      (deadline != FIBER_NEVER && deadline <= fiber_now_ms());
+        if (is_due && !is_pausing && !task->is_suspended)
+            is_pausing = ptrace(PTRACE_INTERRUPT, task->pid, NULL, NULL) == 0;
+        if (!task->status && !task->has_ended)
+            fiber_sleep(is_due ? FIBER_NEVER : deadline);
+    }
+    return stop;
+}
+
+// Waits until the task makes a call, and fills in task->call. False if it ends instead.
 static bool await_call(struct iso_task *task) {
-    for (bool is_pausing = false;;) {
-        enum stop stop = STOP_ENDED;
-        if (!task_next_stop(task, false, &stop)) {
-            uint64_t deadline = is_pausing ? FIBER_NEVER : task_signal_deadline(task);
-            bool is_due = iso_thread_poll(&task->thread) ||
-                          (deadline != FIBER_NEVER && deadline <= fiber_now_ms());
-            if (is_due && !is_pausing && !task->is_suspended)
-                is_pausing = ptrace(PTRACE_INTERRUPT, task->pid, NULL, NULL) == 0;
-            if (!task->status && !task->has_ended)
-                fiber_sleep(is_due ? FIBER_NEVER : deadline);
-            continue;
-        }
-        is_pausing = false;
-        if (stop == STOP_ENDED || (stop == STOP_CALL && task_read_call(task)))
-            return stop == STOP_CALL;
+    for (enum stop stop; (stop = await_stop(task)) != STOP_ENDED;) {
+        if (stop == STOP_CALL && task_read_call(task))
+            return true;
         if (stop == STOP_PAUSED)
             signal_between_calls(task);
         else
             task_terminate(task); // it is dying, or has done what no call allows
     }
+    return false;
 }
 
 // False if the time passed first.

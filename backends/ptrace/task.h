@@ -101,7 +101,7 @@ bool task_is_off_limits(struct iso_task *task, int pid);
 
 // serve.c
 // Sees a task through from its first instruction to its end.
-void task_serve(void *task);
+void task_serve(void *argument); // the task
 
 // stops.c
 void task_take_status(struct iso_task *task, int status);
