@@ -54,6 +54,6 @@ SCENARIO(make_folder) {
     fflush(stdout);
 }
 
-SCENARIO(probe_own_group) {
-    say(kill(0, 0) == 0 ? "allowed\n" : "refused\n");
+SCENARIO(probe_everyone) {
+    say(kill(-1, 0) == 0 || errno == ESRCH ? "allowed\n" : "refused\n");
 }

@@ -34,14 +34,18 @@ def children_of(parent):
 
 
 @pytest.mark.parametrize("scenario", ["wait", "busy"])
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
-def test_no_variant_outlives_the_monitor(isocall, scenario, number):
+@pytest.mark.parametrize(
+    ("number", "status"),
+    [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGTERM, 128 + signal.SIGTERM)],
+    ids=["killed", "forwarded"],
+)
+def test_no_variant_outlives_the_monitor(isocall, scenario, number, status):
     with running(isocall, *builds("honest.c", THREE), "--", scenario) as run:
         assert run.stdout.readline() == b"ready\n"
         variants = [os.pidfd_open(pid) for pid in children_of(run.pid)]
         assert len(variants) == len(THREE)
         run.send_signal(number)
-        assert run.wait() == -number
+        assert run.wait() == status
         for variant in variants:
             has_ended = select.select([variant], [], [], TIMEOUT)[0]
             if not has_ended:

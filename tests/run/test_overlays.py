@@ -56,7 +56,7 @@ def test_a_policy_refuses_a_call(isocall):
 
 
 def test_a_policy_allows_a_refused_call_by_name(isocall):
-    words = [*builds("tiers.c"), "--", "probe_own_group"]
+    words = [*builds("tiers.c"), "--", "probe_everyone"]
     assert isocall("run", *words).stdout == b"refused\ndone\n"
     flag = overlay({"calls": ["kill"], "when": {"signal": {"is": 0}}, "run": "leader"})
     assert outcome(isocall("run", flag, *words)) == (0, b"allowed\ndone\n", b"")

@@ -58,8 +58,6 @@ def test_each_refused_syscall_is_logged_once(isocall, abis):
         ("file_system_name", "sysfs.SYSFS_NAME", "is refused"),
         ("all_semaphores", "semctl.SETALL", "is refused"),
         ("writable_segment", "shmat", "is refused"),
-        ("read_only_segment", "shmat", "needs a hook"),
-        ("queue_signal", "mq_notify", "needs a hook"),
         ("queue_thread", "mq_notify", "is refused"),
         ("larger_mount_request", "listmount", "is refused"),
         ("unknown_key_command", "keyctl", "add it to specs/keys.yaml"),

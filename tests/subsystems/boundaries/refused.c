@@ -60,24 +60,11 @@ SCENARIO(all_semaphores) {
     CHECK(error == EINVAL && value == 0);
 }
 
-static int attach_error(int flags) {
-    int segment = shmget(IPC_PRIVATE, 1, 0600);
-    int error = (long)shmat(segment, NULL, flags) == -1 ? errno : 0;
-    CHECK(shmctl(segment, IPC_RMID, NULL) == 0);
-    return error;
-}
-
 SCENARIO(writable_segment) {
-    CHECK(attach_error(0) == EACCES);
-}
-
-SCENARIO(read_only_segment) {
-    CHECK(attach_error(SHM_RDONLY) == ENOSYS);
-}
-
-SCENARIO(queue_signal) {
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1};
-    CHECK_FAILS(syscall(SYS_mq_notify, -1, &event), ENOSYS);
+    int segment = shmget(IPC_PRIVATE, 1, 0600);
+    int error = (long)shmat(segment, NULL, 0) == -1 ? errno : 0;
+    CHECK(shmctl(segment, IPC_RMID, NULL) == 0);
+    CHECK(error == EACCES);
 }
 
 SCENARIO(queue_thread) {

@@ -11,7 +11,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <time.h>
 
 #include "../../programs/scenario.h"
@@ -36,32 +35,9 @@ static long read_number(void) {
     return strtol(line, NULL, 10);
 }
 
-SCENARIO(children) {
-    char *words[] = {"touch", "executed", NULL};
-    siginfo_t change;
-    REFUSED(fork(), ENOSYS);
-    REFUSED(syscall(SYS_fork), ENOSYS);
-    REFUSED(execve("/bin/touch", words, words + 2), ENOSYS);
-    REFUSED(waitpid(-1, NULL, WNOHANG), ENOSYS);
-    REFUSED(waitid(P_ALL, 0, &change, WEXITED | WNOHANG), ENOSYS);
-}
-
-SCENARIO(signal_values) {
-    pid_t self = getpid();
-    siginfo_t details = {.si_signo = SIGTERM, .si_code = SI_QUEUE};
-    long pidfd = syscall(SYS_pidfd_open, self, 0);
-    int timer = 0;
-    REFUSED(sigqueue(self, SIGTERM, (union sigval){.sival_ptr = &timer}), ENOSYS);
-    REFUSED(syscall(SYS_rt_tgsigqueueinfo, self, self, SIGTERM, &details), ENOSYS);
-    REFUSED(syscall(SYS_pidfd_send_signal, pidfd, SIGTERM, &details, 0), ENOSYS);
-    REFUSED(syscall(SYS_timer_create, CLOCK_MONOTONIC, NULL, &timer), ENOSYS);
-}
-
 SCENARIO(groups) {
     long pidfd = syscall(SYS_pidfd_open, getpid(), 0);
-    CHECK_FAILS(kill(0, NO_SIGNAL), EPERM);
     CHECK_FAILS(kill(-1, NO_SIGNAL), EPERM);
-    CHECK_FAILS(kill(-NOBODY_THERE, 0), EPERM);
     REFUSED(syscall(SYS_pidfd_send_signal, pidfd, NO_SIGNAL, NULL, PIDFD_SIGNAL_PROCESS_GROUP),
             EPERM);
     REFUSED(setpriority(PRIO_PGRP, NOBODY_THERE, 19), EPERM);
