@@ -14,8 +14,6 @@ static bool is_kill(struct iso_end end) {
 static enum iso_end_role role_of(const struct iso_thread *thread) {
     const struct iso_process *process = thread->process;
     const struct iso_variant *variant = process->variant;
-    if (thread->is_exiting)
-        return process->has_threads ? ISO_END_BYSTANDER : ISO_END_OWN;
     if (!is_kill(thread->end))
         return thread->end.was_delivered || !process->has_threads ? ISO_END_OWN : ISO_END_BYSTANDER;
     bool is_passed_on = variant->index == ISO_LEADER ? process->is_child || variant->has_sent_kill

@@ -35,8 +35,8 @@ static bool await_call(struct iso_task *task) {
             return true;
         if (stop == STOP_PAUSED)
             signal_between_calls(task);
-        else
-            task_terminate(task); // it is dying, or has done what no call allows
+        else if (task_is_alive(task))
+            task_terminate(task); // it has done what no call allows
     }
     return false;
 }
