@@ -33,9 +33,13 @@ static void raise_in(const struct iso_task *task, int number) {
         syscall(SYS_tgkill, task->process->core.pid, task->pid, number);
 }
 
-static bool is_fault(int number) {
-    return bit(number) &
-           (bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS));
+// Not if a process has sent it.
+static bool is_fault(const struct iso_task *task, int number) {
+    uint64_t faults =
+        bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS);
+    siginfo_t info = {0};
+    return (faults & bit(number)) && ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) == 0 &&
+           info.si_code > 0;
 }
 
 static uint64_t stopping(const struct proc_status *status) {
@@ -151,7 +155,7 @@ int task_filter_signal(struct iso_task *task, int number, bool is_stepping) {
         task->unraised |= bit(number);
         return 0;
     }
-    if (is_stepping || !(is_expected || is_fault(number)))
+    if (is_stepping || !(is_expected || is_fault(task, number)))
         return task->is_leader ? filter_in_leader(task, number) : 0;
     if (is_expected) {
         siginfo_t info = to_info(&task->details[number]);
