@@ -77,8 +77,11 @@ calls:
       status: i32
     returns: never
     effects: [changes-process]
-    tier: high
+    tier: none
     run: all
+    why: >-
+      musl holds a lock across it, which each variant's threads take in their own order, so nothing
+      may wait for it. The status of a process with one thread is compared once it has ended.
 
   getpid:
     doc: Read the process id.

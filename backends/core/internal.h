@@ -32,7 +32,8 @@ static inline bool iso_is_descriptor(enum iso_kind kind) {
 
 // Whether the task is gone without the engine having been told yet.
 static inline bool iso_has_died(const struct iso_thread *thread) {
-    return !thread->has_ended && !iso_backend(thread)->is_alive(thread->task);
+    return !thread->has_ended && !thread->is_exiting &&
+           !iso_backend(thread)->is_alive(thread->task);
 }
 
 // engine.c
