@@ -47,7 +47,7 @@ structs:
       si_code: i32
       si_pid: {type: pid, from: _sifields._sigchld._pid}
       si_uid: {type: uid, from: _sifields._sigchld._uid}
-      si_status: {type: i32, from: _sifields._sigchld._status}
+      si_value: {type: cookie, from: _sifields._rt._sigval.sival_ptr}  # or a child's status
       si_utime: {type: ticks, from: _sifields._sigchld._utime}
       si_stime: {type: ticks, from: _sifields._sigchld._stime}
     unused: {_si*: "Padding, and addresses that mean nothing to another variant."}

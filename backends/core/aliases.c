@@ -22,8 +22,13 @@ static void diverge_on_memory(struct iso_thread *thread) {
 
 // A token that nobody has registered comes from before the run, and is the cookie itself.
 static uint64_t cookie_of(struct iso_aliases *aliases, uint64_t token) {
+    const struct iso_thread *thread = thread_of(aliases);
     uint64_t cookie = token;
-    iso_table_get(&thread_of(aliases)->process->cookies, token, &cookie);
+    unsigned argument = 0;
+    // A descriptor keeps the cookies that were registered with it. Others come with a signal.
+    bool is_registered = iso_find_argument(thread, ISO_KIND_FD, &argument);
+    iso_table_get(is_registered ? &thread->process->cookies : &thread->process->signal_values,
+                  token, &cookie);
     return cookie;
 }
 
