@@ -15,25 +15,28 @@ static bool lead_mapping(struct iso_thread *thread, uint64_t *words) {
     error = iso_canonical_error(thread, error);
     if (error) {
         iso_refuse(thread, error,
-                   error == ISO_EBADF ? NULL : " is not of a plain file, or could become writable");
+                   error != ISO_ENODEV ? NULL
+                                       : " is not of a plain file, or could become writable");
         return true;
     }
-    return iso_execute(thread, words) &&
-           (iso_is_error(thread->call.result) || iso_propose(thread, plan, &error));
+    // The followers go first, since they have more ways to fail.
+    if (!iso_propose(thread, plan, &error))
+        return false;
+    if (!error)
+        return iso_execute(thread, words);
+    iso_refuse(thread, error, " is of a file that a follower cannot map");
+    return true;
 }
 
 static int map_too(struct iso_thread *thread, struct iso_plan plan) {
     struct iso_call *call = &thread->call;
     int word = (int)call->form->word_of[iso_argument_named(thread, "fd")];
     uint64_t address = 0;
-    if (call->in_memory || word == ISO_NO_WORD ||
-        iso_backend(thread)->run_mapping(thread->task, plan, (unsigned)word, &address) != 0) {
-        if (!iso_has_died(thread))
-            iso_side_did(
-                &iso_diverge(thread, ISO_LEADER, "one variant could not map the file")->other,
-                "mapped it");
+    if (call->in_memory || word == ISO_NO_WORD)
         return ISO_ENODEV;
-    }
+    int error = iso_backend(thread)->run_mapping(thread->task, plan, (unsigned)word, &address);
+    if (error)
+        return iso_canonical_error(thread, error);
     iso_collect_result(call, address);
     return 0;
 }

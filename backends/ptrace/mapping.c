@@ -23,6 +23,8 @@ int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared,
         lstat(file.link.text, &access_mode) != 0 ||
         readlink(file.link.text, file.name, sizeof file.name - 1) < 0)
         return EBADF;
+    if (!(access_mode.st_mode & S_IRUSR))
+        return EACCES;
     // Only for a read-only descriptor does the kernel keep mprotect from making it writable.
     if (!S_ISREG(status.st_mode) || (is_shared && (access_mode.st_mode & S_IWUSR)))
         return ENODEV;
