@@ -53,7 +53,9 @@ static int locate(const struct iso_task *task, const char *absolute, struct exec
     const char *first = task->process->variant->program.path;
     memcpy(plan->path, absolute, PATH_MAX);
     iso_path_normalize(plan->path);
-    if (!strcmp(plan->path, "/proc/self/exe")) {
+    // Under any of its names, that file is the loader if the program was started through one.
+    if (!strcmp(plan->path, "/proc/self/exe") || !strcmp(plan->path, "/proc/thread-self/exe") ||
+        is_same_file(absolute, proc_file(task->pid, "exe").text)) {
         plan->source = EXEC_CURRENT;
         memcpy(file, task->process->program, PATH_MAX);
         return 0;
