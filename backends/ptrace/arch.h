@@ -30,6 +30,7 @@ uint64_t arch_stack_pointer(const struct arch_registers *registers);
 
 void arch_set_words(struct arch_registers *registers, const struct iso_abi *abi,
                     const uint64_t *words);
+void arch_set_stack_pointer(struct arch_registers *registers, uint64_t address);
 void arch_set_result(struct arch_registers *registers, int64_t result);
 // At a call's entry.
 void arch_set_number(struct arch_registers *registers, uint32_t number);

@@ -47,6 +47,10 @@ void arch_set_words(struct arch_registers *registers, const struct iso_abi *abi,
         *(abi->word_size == 8 ? wide : narrow)[i] = words[i];
 }
 
+void arch_set_stack_pointer(struct arch_registers *registers, uint64_t address) {
+    registers->all.rsp = address;
+}
+
 void arch_set_result(struct arch_registers *registers, int64_t result) {
     registers->all.rax = (uint64_t)result;
 }

@@ -11,8 +11,7 @@
 #include "task.h"
 
 enum {
-    MAX_ARGUMENTS = 1 << 20, // more pointers than the kernel has room for; see execve(2)
-    LOADER_WORDS = 4,        // LOADER --argv0 NAME PROGRAM
+    LOADER_WORDS = 4, // LOADER --argv0 NAME PROGRAM
 };
 
 struct exec {
@@ -53,74 +52,31 @@ int task_prepare_exec(struct iso_task *task, const struct iso_exec *request, str
     return root_resolve(first->root, executable.loader, exec->loader);
 }
 
-struct command { // an array of pointers, and the stack below which the next string goes
-    struct iso_task *task;
-    uint8_t *pointers;
-    size_t count;
-    uint64_t lowest;
-};
-
-static void add_pointer(struct command *command, uint64_t address) {
-    size_t word = command->task->abi->word_size;
-    iso_put(command->pointers + (command->count++ * word), word, address);
-}
-
-static uint64_t lend_text(struct command *command, const char *text) {
-    if (command->lowest)
-        command->lowest = task_lend_below(command->task, command->lowest, text, strlen(text) + 1);
-    return command->lowest;
-}
-
-static int read_pointer(struct iso_task *task, uint64_t array, size_t index, uint64_t *pointer) {
-    uint8_t bytes[sizeof *pointer] = {0};
-    size_t word = task->abi->word_size;
-    bool is_read =
-        !array || task->memory.read(&task->memory, array + (index * word), bytes, word) == word;
-    *pointer = iso_get(bytes, word);
-    return is_read ? 0 : EFAULT;
-}
-
-static int build_command(struct command *command, const struct exec *exec, uint64_t arguments) {
-    uint64_t name = 0, argument = 0;
-    int error = read_pointer(command->task, arguments, 0, &name);
-    bool has_more = name != 0;
-    const char *word = exec->plan.words;
-    if (exec->plan.word_count > 0 || !name)
-        name = lend_text(command, word);
-    if (exec->loader[0]) {
-        add_pointer(command, lend_text(command, exec->loader));
-        add_pointer(command, lend_text(command, "--argv0"));
-    }
-    add_pointer(command, name);
-    if (exec->loader[0])
-        add_pointer(command, lend_text(command, exec->program));
-    for (size_t i = 1; i < exec->plan.word_count; i++) {
-        word += strlen(word) + 1;
-        add_pointer(command, lend_text(command, word));
-    }
-    for (size_t i = 1; has_more && !error; i++) {
-        error = i == MAX_ARGUMENTS ? E2BIG : read_pointer(command->task, arguments, i, &argument);
-        has_more = argument != 0;
-        if (has_more)
-            add_pointer(command, argument);
-    }
-    add_pointer(command, 0);
-    return error;
-}
-
+// The kernel gets the program's own arguments, since a stack may have no room for a copy.
 static int execute(struct iso_task *task, const struct iso_exec *request) {
+    const char *file = task->exec->loader[0] ? task->exec->loader : task->exec->program;
+    uint64_t path = task_lend(task, file, strlen(file) + 1);
+    return path ? (int)-TASK_SERVICE(task, EXECVE, path, request->arguments, request->environment)
+                : ENOMEM;
+}
+
+// Puts the words for the loader and for a script's interpreters in place of the first argument.
+static bool complete_arguments(struct iso_task *task) {
     const struct exec *exec = task->exec;
-    size_t word = task->abi->word_size, most = MAX_ARGUMENTS + LOADER_WORDS + (2 * MAX_SCRIPTS) + 4;
-    struct command command = {task, malloc(most * word), 0, arch_free_stack(&task->registers)};
-    if (!command.pointers)
-        return ENOMEM;
-    int error = build_command(&command, exec, request->arguments);
-    uint64_t path = lend_text(&command, exec->loader[0] ? exec->loader : exec->program);
-    uint64_t array = path ? task_lend_below(task, path, command.pointers, command.count * word) : 0;
-    free(command.pointers);
-    if (error || !array)
-        return error ? error : E2BIG;
-    return (int)-TASK_SERVICE(task, EXECVE, path, array, request->environment);
+    const char *words[LOADER_WORDS + (2 * MAX_SCRIPTS) + 1], *word = exec->plan.words;
+    size_t count = 0;
+    if (exec->loader[0]) {
+        words[count++] = exec->loader;
+        words[count++] = "--argv0";
+    }
+    words[count++] = exec->plan.word_count > 0 ? word : NULL;
+    if (exec->loader[0])
+        words[count++] = exec->program;
+    for (size_t i = 1; i < exec->plan.word_count && count < ISO_COUNT(words); i++) {
+        word += strlen(word) + 1;
+        words[count++] = word;
+    }
+    return (count == 1 && !words[0]) || task_replace_first_argument(task, words, count);
 }
 
 int task_run_exec(struct iso_task *task, const struct iso_exec *request, const char **unloaded) {
@@ -132,6 +88,8 @@ int task_run_exec(struct iso_task *task, const struct iso_exec *request, const c
     memcpy(process->program, task->exec->program, PATH_MAX);
     *unloaded = task->exec->loader[0] ? process->program : NULL;
     const char *problem = task_prepare_image(task);
+    if (!problem && !complete_arguments(task))
+        problem = "has no room for its arguments";
     if (problem && task_is_alive(task)) {
         say("%s %s", process->program, problem);
         task_terminate(task);

@@ -2,6 +2,7 @@
 #include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/personality.h>
 
 #include "proc.h"
@@ -16,15 +17,20 @@ static bool next_word(struct iso_task *task, uint64_t *address, uint64_t *word) 
     return is_read;
 }
 
+// The stack holds a count, the arguments, the environment, and then the kernel's own entries.
+static uint64_t kernel_entries(struct iso_task *task) {
+    uint64_t address = arch_stack_pointer(&task->registers), word = 0;
+    next_word(task, &address, &word);
+    address += (word + 1) * task->abi->word_size;
+    while (next_word(task, &address, &word) && word != 0)
+        continue;
+    return address;
+}
+
 // Without these entries a libc makes real syscalls for the clocks.
 static bool hide_vdso(struct iso_task *task) {
     size_t size = task->abi->word_size;
-    uint64_t address = arch_stack_pointer(&task->registers), word = 0;
-    if (!next_word(task, &address, &word))
-        return false;
-    address += (word + 1) * size; // the arguments
-    while (next_word(task, &address, &word) && word != 0)
-        continue; // the environment
+    uint64_t address = kernel_entries(task), word = 0;
     for (; next_word(task, &address, &word); address += size) {
         if (word == AT_NULL)
             return true;
@@ -53,4 +59,30 @@ const char *task_prepare_image(struct iso_task *task) {
         return "would run with READ_IMPLIES_EXEC, which makes code without a checked call; "
                "link it with -z noexecstack";
     return NULL;
+}
+
+bool task_replace_first_argument(struct iso_task *task, const char *const *words, size_t count) {
+    size_t size = task->abi->word_size;
+    uint64_t lowest = arch_stack_pointer(&task->registers), rest = lowest, given = 0, first = 0;
+    uint64_t end = kernel_entries(task), type = 0;
+    while (next_word(task, &end, &type) && type != AT_NULL)
+        end += size;
+    if (!next_word(task, &rest, &given) || (given > 0 && !next_word(task, &rest, &first)))
+        return false;
+    size_t head = (1 + count) * size, tail = end + size - rest;
+    uint8_t *copy = malloc(head + tail);
+    if (!copy)
+        return false;
+    iso_put(copy, size, count + given - (given > 0));
+    for (size_t i = 0; i < count && lowest; i++) {
+        const char *text = words[i] ? words[i] : "";
+        lowest = task_lend_below(task, lowest, text, strlen(text) + 1);
+        iso_put(copy + ((1 + i) * size), size, words[i] || !first ? lowest : first);
+    }
+    bool is_read = lowest && task->memory.read(&task->memory, rest, copy + head, tail) == tail;
+    lowest = is_read ? task_lend_below(task, lowest, copy, head + tail) : 0;
+    free(copy);
+    arch_set_stack_pointer(&task->registers, lowest);
+    arch_write(task->pid, &task->registers);
+    return lowest != 0;
 }

@@ -165,5 +165,7 @@ int task_run_exec(struct iso_task *task, const struct iso_exec *request, const c
 // image.c
 // At the stop after an exec. Returns NULL, or why the program must not run.
 const char *task_prepare_image(struct iso_task *task);
+// After that. A word that is NULL stands for the argument that is replaced.
+bool task_replace_first_argument(struct iso_task *task, const char *const *words, size_t count);
 
 #endif
