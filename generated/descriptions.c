@@ -1861,13 +1861,13 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"sa_flags", ISO_KIND_SET, false, ISO_SET_HANDLER_FLAGS, FIELD(iso_shadow_signal_action, sa_flags), 0},
         {"sa_mask", ISO_KIND_HEX, false, 0, FIELD(iso_shadow_signal_action, sa_mask), 4},
     }},
-    [ISO_TYPE_SIGNAL_DETAILS] = {"signal-details", .is_scalar = false, .size = 44, .count = 8, (const struct iso_field[]){
+    [ISO_TYPE_SIGNAL_DETAILS] = {"signal-details", .is_scalar = false, .size = 48, .count = 8, (const struct iso_field[]){
         {"si_signo", ISO_KIND_SET, true, ISO_SET_SIGNAL, FIELD(iso_shadow_signal_details, si_signo), 0},
         {"si_errno", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_signal_details, si_errno), 0},
         {"si_code", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_signal_details, si_code), 0},
         {"si_pid", ISO_KIND_PID, true, 0, FIELD(iso_shadow_signal_details, si_pid), 0},
         {"si_uid", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_uid), 0},
-        {"si_status", ISO_KIND_SIGNED, true, 0, FIELD(iso_shadow_signal_details, si_status), 0},
+        {"si_value", ISO_KIND_COOKIE, false, 0, FIELD(iso_shadow_signal_details, si_value), 0},
         {"si_utime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_utime), 0},
         {"si_stime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_stime), 0},
     }},

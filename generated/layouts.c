@@ -7609,8 +7609,7 @@ struct signal_details_as_siginfo {
     uint8_t unused_at_12[4];
     uint8_t _sifields__sigchld__pid[4];
     uint8_t _sifields__sigchld__uid[4];
-    uint8_t _sifields__sigchld__status[4];
-    uint8_t unused_at_28[4];
+    uint8_t _sifields__rt__sigval_sival_ptr[8];
     uint8_t _sifields__sigchld__utime[8];
     uint8_t _sifields__sigchld__stime[8];
     uint8_t unused_at_48[80];
@@ -7625,7 +7624,7 @@ static void load_signal_details_as_siginfo(struct iso_call *call, void *to, cons
     ISO_PUT(shadow->si_code, ISO_LOAD_SIGNED(call, native->si_code));
     ISO_PUT(shadow->si_pid, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__pid));
     ISO_PUT(shadow->si_uid, ISO_LOAD(call, native->_sifields__sigchld__uid));
-    ISO_PUT(shadow->si_status, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__status));
+    ISO_PUT(shadow->si_value, ISO_LOAD(call, native->_sifields__rt__sigval_sival_ptr));
     ISO_PUT(shadow->si_utime, ISO_LOAD(call, native->_sifields__sigchld__utime));
     ISO_PUT(shadow->si_stime, ISO_LOAD(call, native->_sifields__sigchld__stime));
 }
@@ -7638,7 +7637,7 @@ static void store_signal_details_as_siginfo(struct iso_call *call, void *to, con
     ISO_STORE_SIGNED(call, native->si_code, ISO_GET_SIGNED(shadow->si_code));
     ISO_STORE_SIGNED(call, native->_sifields__sigchld__pid, ISO_GET_SIGNED(shadow->si_pid));
     ISO_STORE(call, native->_sifields__sigchld__uid, ISO_GET(shadow->si_uid));
-    ISO_STORE_SIGNED(call, native->_sifields__sigchld__status, ISO_GET_SIGNED(shadow->si_status));
+    ISO_STORE(call, native->_sifields__rt__sigval_sival_ptr, iso_cookie(call, ISO_GET(shadow->si_value)));
     ISO_STORE(call, native->_sifields__sigchld__utime, ISO_GET(shadow->si_utime));
     ISO_STORE(call, native->_sifields__sigchld__stime, ISO_GET(shadow->si_stime));
 }
@@ -7648,6 +7647,7 @@ const struct iso_layout iso_signal_details_as_siginfo = {
     .size = sizeof(struct signal_details_as_siginfo),
     .load = load_signal_details_as_siginfo,
     .store = store_signal_details_as_siginfo,
+    .has_aliases = true,
 };
 
 // struct siginfo on i386, arm
@@ -7657,7 +7657,7 @@ struct signal_details_as_siginfo_i386 {
     uint8_t si_code[4];
     uint8_t _sifields__sigchld__pid[4];
     uint8_t _sifields__sigchld__uid[4];
-    uint8_t _sifields__sigchld__status[4];
+    uint8_t _sifields__rt__sigval_sival_ptr[4];
     uint8_t _sifields__sigchld__utime[4];
     uint8_t _sifields__sigchld__stime[4];
     uint8_t unused_at_32[96];
@@ -7672,7 +7672,7 @@ static void load_signal_details_as_siginfo_i386(struct iso_call *call, void *to,
     ISO_PUT(shadow->si_code, ISO_LOAD_SIGNED(call, native->si_code));
     ISO_PUT(shadow->si_pid, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__pid));
     ISO_PUT(shadow->si_uid, ISO_LOAD(call, native->_sifields__sigchld__uid));
-    ISO_PUT(shadow->si_status, ISO_LOAD_SIGNED(call, native->_sifields__sigchld__status));
+    ISO_PUT(shadow->si_value, ISO_LOAD(call, native->_sifields__rt__sigval_sival_ptr));
     ISO_PUT(shadow->si_utime, ISO_LOAD(call, native->_sifields__sigchld__utime));
     ISO_PUT(shadow->si_stime, ISO_LOAD(call, native->_sifields__sigchld__stime));
 }
@@ -7685,7 +7685,7 @@ static void store_signal_details_as_siginfo_i386(struct iso_call *call, void *to
     ISO_STORE_SIGNED(call, native->si_code, ISO_GET_SIGNED(shadow->si_code));
     ISO_STORE_SIGNED(call, native->_sifields__sigchld__pid, ISO_GET_SIGNED(shadow->si_pid));
     ISO_STORE(call, native->_sifields__sigchld__uid, ISO_GET(shadow->si_uid));
-    ISO_STORE_SIGNED(call, native->_sifields__sigchld__status, ISO_GET_SIGNED(shadow->si_status));
+    ISO_STORE(call, native->_sifields__rt__sigval_sival_ptr, iso_cookie(call, ISO_GET(shadow->si_value)));
     ISO_STORE(call, native->_sifields__sigchld__utime, iso_cut(ISO_GET(shadow->si_utime), 32 / 8));
     ISO_STORE(call, native->_sifields__sigchld__stime, iso_cut(ISO_GET(shadow->si_stime), 32 / 8));
 }
@@ -7695,6 +7695,7 @@ const struct iso_layout iso_signal_details_as_siginfo_i386 = {
     .size = sizeof(struct signal_details_as_siginfo_i386),
     .load = load_signal_details_as_siginfo_i386,
     .store = store_signal_details_as_siginfo_i386,
+    .has_aliases = true,
 };
 
 // struct sockaddr_ll on x86_64, i386, aarch64, arm, riscv64, s390x

@@ -894,11 +894,11 @@ struct iso_shadow_signal_details {
     uint8_t si_code[4]; // i32
     uint8_t si_pid[4]; // pid
     uint8_t si_uid[4]; // uid
-    uint8_t si_status[4]; // i32
+    uint8_t si_value[8]; // cookie
     uint8_t si_utime[8]; // ticks
     uint8_t si_stime[8]; // ticks
 };
-_Static_assert(sizeof(struct iso_shadow_signal_details) == 44, "it has no padding");
+_Static_assert(sizeof(struct iso_shadow_signal_details) == 48, "it has no padding");
 
 struct iso_shadow_signal_stack {
     uint8_t ss_sp[8]; // address

@@ -2,6 +2,7 @@
 
 #include "describe.h"
 #include "json.h"
+#include "run.h"
 
 static FILE *output;
 static bool as_json;
@@ -13,9 +14,12 @@ void trace_start(FILE *file, bool is_json) {
     setvbuf(output, NULL, _IOLBF, BUFSIZ);
 }
 
-static void write_json(const struct iso_record *record) {
+static void write_json(const struct iso_task *task, const struct iso_record *record) {
     const struct iso_operation *operation = &iso_operations[record->operation];
-    fprintf(output, "{\"call\": \"%s\", ", operation->name);
+    fputc('{', output);
+    if (task->run->has_children)
+        fprintf(output, "\"pid\": %d, \"thread\": %d, ", task->process->core.pid, task->pid);
+    fprintf(output, "\"call\": \"%s\", ", operation->name);
     if (record->syscall)
         fprintf(output, "\"syscall\": \"%s\", ", record->syscall);
     fputs("\"args\": {", output);
@@ -41,12 +45,15 @@ static void write_json(const struct iso_record *record) {
 }
 
 void trace_call(struct iso_task *task, const struct iso_record *record) {
-    (void)task;
     if (as_json) {
-        write_json(record);
+        write_json(task, record);
         return;
     }
     struct iso_text text = ISO_TEXT_IN(line);
     iso_describe_call(&text, record);
+    if (task->pid != task->process->core.pid)
+        fprintf(output, "[%d/%d] ", task->process->core.pid, task->pid);
+    else if (task->run->has_children)
+        fprintf(output, "[%d] ", task->pid);
     fprintf(output, "%s\n", line);
 }
