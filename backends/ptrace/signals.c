@@ -136,12 +136,6 @@ static int filter_in_leader(struct iso_task *task, int number) {
     siginfo_t info = {0};
     if (ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) != 0)
         return 0;
-    struct process *process = task->process;
-    if (info.si_code == SI_USER && info.si_pid != getpid()) {
-        process->last_direct.number = number;
-        process->last_direct.sender = info.si_pid;
-        process->last_direct.time_ms = fiber_now_ms();
-    }
     struct proc_status status = proc_status(task->pid);
     if (!(harmless(&status) & bit(number)))
         hold(task, &info);
@@ -149,7 +143,18 @@ static int filter_in_leader(struct iso_task *task, int number) {
     return stopping(&status) & bit(number) ? number : 0;
 }
 
+// The process that has sent the signal at which a task is stopped, with kill(2); otherwise -1.
+static pid_t direct_sender(const struct iso_task *task, int number) {
+    siginfo_t info = {0};
+    ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info);
+    bool is_direct = info.si_signo == number && info.si_code == SI_USER && info.si_pid != getpid();
+    return is_direct ? info.si_pid : -1;
+}
+
 int task_filter_signal(struct iso_task *task, int number, bool is_stepping) {
+    pid_t sender = task->is_leader ? direct_sender(task, number) : -1;
+    if (sender >= 0)
+        task->process->direct[number] = (struct direct_signal){sender, fiber_now_ms() + ECHO_MS};
     bool is_expected = task->expected & bit(number);
     if (is_stepping && is_expected) {
         task->unraised |= bit(number);
@@ -260,14 +265,24 @@ void task_raise_expected_signals(struct iso_task *task) {
     }
 }
 
+// In the order in which a signal passes through these states, so that it cannot slip between them.
+static bool has_had_directly(const struct process *process, const siginfo_t *info) {
+    int number = info->si_signo;
+    if (number < FIRST_QUEUED && (proc_status(process->core.pid).pending_for_process & bit(number)))
+        return true;
+    const struct iso_task *task;
+    LIST_FOREACH(task, &process->variant->run->tasks, link)
+    if (task->process == process && direct_sender(task, number) == info->si_pid)
+        return true;
+    return process->direct[number].sender == info->si_pid &&
+           fiber_now_ms() < process->direct[number].until_ms;
+}
+
 void process_forward_signal(struct process *process, const siginfo_t *info) {
     int number = info->si_signo;
-    bool is_echo = process->last_direct.number == number &&
-                   process->last_direct.sender == info->si_pid &&
-                   fiber_now_ms() - process->last_direct.time_ms < ECHO_MS;
-    process->last_direct.number = 0;
-    if (is_echo || (number < FIRST_QUEUED &&
-                    (proc_status(process->core.pid).pending_for_process & bit(number))))
+    bool is_echo = has_had_directly(process, info);
+    process->direct[number].until_ms = 0;
+    if (is_echo)
         return;
     process->forwarded[number] = from_info(info);
     kill(process->core.pid, number);

@@ -24,6 +24,11 @@ struct held_signal {
     pid_t target; // a thread, or 0 for any
 };
 
+struct direct_signal { // the last of its number that did not come through the monitor
+    pid_t sender;
+    uint64_t until_ms; // the monitor's own copy of it may still arrive
+};
+
 struct process {
     struct iso_process core;
     struct variant *variant;
@@ -35,11 +40,7 @@ struct process {
     size_t held_count;
     uint64_t held_until_ms;
     struct iso_signal forwarded[NSIG];
-    struct {
-        int number;
-        pid_t sender;
-        uint64_t time_ms;
-    } last_direct;
+    struct direct_signal direct[NSIG];
 };
 
 struct iso_task {
