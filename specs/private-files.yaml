@@ -13,6 +13,10 @@ private-files:
       Each ABI maps locale data in pieces of its own size, but all must use the same locale,
       and a small root has none.
 
+  - paths: [/sys/devices/system/cpu/online, /proc/sys/vm/overcommit_memory]
+    from: machine
+    why: glibc's malloc reads these for the heaps of threads, at points that depend on the word size.
+
   - paths:
       - "{,/usr,/usr/local}/lib{,32,64}/*-linux-*{,/**}"
       - "{,/usr,/usr/local}/lib{,32,64}/**.so{,.*}"

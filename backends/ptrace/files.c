@@ -27,10 +27,18 @@ static bool is_since(struct timespec time, struct timespec start) {
     return time.tv_sec != start.tv_sec ? time.tv_sec > start.tv_sec : time.tv_nsec >= start.tv_nsec;
 }
 
+// The times of such a file only say when it was first looked up.
+static bool is_made_by_kernel(const char *path) {
+    struct statfs system;
+    return statfs(path, &system) == 0 &&
+           (system.f_type == SYSFS_MAGIC || system.f_type == PROC_SUPER_MAGIC);
+}
+
 static bool must_be_shared(const struct iso_task *task, const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
-           (!S_ISREG(status.st_mode) || is_since(status.st_ctim, task->run->start));
+           (!S_ISREG(status.st_mode) ||
+            (is_since(status.st_ctim, task->run->start) && !is_made_by_kernel(path)));
 }
 
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error) {
