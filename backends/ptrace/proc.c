@@ -29,6 +29,7 @@ struct proc_status proc_status(pid_t pid) {
     FILE *file = fopen(proc_file(pid, "status").text, "re");
     while (file && fgets(line, sizeof line, file)) {
         read_number(line, "PPid:", 10, &parent);
+        read_number(line, "SigPnd:", 16, &status.pending);
         read_number(line, "ShdPnd:", 16, &status.pending_for_process);
         read_number(line, "SigBlk:", 16, &status.blocked);
         read_number(line, "SigIgn:", 16, &status.ignored);

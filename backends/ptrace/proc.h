@@ -13,7 +13,7 @@ struct proc_status { // all zero for a thread that is gone
     pid_t parent;
     // Signals, a bit for each. Unlike PTRACE_GETSIGMASK, this sees the mask of a call such as
     // ppoll.
-    uint64_t blocked, ignored, caught, pending_for_process;
+    uint64_t blocked, ignored, caught, pending, pending_for_process;
 };
 
 struct proc_path proc_file(pid_t pid, const char *name);

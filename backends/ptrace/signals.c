@@ -182,18 +182,20 @@ static struct iso_signal remove_held(struct process *process, size_t index) {
 
 void task_raise_held_signals(struct iso_task *task) {
     struct process *process = task->process;
-    uint64_t raised = 0; // the details of only one of each number can be kept
+    if (process->held_count > 0 && task->raised)
+        task->raised &= proc_status(task->pid).pending; // a call may have taken some
     for (size_t i = 0; i < process->held_count;) {
         int number = process->held[i].signal.number;
-        if ((raised & bit(number)) || !may_take(task, &process->held[i])) {
+        // The details of only one of each number can be kept.
+        if ((task->raised & bit(number)) || !may_take(task, &process->held[i])) {
             i++;
             continue;
         }
         task->details[number] = remove_held(process, i);
-        raised |= bit(number);
+        task->raised |= bit(number);
         raise_in(task, number);
+        process->held_until_ms = fiber_now_ms() + HOLD_MS;
     }
-    task->raised |= raised;
 }
 
 static size_t first_held(const struct iso_task *task) {

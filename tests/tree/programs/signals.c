@@ -176,6 +176,7 @@ enum {
 
 static void count_in_order(int number, siginfo_t *info, void *context) {
     CHECK(info->si_value.sival_int == count);
+    agree(info->si_pid);
     note(number, info, context);
 }
 

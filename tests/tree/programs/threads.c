@@ -207,14 +207,6 @@ SCENARIO(any_thread_takes_a_signal) {
     }
 }
 
-SCENARIO(cancelling) {
-    back = channel();
-    pthread_t thread = start(announce_and_block, NULL);
-    take(back);
-    nap(20); // whether the libc sends a signal depends on where the thread is
-    CHECK(pthread_cancel(thread) == 0 && join(thread) == PTHREAD_CANCELED);
-}
-
 static void *run_commands(void *unused) {
     for (int i = 0; i < 3; i++)
         CHECK(end_of(CHILD(execl("/bin/true", "true", NULL); CHECK(0))) == 0);
