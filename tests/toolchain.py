@@ -75,7 +75,9 @@ def host_tool(name: str, packages: tuple[str, ...], *flags: str) -> Path:
 def _link_libraries(tools: Path, folder: Path) -> None:
     folder.mkdir()
     of_libc = ("libc.", "libm.", "libdl.", "libpthread.", "librt.", "ld-")
-    for library in (tools / "usr/lib/x86_64-linux-gnu").glob("*.so*"):
+    patterns = ("usr/lib/*-gnu/*.so*", "usr/lib/*-gnu/systemd/*.so", "lib/*-gnu/*.so*")
+    found = {library.name: library for pattern in patterns for library in tools.glob(pattern)}
+    for library in found.values():
         if not library.name.startswith(of_libc):
             (folder / library.name).symlink_to(library)
 

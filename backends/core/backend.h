@@ -32,6 +32,11 @@ struct iso_exec {
     uint64_t arguments, environment; // addresses
 };
 
+struct iso_static_place { // in the snapshot of a static file
+    uint32_t file;        // the same number in every monitor
+    uint64_t offset;
+};
+
 // Numbers, errnos and signals are the variant's native ones.
 struct iso_backend {
     // Ending the call, in one of these ways.
@@ -88,6 +93,12 @@ struct iso_backend {
     uint64_t (*lend)(struct iso_task *, const void *data, size_t size);
     // What an open descriptor refers to, from ISO_CLASS_FILE to ISO_CLASS_OTHER; 0 if it is closed.
     uint64_t (*descriptor_class)(struct iso_task *, int descriptor);
+
+    // Only if the variant has static files. The leader asks which one a descriptor refers to, and
+    // for its position. Every variant reads the snapshot, which never changes; false past its end.
+    bool (*find_static)(struct iso_task *, int descriptor, uint32_t *file);
+    uint64_t (*file_position)(struct iso_task *, int descriptor);
+    bool (*read_static)(struct iso_task *, struct iso_static_place, void *to, size_t size);
 
     // These follow `execute`.
     // The lowest number that private descriptors should take.

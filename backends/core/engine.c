@@ -22,15 +22,19 @@ void iso_pick_rule(struct iso_thread *thread) {
                                     thread->subjects);
 }
 
-// Only the leader can tell what a shared descriptor refers to. It sends that with the call.
+// Only the leader can tell what a shared descriptor refers to. It sends that with the call, if a
+// rule asks, or if the call sends data, where a hint needs it.
 static void classify_descriptors(struct iso_thread *thread) {
     const struct iso_operation *operation = iso_operation(thread);
     const struct iso_call *call = &thread->call;
+    unsigned data = 0;
+    bool sends_data = iso_find_stream(call->form->operation, &data);
     for (unsigned i = 0; i < operation->count; i++) {
         unsigned subject = ISO_MAX_ARGUMENTS + i;
         if (!iso_is_descriptor(operation->arguments[i].kind) ||
             call->values[i] == ISO_CLASS_PRIVATE ||
-            !iso_policy_asks_class(iso_variant(thread)->policy, call->form->operation, subject))
+            !(sends_data ||
+              iso_policy_asks_class(iso_variant(thread)->policy, call->form->operation, subject)))
             continue;
         thread->subjects[subject] = iso_descriptor_class(
             &thread->process->descriptors, iso_backend(thread), thread->task, (int)call->values[i]);

@@ -11,6 +11,7 @@
 //   results.c  what a result changes in the tables      aliases.c  cookies, directory positions
 //   order.h    the order of calls across threads        ends.c     how threads end
 //   wire.c     frames, and waiting for them             signals.c  signals on the wire
+//   hint.h     the rule that would allow a difference   static_files.h  reads from a snapshot
 #ifndef ISOCALL_ENGINE_H
 #define ISOCALL_ENGINE_H
 
@@ -28,6 +29,7 @@ enum {
     ISO_MAX_LOGGED = 256,
     ISO_NAME_SIZE = 96,
     ISO_LINE_SIZE = 512,
+    ISO_POLICY_SIZE = 8192,
 };
 
 // How a variant ended.
@@ -56,6 +58,8 @@ struct iso_finding {
     uint64_t offset;
     char reason[ISO_LINE_SIZE];
     struct iso_side own, other;
+    char advice[ISO_LINE_SIZE];
+    char policy[ISO_POLICY_SIZE]; // that would declare it benign; empty if none can
     unsigned history_count;
     char history[ISO_HISTORY][ISO_LINE_SIZE];
 };
@@ -76,11 +80,13 @@ struct iso_variant {
     uint64_t lag_ms;         // 0 for no limit
     const char *root;        // the folder with its libraries
     bool has_narrow_variant; // some variant of the run has 32-bit words
+    bool has_static_files;
     // Called with each matched call of the leader once it is over. May be NULL.
     void (*trace)(struct iso_task *, const struct iso_record *);
 
     // For the backend to read.
-    uint64_t lockstep_calls, async_calls;
+    uint64_t lockstep_calls, async_calls, static_calls;
+    uint64_t replicated_bytes, static_bytes; // of the data that the leader's calls have returned
 
     // The engine's own.
     bool has_sent_kill;
@@ -110,6 +116,7 @@ enum iso_frame_kind {
     ISO_FRAME_ACK,
     ISO_FRAME_ANSWER,
     ISO_FRAME_SIGNAL,
+    ISO_FRAME_STATIC,
 };
 
 struct iso_frame {

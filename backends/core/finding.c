@@ -1,6 +1,6 @@
 // Turns a mismatch into the text of a report.
 #include "describe.h"
-#include "internal.h"
+#include "hint.h"
 
 static void set_text(char *buffer, size_t capacity, const char *string) {
     struct iso_text text = iso_text_in(buffer, capacity);
@@ -65,6 +65,7 @@ static void stop(struct iso_thread *thread, unsigned peer, const char *reason) {
     set_text(thread->finding.reason, sizeof thread->finding.reason, reason);
     set_text(thread->finding.call, sizeof thread->finding.call, call_name(thread));
     add_history(thread);
+    iso_hint_nothing(thread);
 }
 
 // This reads the call's inputs again, so it must wait until no handler is running.
@@ -143,6 +144,7 @@ void iso_diverge_on_item(struct iso_thread *thread, const struct iso_item *own,
     struct iso_finding *finding = &thread->finding;
     uint64_t offset = progress->offset;
     stop_on_argument(thread, own->argument, "the variants passed different data");
+    iso_hint_on_item(thread, own, theirs, offset);
     size_t at = 0, common = iso_min(own->size, theirs->size);
     while (at < common && own->data[at] == theirs->data[at])
         at++;

@@ -1,6 +1,7 @@
 // A follower's side: match the leader's call, then take over its result.
 #include "benign.h"
 #include "hooks.h"
+#include "static_files.h"
 #include "wire.h"
 
 struct delivery {
@@ -31,7 +32,7 @@ static bool agree_on_fit(struct iso_thread *thread, bool fits) {
 
 static bool get_output(struct iso_stream *stream, struct iso_item *item) {
     struct iso_thread *thread = ((struct delivery *)stream)->thread;
-    if (!iso_expect(thread, ISO_FRAME_ITEM, ISO_WAIT_FOREVER))
+    if (!iso_expect_output(thread))
         return false;
     *item = thread->frame.item;
     iso_note_output(thread, item);

@@ -2,6 +2,7 @@
 // send the result.
 #include "benign.h"
 #include "hooks.h"
+#include "static_files.h"
 #include "wire.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 struct broadcast {
     struct iso_stream stream;
     struct iso_thread *thread;
+    struct iso_static_read read;
 };
 
 static enum iso_flow screen_input(struct iso_stream *stream, const struct iso_item *item) {
@@ -26,14 +28,15 @@ static enum iso_flow broadcast_item(struct iso_stream *stream, const struct iso_
     // Memory that is gone because the variant died is no fault of its pointers.
     if (item->is_fault && iso_has_died(thread))
         return ISO_FLOW_STOP;
-    if (thread->call.phase == ISO_COMPARING) {
-        enum iso_flow flow = screen_input(stream, item);
-        if (iso_is_ignored(thread, item->argument))
-            return flow;
-        thread->sent_bytes += item->size;
-    } else {
+    if (thread->call.phase != ISO_COMPARING) {
+        struct iso_static_read *read = &((struct broadcast *)stream)->read;
         iso_note_output(thread, item);
+        return iso_send_output(thread, read, item) ? ISO_FLOW_MORE : ISO_FLOW_STOP;
     }
+    enum iso_flow flow = screen_input(stream, item);
+    if (iso_is_ignored(thread, item->argument))
+        return flow;
+    thread->sent_bytes += item->size;
     return iso_send_to_all(thread, ISO_FRAME_ITEM, item) ? ISO_FLOW_MORE : ISO_FLOW_STOP;
 }
 

@@ -1,5 +1,6 @@
 // A follower compares its call with the leader's.
 #include "benign.h"
+#include "hint.h"
 #include "wire.h"
 
 struct comparison {
@@ -32,7 +33,7 @@ static bool read_call(struct iso_thread *thread) {
 
 // The run is already stopping, so there is time to read on and show both calls whole.
 static void complete_finding(struct iso_thread *thread) {
-    uint64_t sequence = thread->frame.sequence;
+    uint64_t sequence = thread->frame.is_held ? thread->sequence : thread->frame.sequence;
     while (iso_receive(thread, ISO_LEADER, ISO_WAIT_BRIEFLY) &&
            thread->frame.kind == ISO_FRAME_ITEM && thread->frame.sequence == sequence)
         iso_record_add(&thread->theirs, &thread->frame.item);
@@ -87,6 +88,8 @@ static bool compare_values(struct iso_thread *thread, bool has_same_rule) {
         if (thread->call.values[i] != thread->theirs.values[i] &&
             !(has_same_rule && (iso_is_ignored(thread, i) || measures_data(thread, i)))) {
             iso_diverge_on_value(thread, i);
+            if (has_same_rule)
+                iso_hint_on_value(thread, i);
             return false;
         }
     }

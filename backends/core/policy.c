@@ -14,7 +14,12 @@ struct range {
 
 struct rule {
     struct range tests, benign;
-    uint8_t error[2], tier, run, hook, shares_state;
+    uint8_t error[2], tier, run, hook, traits;
+};
+
+enum trait {
+    SHARES_STATE = 1,
+    EXECUTES_CODE = 2,
 };
 
 // Tests joined by `or_next` form a clause, which holds if one matches, or with `negate` if none.
@@ -147,7 +152,7 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
         .run = rule->run,
         .hook = rule->hook,
         .error = (int)ISO_GET(rule->error),
-        .shares_state = rule->shares_state,
+        .shares_state = rule->traits & SHARES_STATE,
     };
     struct iso_benign benign;
     for (size_t i = 0; iso_policy_benign(policy, &found, i, &benign); i++) {
@@ -179,6 +184,14 @@ bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, 
                 return true;
         }
     }
+    return false;
+}
+
+bool iso_policy_executes_code(const struct iso_policy *policy, unsigned operation) {
+    const struct range *rules = row(policy, ISO_SECTION_OPERATIONS, operation);
+    for (size_t r = first(rules); r < end(rules); r++)
+        if (((const struct rule *)row(policy, ISO_SECTION_RULES, r))->traits & EXECUTES_CODE)
+            return true;
     return false;
 }
 

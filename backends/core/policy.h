@@ -89,6 +89,8 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
                                  const uint64_t subjects[ISO_SUBJECTS]);
 // Whether any rule of the operation asks which class this subject is of.
 bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned subject);
+// Whether the operation executes code under any of its rules.
+bool iso_policy_executes_code(const struct iso_policy *policy, unsigned operation);
 
 // These return false past the last one.
 bool iso_policy_benign(const struct iso_policy *policy, const struct iso_rule *rule, size_t index,

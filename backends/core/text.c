@@ -57,3 +57,22 @@ void iso_text_quoted(struct iso_text *text, const uint8_t *bytes, size_t size) {
     }
     add_char(text, '"');
 }
+
+size_t iso_decode_utf8(const uint8_t *bytes, size_t size, uint32_t *point) {
+    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    size_t length = 0;
+    while (bytes[0] & (0x80U >> length))
+        length++;
+    *point = bytes[0] & (0x7fU >> length);
+    if (length == 0)
+        return 1;
+    if (length == 1 || length > 4 || length > size)
+        return 0;
+    for (size_t i = 1; i < length; i++) {
+        if (!iso_continues_utf8(bytes[i]))
+            return 0;
+        *point = (*point << 6) | (bytes[i] & 0x3fU);
+    }
+    bool is_surrogate = *point >= 0xd800 && *point <= 0xdfff;
+    return *point >= smallest[length] && *point <= 0x10ffff && !is_surrogate ? length : 0;
+}

@@ -10,6 +10,7 @@ static const size_t payload_sizes[] = {
     [ISO_FRAME_ACK] = sizeof(struct iso_wire_ack),
     [ISO_FRAME_ANSWER] = sizeof(struct iso_wire_answer),
     [ISO_FRAME_SIGNAL] = sizeof(struct iso_wire_signal),
+    [ISO_FRAME_STATIC] = sizeof(struct iso_wire_static),
 };
 
 bool iso_has_lagged(struct iso_thread *thread, uint64_t *waited_ms) {
@@ -114,8 +115,9 @@ static bool is_well_formed(const struct iso_thread *thread, const struct iso_wir
     if (header->kind == ISO_FRAME_CALL) // its operation decides the rest
         return ISO_GET(header->size) >= offsetof(struct iso_wire_call, arguments) &&
                ISO_GET(header->size) <= sizeof(struct iso_wire_call);
-    if (header->kind != ISO_FRAME_ITEM && header->kind != ISO_FRAME_PLAN)
-        return ISO_GET(header->size) == payload_sizes[header->kind];
+    if (header->kind != ISO_FRAME_ITEM && header->kind != ISO_FRAME_PLAN &&
+        ISO_GET(header->size) != payload_sizes[header->kind])
+        return false;
     return header->argument < ISO_MAX_ARGUMENTS && ISO_GET(header->type) < ISO_TYPE_COUNT &&
            ISO_GET(header->size) <= ISO_CHUNK;
 }

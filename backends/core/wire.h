@@ -38,6 +38,11 @@ struct iso_wire_result {
     struct iso_wire_signal signal;
 };
 
+// In place of an output item, with that item's header.
+struct iso_wire_static {
+    uint8_t file[4], offset[8], size[2];
+};
+
 enum iso_end_role { // see ends.c
     ISO_END_OWN,
     ISO_END_BYSTANDER,

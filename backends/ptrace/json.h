@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-// The engine's text is ASCII. Any other byte is written as the code point of its value.
+// Writes only ASCII. A byte that is not part of a UTF-8 character becomes U+FFFD.
 void json_string(FILE *file, const char *text);
 
 #endif

@@ -1,11 +1,11 @@
 // The ptrace monitor.
 //
 // 1. Read the options and the policy table (options.c).
-// 2. Find each variant's ABI, root and loader (program.c).
+// 2. Find each variant's ABI, root and loader (program.c), and copy the static files (snapshot.c).
 // 3. Start each in a fiber of its own (run.c, launch.c).
 // 4. Hand every call that the seccomp filter stops to the engine (events.c, serve.c,
 // backends/core/).
-// 5. Report how the run ended (report.c).
+// 5. Report how the run ended (report.c), and perhaps start again (restart.c).
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +18,8 @@
 
 #include "messages.h"
 #include "report.h"
+#include "restart.h"
+#include "snapshot.h"
 #include "trace.h"
 
 static void load_policy(struct iso_policy *policy, const char *path) {
@@ -66,9 +68,28 @@ static FILE *create(const char *path) {
     return file;
 }
 
-static void finish(FILE *file, const char *path) {
-    if (file && (ferror(file) | fclose(file)) != 0)
+static void flush(FILE *file, const char *path) {
+    if (file && (fflush(file) | ferror(file)) != 0)
         say("cannot write %s: %s", path, strerror(errno));
+}
+
+struct outputs {
+    FILE *report, *trace;
+};
+
+// Only after the first launch, so that a run that cannot start leaves no file.
+static struct outputs open_outputs(const struct options *options) {
+    struct outputs outputs = {create(options->report), create(options->output)};
+    if (options->is_trace)
+        trace_start(outputs.trace ? outputs.trace : stderr, options->is_json);
+    return outputs;
+}
+
+// The monitor is closed to other processes, except while it forks variants, which it must trace.
+static void launch_variants(struct run *run) {
+    prctl(PR_SET_DUMPABLE, 1);
+    run_launch(run);
+    prctl(PR_SET_DUMPABLE, 0);
 }
 
 int main(int count, char **words) {
@@ -78,19 +99,25 @@ int main(int count, char **words) {
     load_policy(&policy, options.table);
     struct run run;
     run_create(&run, &options, &policy);
-    run_launch(&run);
+    struct timespec start = run.start;
+    snapshot_take(&options);
+    launch_variants(&run);
+    struct outputs outputs = open_outputs(&options);
+    if (!options.restarts)
+        close_inherited_descriptors();
 
-    FILE *report = create(options.report), *trace = create(options.output);
-    if (options.is_trace)
-        trace_start(trace ? trace : stderr, options.is_json);
-    // Only now, since the variants would have inherited all three.
-    close_inherited_descriptors();
-    prctl(PR_SET_DUMPABLE, 0);
-
-    run_to_end(&run);
-    int status = report_outcome(&run, report);
-    finish(report, options.report);
-    finish(trace, options.output);
-    run_destroy(&run);
-    return status;
+    for (struct restarts restarts = {0};;) {
+        uint64_t began_ms = fiber_now_ms();
+        run_to_end(&run);
+        int status = report_outcome(&run, restarts.total, outputs.report);
+        flush(outputs.report, options.report);
+        flush(outputs.trace, options.output);
+        bool goes_on = restart_is_due(&restarts, &run, fiber_now_ms() - began_ms);
+        run_destroy(&run);
+        if (!goes_on)
+            return status;
+        run_create(&run, &options, &policy);
+        run.start = start; // what an earlier attempt has written must not become a library
+        launch_variants(&run);
+    }
 }

@@ -1,26 +1,66 @@
 #include "messages.h"
 
 #include <stdarg.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
-__attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list arguments) {
-    char line[8192];
-    vsnprintf(line, sizeof line, format, arguments);
-    fprintf(stderr, "isocall: %s\n", line);
+#include "json.h"
+
+bool messages_are_json;
+
+static const struct {
+    const char *name, *level;
+} events[] = {
+    [EVENT_ERROR] = {"error", "error"},       [EVENT_REFUSAL] = {"refusal", "warning"},
+    [EVENT_STATIC] = {"static", "warning"},   [EVENT_DIVERGENCE] = {"divergence", "error"},
+    [EVENT_RESTART] = {"restart", "warning"}, [EVENT_GIVE_UP] = {"give-up", "error"},
+};
+
+static void write_object(FILE *file, enum event event, const char *message, const char *details) {
+    struct timespec now = {0};
+    struct tm fields;
+    char seconds[32] = "";
+    if (clock_gettime(CLOCK_REALTIME, &now) == 0 && gmtime_r(&now.tv_sec, &fields))
+        strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", &fields);
+    fprintf(file, "{\"time\": \"%s.%03ldZ\", \"level\": \"%s\", \"event\": \"%s\", \"message\": ",
+            seconds, now.tv_nsec / 1000000, events[event].level, events[event].name);
+    json_string(file, message);
+    fprintf(file, "%s}\n", details);
 }
 
-void say(const char *format, ...) {
+// In one write, since the program writes to standard error too.
+void tell_in_detail(enum event event, const char *message, const char *details) {
+    char *whole = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&whole, &size), *file = memory ? memory : stderr;
+    if (messages_are_json)
+        write_object(file, event, message, details);
+    else
+        fprintf(file, "isocall: %s\n%s", message, details);
+    if (memory && fclose(memory) == 0)
+        fwrite(whole, 1, size, stderr);
+    free(whole);
+}
+
+__attribute__((format(printf, 2, 0))) static void tell_list(enum event event, const char *format,
+                                                            va_list arguments) {
+    char line[8192];
+    vsnprintf(line, sizeof line, format, arguments);
+    tell_in_detail(event, line, "");
+}
+
+void tell(enum event event, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say_list(format, arguments);
+    tell_list(event, format, arguments);
     va_end(arguments);
 }
 
 void fail(enum exit_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say_list(format, arguments);
+    tell_list(EVENT_ERROR, format, arguments);
     va_end(arguments);
     _exit((int)status);
 }

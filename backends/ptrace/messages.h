@@ -1,6 +1,8 @@
-// What the monitor tells the operator, always on standard error.
+// What the monitor tells the operator, always on standard error, as text or as lines of JSON.
 #ifndef ISOCALL_MESSAGES_H
 #define ISOCALL_MESSAGES_H
+
+#include <stdbool.h>
 
 enum exit_status {
     EXIT_DIVERGENCE = 120,
@@ -10,7 +12,22 @@ enum exit_status {
     EXIT_SIGNAL_BASE = 128,
 };
 
-__attribute__((format(printf, 1, 2))) void say(const char *format, ...);
+enum event {
+    EVENT_ERROR,
+    EVENT_REFUSAL,
+    EVENT_STATIC,
+    EVENT_DIVERGENCE,
+    EVENT_RESTART,
+    EVENT_GIVE_UP,
+};
+
+extern bool messages_are_json;
+
+// `details` are more lines of text, or more members of the object, each after a comma.
+void tell_in_detail(enum event event, const char *message, const char *details);
+__attribute__((format(printf, 2, 3))) void tell(enum event event, const char *format, ...);
+// An error that the monitor outlives.
+#define say(...) tell(EVENT_ERROR, __VA_ARGS__)
 // The kernel kills every variant as the monitor exits.
 __attribute__((format(printf, 2, 3))) _Noreturn void fail(enum exit_status status,
                                                           const char *format, ...);

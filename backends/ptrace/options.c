@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,9 @@
 
 enum {
     DEFAULT_LAG_MS = 60 * 1000,
+    DEFAULT_TIMEOUT_MS = 5 * 1000,
+    DEFAULT_RESTART_DELAY_MS = 1000,
+    DEFAULT_RESTART_LIMIT = 10,
 };
 
 static const double max_seconds = 1e9;
@@ -20,6 +24,12 @@ static const struct option known[] = {
     {"lag", required_argument, NULL, 'l'},
     {"format", required_argument, NULL, 'f'},
     {"output", required_argument, NULL, 'o'},
+    {"static", required_argument, NULL, 's'},
+    {"timeout", required_argument, NULL, 'T'},
+    {"restart", no_argument, NULL, 'a'},
+    {"restart-limit", required_argument, NULL, 'n'},
+    {"restart-delay", required_argument, NULL, 'd'},
+    {"log-format", required_argument, NULL, 'L'},
     {0},
 };
 
@@ -36,16 +46,37 @@ static void parse_root(struct options *options, const char *text) {
     fail(EXIT_CANNOT_START, "--root: there is no ABI '%.*s'", (int)length, text);
 }
 
-static uint64_t parse_lag(const char *text) {
+static uint64_t parse_seconds(const char *flag, const char *text) {
     char *end = NULL;
     double seconds = strtod(text, &end);
     if (end == text || *end || !(seconds >= 0 && seconds <= max_seconds))
-        fail(EXIT_CANNOT_START, "--lag takes a number of seconds, not '%s'", text);
+        fail(EXIT_CANNOT_START, "%s takes a number of seconds, not '%s'", flag, text);
     uint64_t milliseconds = (uint64_t)(seconds * 1000);
     return milliseconds == 0 && seconds > 0 ? 1 : milliseconds;
 }
 
-static void parse_option(struct options *options, int option) {
+static uint64_t parse_some_seconds(const char *flag, const char *text) {
+    uint64_t milliseconds = parse_seconds(flag, text);
+    if (milliseconds == 0)
+        fail(EXIT_CANNOT_START, "%s takes more than 0 seconds", flag);
+    return milliseconds;
+}
+
+static unsigned parse_count(const char *flag, const char *text) {
+    char *end = NULL;
+    long long count = strtoll(text, &end, 10);
+    if (end == text || *end || count < 0 || count > INT_MAX)
+        fail(EXIT_CANNOT_START, "%s takes a whole number from 0, not '%s'", flag, text);
+    return (unsigned)count;
+}
+
+static bool is_json(const char *flag, const char *text) {
+    if (strcmp(text, "json") != 0 && strcmp(text, "text") != 0)
+        fail(EXIT_CANNOT_START, "%s takes text or json, not '%s'", flag, text);
+    return !strcmp(text, "json");
+}
+
+static void parse_option(struct options *options, int option, const char *word) {
     switch (option) {
     case 't':
         options->table = optarg;
@@ -57,33 +88,58 @@ static void parse_option(struct options *options, int option) {
         parse_root(options, optarg);
         break;
     case 'l':
-        options->lag_ms = parse_lag(optarg);
+        options->lag_ms = parse_seconds("--lag", optarg);
         break;
     case 'f':
-        options->is_json = !strcmp(optarg, "json");
-        if (!options->is_json && strcmp(optarg, "text") != 0)
-            fail(EXIT_CANNOT_START, "--format takes text or json, not '%s'", optarg);
+        options->is_json = is_json("--format", optarg);
         break;
     case 'o':
         options->output = optarg;
         break;
+    case 's':
+        if (options->static_count == MAX_STATIC_FOLDERS)
+            fail(EXIT_CANNOT_START, "--static takes at most %d folders", MAX_STATIC_FOLDERS);
+        options->static_folders[options->static_count++] = optarg;
+        break;
+    case 'T':
+        options->timeout_ms = parse_some_seconds("--timeout", optarg);
+        break;
+    case 'a':
+        options->restarts = true;
+        break;
+    case 'n':
+        options->restart_limit = parse_count("--restart-limit", optarg);
+        break;
+    case 'd':
+        options->restart_delay_ms = parse_some_seconds("--restart-delay", optarg);
+        break;
+    case 'L':
+        messages_are_json = is_json("--log-format", optarg);
+        break;
     default:
-        exit(EXIT_CANNOT_START); // getopt has said why
+        fail(EXIT_CANNOT_START, "the option '%s' is unknown, or lacks its value", word);
     }
 }
 
 struct options options_parse(int count, char **words) {
     if (count < 2 || (strcmp(words[1], "run") != 0 && strcmp(words[1], "trace") != 0))
         fail(EXIT_CANNOT_START, "usage: run|trace --table FILE [OPTION]... PROGRAM... [-- ARG...]");
-    struct options options = {.is_trace = !strcmp(words[1], "trace"), .lag_ms = DEFAULT_LAG_MS};
+    struct options options = {
+        .is_trace = !strcmp(words[1], "trace"),
+        .lag_ms = DEFAULT_LAG_MS,
+        .timeout_ms = DEFAULT_TIMEOUT_MS,
+        .restart_limit = DEFAULT_RESTART_LIMIT,
+        .restart_delay_ms = DEFAULT_RESTART_DELAY_MS,
+    };
     int own = 2;
     while (own < count && strcmp(words[own], "--") != 0)
         own++;
     options.arguments = words + own + (own < count);
 
     optind = 2;
+    opterr = 0;
     for (int option; (option = getopt_long(own, words, "", known, NULL)) != -1;)
-        parse_option(&options, option);
+        parse_option(&options, option, words[optind - 1]);
     options.programs = words + optind;
     options.program_count = (unsigned)(own - optind);
 

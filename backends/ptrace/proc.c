@@ -41,14 +41,22 @@ struct proc_status proc_status(pid_t pid) {
     return status;
 }
 
-pid_t proc_pidfd_target(pid_t pid, int descriptor) {
-    uint64_t target = 0;
+static uint64_t descriptor_number(pid_t pid, int descriptor, const char *key) {
+    uint64_t number = 0;
     char line[256];
     snprintf(line, sizeof line, "/proc/%d/fdinfo/%d", pid, descriptor);
     FILE *file = fopen(line, "re");
     while (file && fgets(line, sizeof line, file))
-        read_number(line, "Pid:", 10, &target);
+        read_number(line, key, 10, &number);
     if (file)
         fclose(file);
-    return (pid_t)target;
+    return number;
+}
+
+pid_t proc_pidfd_target(pid_t pid, int descriptor) {
+    return (pid_t)descriptor_number(pid, descriptor, "Pid:");
+}
+
+uint64_t proc_position(pid_t pid, int descriptor) {
+    return descriptor_number(pid, descriptor, "pos:");
 }

@@ -21,5 +21,6 @@ struct proc_path proc_descriptor(pid_t pid, int descriptor);
 struct proc_status proc_status(pid_t pid);
 // The process that a descriptor refers to, or 0 if it is no pidfd.
 pid_t proc_pidfd_target(pid_t pid, int descriptor);
+uint64_t proc_position(pid_t pid, int descriptor);
 
 #endif

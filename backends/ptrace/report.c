@@ -1,7 +1,9 @@
 #include "report.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "json.h"
 #include "messages.h"
@@ -62,79 +64,103 @@ static struct divergence find_divergence(const struct run *run) {
     return divergence;
 }
 
-static void print_variants(const struct run *run, const char *const *texts) {
+static void print_variants(FILE *file, const struct run *run, const char *const *texts) {
     for (unsigned i = 0; i < run->count; i++)
-        fprintf(stderr, "    variant %u  %-8s %s\n", i, run->variants[i].core.abi->name, texts[i]);
+        fprintf(file, "    variant %u  %-8s %s\n", i, run->variants[i].core.abi->name, texts[i]);
 }
 
-static void print_divergence(const struct run *run, const struct divergence *divergence) {
+static void print_divergence(FILE *file, const struct run *run,
+                             const struct divergence *divergence) {
     const struct iso_finding *finding = divergence->finding;
-    say("divergence at call %" PRIu64 ", %s: %s", finding->sequence, finding->call,
-        finding->reason);
     if (run->has_children)
-        fprintf(stderr, "  in process %d, thread %u\n", finding->pid, finding->thread);
+        fprintf(file, "  in process %d, thread %u\n", finding->pid, finding->thread);
     if (finding->argument[0]) {
         bool needs_dot = finding->field[0] && finding->field[0] != '[';
-        fprintf(stderr, "  argument %s%s%s", finding->argument, needs_dot ? "." : "",
-                finding->field);
+        fprintf(file, "  argument %s%s%s", finding->argument, needs_dot ? "." : "", finding->field);
         if (finding->has_offset)
-            fprintf(stderr, ", first differing at offset %" PRIu64, finding->offset);
-        fputs(":\n", stderr);
-        print_variants(run, divergence->values);
+            fprintf(file, ", first differing at offset %" PRIu64, finding->offset);
+        fputs(":\n", file);
+        print_variants(file, run, divergence->values);
     }
-    fputs("  what each variant did:\n", stderr);
-    print_variants(run, divergence->calls);
+    fputs("  what each variant did:\n", file);
+    print_variants(file, run, divergence->calls);
     if (finding->history_count > 0)
-        fputs("  the calls before it:\n", stderr);
+        fputs("  the calls before it:\n", file);
     for (unsigned i = 0; i < finding->history_count; i++)
-        fprintf(stderr, "    %s\n", finding->history[i]);
+        fprintf(file, "    %s\n", finding->history[i]);
     if (finding->has_threads)
         fputs("  This process has threads. If they share data or contend for a lock, a race is the "
               "likely\n"
               "  cause: each variant schedules them in its own order.\n",
-              stderr);
-    fputs("  All variants were stopped.\n", stderr);
+              file);
+    fprintf(file, "  All variants were stopped.\n  %s\n", finding->advice);
+    for (const char *line = finding->policy; *line;) {
+        int length = (int)strcspn(line, "\n");
+        fprintf(file, "    %.*s\n", length, line);
+        line += length + (line[length] != '\0');
+    }
 }
 
-static void write_text(FILE *file, const char *key, const char *text) {
-    fprintf(file, "    \"%s\": ", key);
+// `gap` separates members: a comma, then a space in a log line, or a new line in a report.
+static void write_text(FILE *file, const char *gap, const char *key, const char *text) {
+    fprintf(file, "%s\"%s\": ", gap, key);
     if (text[0])
         json_string(file, text);
     else
         fputs("null", file);
-    fputs(",\n", file);
 }
 
-static void write_list(FILE *file, const char *key, const char *const *texts, unsigned count) {
-    fprintf(file, "    \"%s\": [", key);
+static void write_list(FILE *file, const char *gap, const char *key, const char *const *texts,
+                       unsigned count) {
+    fprintf(file, "%s\"%s\": [", gap, key);
     for (unsigned i = 0; i < count; i++) {
-        fputs(i ? ",\n      " : "\n      ", file);
+        fputs(i ? ", " : "", file);
         json_string(file, texts[i]);
     }
-    fputs("\n    ],\n", file);
+    fputc(']', file);
 }
 
-static void write_divergence(FILE *file, const struct run *run,
+static void write_divergence(FILE *file, const char *gap, const struct run *run,
                              const struct divergence *divergence) {
     const struct iso_finding *finding = divergence->finding;
     const char *history[ISO_HISTORY];
     for (unsigned i = 0; i < finding->history_count; i++)
         history[i] = finding->history[i];
-    fputs(",\n  \"divergence\": {\n", file);
-    write_text(file, "reason", finding->reason);
-    write_text(file, "call", finding->call);
-    write_text(file, "argument", finding->argument);
-    write_text(file, "field", finding->field);
+    fprintf(file, "\"divergence\": {%s\"sequence\": %" PRIu64, gap + 1, finding->sequence);
+    write_text(file, gap, "reason", finding->reason);
+    write_text(file, gap, "call", finding->call);
+    write_text(file, gap, "argument", finding->argument);
+    write_text(file, gap, "field", finding->field);
     if (finding->has_offset)
-        fprintf(file, "    \"offset\": %" PRIu64 ",\n", finding->offset);
+        fprintf(file, "%s\"offset\": %" PRIu64, gap, finding->offset);
     else
-        write_text(file, "offset", "");
-    write_list(file, "values", divergence->values, run->count);
-    write_list(file, "calls", divergence->calls, run->count);
-    write_list(file, "history", history, finding->history_count);
-    fprintf(file, "    \"pid\": %d,\n    \"thread\": %u,\n    \"race\": %s,\n", finding->pid,
-            finding->thread, finding->has_threads ? "true" : "false");
-    fprintf(file, "    \"sequence\": %" PRIu64 "\n  }", finding->sequence);
+        write_text(file, gap, "offset", "");
+    write_list(file, gap, "values", divergence->values, run->count);
+    write_list(file, gap, "calls", divergence->calls, run->count);
+    write_list(file, gap, "history", history, finding->history_count);
+    fprintf(file, "%s\"pid\": %d%s\"thread\": %u%s\"race\": %s%s\"hint\": {", gap, finding->pid,
+            gap, finding->thread, gap, finding->has_threads ? "true" : "false", gap);
+    write_text(file, "", "text", finding->advice);
+    write_text(file, ", ", "policy", finding->policy);
+    fputs("}}", file);
+}
+
+static void tell_divergence(const struct run *run, const struct divergence *divergence) {
+    const struct iso_finding *finding = divergence->finding;
+    char message[2 * ISO_LINE_SIZE], *details = NULL;
+    snprintf(message, sizeof message, "divergence at call %" PRIu64 ", %s: %s", finding->sequence,
+             finding->call, finding->reason);
+    size_t size = 0;
+    FILE *file = open_memstream(&details, &size);
+    if (file && messages_are_json) {
+        fputs(", ", file);
+        write_divergence(file, ", ", run, divergence);
+    } else if (file) {
+        print_divergence(file, run, divergence);
+    }
+    bool has_details = file && fclose(file) == 0;
+    tell_in_detail(EVENT_DIVERGENCE, message, has_details ? details : "");
+    free(details);
 }
 
 static int exit_status(const struct run *run) {
@@ -143,21 +169,33 @@ static int exit_status(const struct run *run) {
     return run->end.by_signal ? EXIT_SIGNAL_BASE + run->end.code : run->end.code;
 }
 
-int report_outcome(const struct run *run, FILE *file) {
+static void write_counts(FILE *file, const struct iso_variant *leader) {
+    fprintf(file,
+            "  \"calls\": {\"lockstep\": %" PRIu64 ", \"async\": %" PRIu64 ", \"static\": %" PRIu64,
+            leader->lockstep_calls, leader->async_calls, leader->static_calls);
+    fprintf(file, "},\n  \"bytes\": {\"replicated\": %" PRIu64 ", \"static\": %" PRIu64 "}",
+            leader->replicated_bytes, leader->static_bytes);
+}
+
+int report_outcome(const struct run *run, unsigned restarts, FILE *file) {
     struct divergence divergence = find_divergence(run);
     int status = exit_status(run);
     if (divergence.finding)
-        print_divergence(run, &divergence);
+        tell_divergence(run, &divergence);
     if (!file)
         return status;
-    const struct iso_variant *leader = &run->variants[ISO_LEADER].core;
+    // A pipe cannot be emptied, and gets one report after the other.
+    if (restarts > 0 && ftruncate(fileno(file), 0) == 0)
+        fseek(file, 0, SEEK_SET);
     fprintf(file,
             "{\n  \"version\": 1,\n  \"outcome\": \"%s\",\n  \"status\": %d,\n"
-            "  \"calls\": {\"lockstep\": %" PRIu64 ", \"async\": %" PRIu64 "}",
-            divergence.finding ? "divergence" : "exit", status, leader->lockstep_calls,
-            leader->async_calls);
-    if (divergence.finding)
-        write_divergence(file, run, &divergence);
+            "  \"restarts\": %u,\n",
+            divergence.finding ? "divergence" : "exit", status, restarts);
+    write_counts(file, &run->variants[ISO_LEADER].core);
+    if (divergence.finding) {
+        fputs(",\n  ", file);
+        write_divergence(file, ",\n    ", run, &divergence);
+    }
     fputs("\n}\n", file);
     return status;
 }

@@ -7,7 +7,7 @@
 #include "run.h"
 
 // Explains a divergence on standard error, and writes JSON unless `file` is NULL.
-// Returns the run's exit status.
-int report_outcome(const struct run *run, FILE *file);
+// That replaces the report of an earlier attempt. Returns the run's exit status.
+int report_outcome(const struct run *run, unsigned restarts, FILE *file);
 
 #endif

@@ -71,6 +71,7 @@ static void create_variant(struct run *run, unsigned index) {
         .abort = &run->abort,
         .lag_ms = run->options->lag_ms,
         .root = variant->program.root,
+        .has_static_files = run->options->static_count > 0,
         .trace = run->options->is_trace ? trace_call : NULL,
     };
 }

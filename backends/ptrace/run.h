@@ -31,6 +31,7 @@ struct run {
     bool has_children, has_first_ended;
     struct iso_end end; // of the leader's first process
     bool is_aborted, is_all_killed;
+    bool was_asked_to_end;
     uint32_t culprit; // the thread that found a divergence first
     uint64_t grace_until_ms;
 };
@@ -51,6 +52,10 @@ void run_note_done(struct run *run, const struct iso_task *task);
 void run_take_signals(struct run *run);
 // Runs the fibers, then waits until one has something to do, at most until a time.
 void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t deadline_ms);
+// Returns its number, or a negative one if none has come.
+int run_await_signal(siginfo_t *info, uint64_t deadline_ms);
+// Whether a signal to the monitor is one with which a person or a service manager ends a program.
+bool run_asks_to_end(const siginfo_t *info);
 // Returns the status, or 0.
 int run_take_stray(struct run *run, pid_t pid);
 

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "messages.h"
+#include "proc.h"
 #include "run.h"
+#include "snapshot.h"
 
 static bool is_suspended(struct iso_task *task) {
     return task->run->suspended > 0;
@@ -31,7 +33,11 @@ static void wake_all(struct iso_task *task) {
 
 static void log_line(struct iso_task *task, const char *message) {
     (void)task;
-    say("%s", message);
+    tell(EVENT_REFUSAL, "%s", message);
+}
+
+static uint64_t file_position(struct iso_task *task, int descriptor) {
+    return proc_position(task->pid, descriptor);
 }
 
 static void *resize(void *memory, size_t size) {
@@ -67,6 +73,9 @@ const struct iso_backend ptrace_backend = {
     .find_program = task_find_program,
     .lend = task_lend,
     .descriptor_class = task_descriptor_class,
+    .find_static = snapshot_find,
+    .file_position = file_position,
+    .read_static = snapshot_read,
     .private_base = task_private_base,
     .move_descriptor = task_move_descriptor,
     .close_side_door = task_close_side_door,

@@ -5,10 +5,12 @@ import gc
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from isocall import log
 from isocall.errors import IsocallError, UsageError
 
 EXIT_FINDINGS = 1
@@ -24,7 +26,8 @@ class _Parser(argparse.ArgumentParser):
     usage_status = EXIT_USAGE
 
     def error(self, message: str) -> NoReturn:
-        self.exit(self.usage_status, f"{self.prog}: {message}; see '{self.prog} --help'\n")
+        log.tell("error", f"{message}; see '{self.prog} --help'", f"{self.prog}: ")
+        self.exit(self.usage_status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         split = words.index("--")
         words, program_arguments = words[:split], words[split + 1 :]
 
+    log.set_format(_log_format(words) if words[:1] == ["run"] else "text")
     parser, commands = build_parser()
     if runs_a_program:
         options = commands[words[0]].parse_intermixed_args(words[1:])
@@ -47,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status: int = import_module(f"isocall.commands.{options.command}").main(options)
     except (IsocallError, OSError) as error:
-        print(_message(error), file=sys.stderr)
+        _tell_error(error)
         if runs_a_program:
             return EXIT_CANNOT_START
         return EXIT_USAGE if isinstance(error, UsageError) else EXIT_FINDINGS
@@ -56,10 +60,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _message(error: IsocallError | OSError) -> str:
+def _log_format(words: list[str]) -> str:
+    """Ahead of the other options, since errors in those are logged too."""
+    parser = argparse.ArgumentParser(add_help=False, exit_on_error=False)
+    parser.add_argument("--log-format", choices=log.FORMATS, default="text")
+    with suppress(argparse.ArgumentError):
+        return str(parser.parse_known_args(words)[0].log_format)
+    return "text"
+
+
+def _tell_error(error: IsocallError | OSError) -> None:
     if isinstance(error, IsocallError):
-        return f"{error.prefix}{error}"
-    return f"isocall: {error.filename}: {error.strerror}" if error.filename else f"isocall: {error}"
+        log.tell("error", str(error), error.prefix)
+    else:
+        log.tell("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 
 def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
@@ -134,6 +148,29 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         metavar="S",
         help="seconds that a variant may keep the others waiting (default 60; 0 for no limit)",
     )
+    run.add_argument(
+        "--timeout",
+        metavar="S",
+        help="seconds that a remote follower's monitor may be silent (default 5)",
+    )
+    run.add_argument(
+        "--static",
+        action="append",
+        metavar="DIR",
+        help="followers read the unchanged files in this folder from a local snapshot",
+    )
+    run.add_argument("--restart", action="store_true", help="start again after a divergence")
+    run.add_argument(
+        "--restart-limit",
+        metavar="N",
+        help="give up after so many restarts in a row (default 10; 0 for no limit)",
+    )
+    run.add_argument(
+        "--restart-delay",
+        metavar="S",
+        help="seconds before the first restart (default 1); later ones wait longer",
+    )
+    run.add_argument("--log-format", choices=log.FORMATS, help="of isocall's own messages")
 
     trace = command(
         "trace", "print a program's canonical calls", "%(prog)s [options] PROGRAM [-- ARG...]"

@@ -2,8 +2,15 @@
 
 from argparse import Namespace
 
+from isocall.errors import UsageError
 from isocall.monitor.start import start_monitor
+
+# The format comes first, so that the monitor uses it for errors in the others.
+_FLAGS = ["log-format", "report", "lag", "timeout", "static"]
+_RESTART_FLAGS = ["restart", "restart-limit", "restart-delay"]
 
 
 def main(options: Namespace) -> int:
-    start_monitor(options, options.variants, ["report", "lag"])
+    if not options.restart and (options.restart_limit, options.restart_delay) != (None, None):
+        raise UsageError("--restart-limit and --restart-delay go only with --restart")
+    start_monitor(options, options.variants, _FLAGS + _RESTART_FLAGS)

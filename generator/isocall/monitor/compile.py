@@ -10,6 +10,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from isocall import log
 from isocall.errors import IsocallError
 from isocall.project import BACKENDS
 
@@ -25,7 +26,7 @@ def compile_monitor(generated: Path, target: Path) -> None:
     command = [*compiler, *_FLAGS, *shlex.split(os.environ.get("CFLAGS", ""))]
     includes = [f"-iquote{folder}" for folder in [generated, *folders]]
 
-    _progress(f"building the monitor with {shlex.join(compiler)}, once", "\n")
+    log.tell("progress", f"building the monitor with {shlex.join(compiler)}, once")
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         objects = [f"{scratch}/{index}.o" for index in range(len(sources))]
         commands = [
@@ -33,10 +34,9 @@ def compile_monitor(generated: Path, target: Path) -> None:
             for source, output in zip(sources, objects, strict=True)
         ]
         for done, _ in enumerate(pool.map(_run, commands), start=1):
-            if sys.stderr.isatty():
-                _progress(f"compiled {done} of {len(sources)} files", "\r")
+            log.show_status(f"compiled {done} of {len(sources)} files")
         _run([*command, "-pie", *objects, "-o", str(target)])
-    _progress(f"built the monitor from {len(sources)} files", "\n")
+    log.tell("progress", f"built the monitor from {len(sources)} files")
 
 
 def _compiler() -> list[str]:
@@ -54,7 +54,3 @@ def _run(command: list[str]) -> None:
     if result.returncode != 0:
         output = (result.stderr or result.stdout).strip()
         raise IsocallError(f"cannot build the monitor: {shlex.join(command)}\n{output}")
-
-
-def _progress(message: str, end: str) -> None:
-    print(f"isocall: {message}", end=end, file=sys.stderr, flush=True)

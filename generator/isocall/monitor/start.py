@@ -18,12 +18,18 @@ def start_monitor(options: Namespace, programs: list[str], flags: list[str]) -> 
     monitor = _monitor(project, generated)
 
     words = [str(monitor), options.command, f"--table={table}"]
-    words += [f"--root={root}" for root in options.root]
-    words += [f"--{flag}={value}" for flag in flags if (value := vars(options)[flag]) is not None]
+    for flag in [*flags, "root"]:
+        words += _spell(flag, vars(options)[flag.replace("-", "_")])
     words += [*programs, "--", *options.arguments]
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execve(monitor, words, _original_environment())
+
+
+def _spell(flag: str, value: list[str] | str | bool | None) -> list[str]:
+    if value is None or isinstance(value, bool):
+        return [f"--{flag}"] if value else []
+    return [f"--{flag}={each}" for each in ([value] if isinstance(value, str) else value)]
 
 
 def _table(project: Project, generated: str, overlays: list[Path]) -> Path:

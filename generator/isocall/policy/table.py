@@ -5,6 +5,7 @@ import struct
 from isocall.errors import IsocallError
 from isocall.model.abis import Abi
 from isocall.model.arguments import MAX_ARGUMENTS
+from isocall.model.checks import EXECUTES_CODE
 from isocall.model.constants import Values
 from isocall.model.guards import CLASSES, DESCRIPTOR_CLASSES, Guard
 from isocall.model.model import Model
@@ -44,7 +45,8 @@ def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
             ranges = len(tests), len(own), len(benign), len(rule.benign)
             # Threads look at clocks while they hold locks, which no order could survive.
             shares_state = not LOOKING_EFFECTS.issuperset(rule.effects)
-            rules.append(_RULE.pack(*ranges, errno, rule.tier, rule.run, rule.hook, shares_state))
+            traits = shares_state | (EXECUTES_CODE in rule.effects) << 1
+            rules.append(_RULE.pack(*ranges, errno, rule.tier, rule.run, rule.hook, traits))
             benign += [_BENIGN.pack(each.kind, len(each.data), each.data) for each in rule.benign]
             tests += own
 

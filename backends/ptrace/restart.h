@@ -1,0 +1,15 @@
+// --restart: whether, and when, the program starts again after a divergence.
+#ifndef ISOCALL_RESTART_H
+#define ISOCALL_RESTART_H
+
+#include "run.h"
+
+struct restarts {
+    unsigned total;
+    unsigned in_a_row; // since the program was last healthy
+};
+
+// After a run that lasted so long. Returns true, having waited, if another is to follow.
+bool restart_is_due(struct restarts *restarts, const struct run *run, uint64_t lasted_ms);
+
+#endif

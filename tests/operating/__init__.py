@@ -1,0 +1,1 @@
+"""What an operator uses: static files, hints, restarts, logs and the service unit."""
