@@ -83,6 +83,8 @@ struct iso_thread *task_adopt_child(struct iso_task *task, int pid, bool is_thre
     if (!child)
         return NULL;
     task->run->has_children = true;
+    if (run_has_killed(task->run, child))
+        task_terminate(child);
     if (!is_thread)
         memcpy(child->process->program, process->program, sizeof process->program);
     // Its first stop, or even its death, may have been reported before its parent's clone was.
@@ -105,6 +107,8 @@ bool task_link(struct iso_task *task) {
     struct iso_link **links = task->thread.links;
     unsigned index = task->process->variant->core.index;
     struct iso_task *leader = task_twin(task->run, ISO_LEADER, task->thread.id);
+    if (task->is_done)
+        return true; // the run is stopping, and nobody would close its links
     if (!task->is_leader) {
         if (!leader || leader->is_linked[index] || !leader->thread.links[index])
             return false;
