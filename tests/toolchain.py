@@ -74,7 +74,7 @@ def host_tool(name: str, packages: tuple[str, ...], *flags: str) -> Path:
 
 def _link_libraries(tools: Path, folder: Path) -> None:
     folder.mkdir()
-    of_libc = ("libc.", "libm.", "libdl.", "libpthread.", "librt.", "ld-")
+    of_libc = ("libc.", "libm.", "libdl.", "libpthread.", "librt.", "libresolv.", "libnss_", "ld-")
     patterns = ("usr/lib/*-gnu/*.so*", "usr/lib/*-gnu/systemd/*.so", "lib/*-gnu/*.so*")
     found = {library.name: library for pattern in patterns for library in tools.glob(pattern)}
     for library in found.values():

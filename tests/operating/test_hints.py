@@ -69,7 +69,7 @@ CASES = {  # a scenario, and the narrowest rule for it
         {
             "calls": ["clock_nanosleep"],
             "when": {"clock": {"is": ["CLOCK_MONOTONIC"]}},
-            "benign": {"arguments": ["request"]},
+            "benign": {"arguments": ["duration"]},
         },
     ),
     "stream": (["split"], STDOUT | STREAM),

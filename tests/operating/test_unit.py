@@ -22,17 +22,9 @@ def verify(text):
     unit.parent.mkdir(parents=True, exist_ok=True)
     unit.write_text(text)
     unit.with_name("sysinit.target").write_text("[Unit]\n")
-    result = subprocess.run(
-        [
-            host_tool("systemd-analyze", ("systemd",)),
-            "verify",
-            f"--root={Path.cwd()}",
-            "--man=no",
-            UNIT.name,
-        ],
-        capture_output=True,
-        text=True,
-    )
+    analyze = host_tool("systemd-analyze", ("systemd",))
+    command = [analyze, "verify", f"--root={Path.cwd()}", "--man=no", UNIT.name]
+    result = subprocess.run(command, capture_output=True, text=True)
     return result.returncode, result.stdout + result.stderr
 
 
