@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from isocall.audit import uncompared
-from isocall.audit.definitions import Definitions
 from isocall.audit.multiplexers import summary
 from isocall.audit.report import Entry, PrivateFiles, Report
 from isocall.audit.routes import all_routes
 from isocall.audit.treatments import Treatments
-from isocall.audit.wording import source
+from isocall.model.definitions import Definitions
 from isocall.model.model import Model
 from isocall.model.operations import Operation
+from isocall.model.wording import source
 from isocall.source.node import Node
 
 

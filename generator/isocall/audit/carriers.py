@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from isocall.audit.definitions import Definitions
-from isocall.audit.wording import source
 from isocall.model.arguments import RESULT
 from isocall.model.bindings import Binding, Select, Slot
+from isocall.model.definitions import Definitions
 from isocall.model.structs import Layout
+from isocall.model.wording import source
 from isocall.model.words import MAX_WORDS
 from isocall.source.node import Node
 

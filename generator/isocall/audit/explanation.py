@@ -9,13 +9,13 @@ from isocall.audit import phrases
 from isocall.audit.build import Auditor
 from isocall.audit.carriers import Line, carriers
 from isocall.audit.report import Entry, Route, Treatment
-from isocall.audit.text import inert
-from isocall.audit.wording import source
 from isocall.diagnostics import suggest
 from isocall.errors import UsageError
 from isocall.model.abis import Abi
 from isocall.model.bindings import Binding, Select
 from isocall.model.operations import Operation
+from isocall.model.wording import source
+from isocall.text import inert
 
 Form = tuple[Route, Binding]
 

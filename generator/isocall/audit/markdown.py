@@ -7,7 +7,7 @@ from itertools import groupby
 from isocall.audit import phrases
 from isocall.audit.phrases import Row
 from isocall.audit.report import Report
-from isocall.audit.text import inert
+from isocall.text import inert
 
 # Besides markup: what starts a bare link, a mention, a reference or an emoji. An underscore
 # within a word is plain.

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from isocall.audit.report import Entry, Treatment
-from isocall.audit.wording import source
 from isocall.model.operations import Tier
+from isocall.model.wording import source
 from isocall.source.node import Node
 
 

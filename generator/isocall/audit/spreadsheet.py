@@ -6,7 +6,7 @@ from io import StringIO
 from isocall.audit import phrases
 from isocall.audit.phrases import Row
 from isocall.audit.report import Report
-from isocall.audit.text import inert
+from isocall.text import inert
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -12,7 +12,7 @@ from rich.text import Text
 from isocall.audit import phrases
 from isocall.audit.phrases import Row
 from isocall.audit.report import Report
-from isocall.audit.text import inert
+from isocall.text import inert
 
 _STYLES = {"high": "green", "moderate": "blue", "none": "yellow", "refuse": "red"}
 _FILE_WIDTH = 120

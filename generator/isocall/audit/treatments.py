@@ -6,13 +6,13 @@ from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
 from isocall.audit import uncompared
-from isocall.audit.definitions import Definitions
 from isocall.audit.report import Treatment, Weakening
-from isocall.audit.wording import condition, keyword, source, standing
 from isocall.model.conditions import can_match
+from isocall.model.definitions import Definitions
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Operation, Rule, Run
 from isocall.model.scalars import Kind
+from isocall.model.wording import condition, keyword, source, standing
 from isocall.policy.overlay import resolve_stages
 from isocall.source.node import Node
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from isocall.audit.definitions import Definitions
 from isocall.audit.report import Uncompared
-from isocall.audit.wording import condition, source
 from isocall.model.arguments import Argument
+from isocall.model.definitions import Definitions
 from isocall.model.operations import Operation, Rule, Run, Tier
 from isocall.model.scalars import Kind, Scalar
 from isocall.model.structs import ByteArray, Struct
+from isocall.model.wording import condition, source
 from isocall.source.node import Node
 
 # The reasons that follow from the language. A spec or a policy gives each of the others.

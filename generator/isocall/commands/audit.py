@@ -7,9 +7,9 @@ from isocall.audit.markdown import as_markdown
 from isocall.audit.phrases import title
 from isocall.audit.report import as_json
 from isocall.audit.spreadsheet import as_csv
-from isocall.audit.text import write
 from isocall.pipeline import load_model
 from isocall.project import Project
+from isocall.text import write
 
 _PLAIN_FORMATS = {"json": as_json, "csv": as_csv, "markdown": as_markdown}
 

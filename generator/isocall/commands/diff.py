@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from isocall.audit.text import write
 from isocall.diff.compare import compare
 from isocall.diff.render import FORMATS
 from isocall.diff.sides import load_sides
 from isocall.project import Project
+from isocall.text import write
 
 
 def main(options: Namespace) -> int:

@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from isocall.audit.build import Auditor
 from isocall.audit.explanation import Explainer
-from isocall.audit.text import inert, write
 from isocall.errors import UsageError
 from isocall.pipeline import load_model
 from isocall.project import Project
+from isocall.text import inert, write
 
 
 def main(options: Namespace) -> int:

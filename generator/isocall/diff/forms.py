@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from isocall.audit.wording import keyword
 from isocall.diff.arguments import tested_arguments
 from isocall.diff.changes import Difference, Verdict, by_amount, neutral, stronger, weaker
 from isocall.diff.matching import Counterparts, Entry, form_name, place
@@ -12,6 +11,7 @@ from isocall.model.bindings import Binding, Select, Slot
 from isocall.model.literals import term_value
 from isocall.model.operations import Run
 from isocall.model.scalars import Scalar
+from isocall.model.wording import keyword
 
 
 def unmatched_forms(

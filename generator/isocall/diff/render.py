@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Callable, Iterator
 
-from isocall.audit.text import inert
 from isocall.diff.changes import Change, Verdict
+from isocall.text import inert
 
 MAX_COMMENT = 60_000  # characters; GitHub takes 65,536
 _MAX_SHOWN = 10  # a longer list is folded

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from isocall.audit.wording import condition, keyword
 from isocall.diff.changes import Difference, Verdict, quoted
 from isocall.diff.matching import Counterparts
 from isocall.diff.sides import Side, Sides
@@ -14,6 +13,7 @@ from isocall.model.constants import Values
 from isocall.model.guards import Clause, Guard
 from isocall.model.literals import term_value
 from isocall.model.operations import Hook, Operation, Rule, Run
+from isocall.model.wording import condition, keyword
 from isocall.source.node import Node
 
 # Between `leader` and `all`, neither is the safer: one skips a call that the other repeats.

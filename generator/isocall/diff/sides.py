@@ -6,12 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from isocall.audit.definitions import Definitions
 from isocall.diagnostics import Diagnostic, Findings
 from isocall.diff import git
 from isocall.errors import IsocallError, UsageError
 from isocall.model.abis import canonical_constants
 from isocall.model.constants import Values
+from isocall.model.definitions import Definitions
 from isocall.model.model import Model
 from isocall.pipeline import load_model
 from isocall.policy.overlay import Policy, resolve_policy

@@ -13,10 +13,10 @@ from markupsafe import Markup
 from isocall.audit import phrases
 from isocall.audit.build import subsystem
 from isocall.audit.report import Report
-from isocall.audit.text import inert
-from isocall.audit.wording import standing
 from isocall.model.model import Model
+from isocall.model.wording import standing
 from isocall.policy.overlay import resolve_policy
+from isocall.text import inert
 
 _HERE = Path(__file__).parent
 _STANDINGS = {
