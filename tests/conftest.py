@@ -6,12 +6,9 @@ import subprocess
 
 import pytest
 
-from toolchain import BUILD, ISOCALL, REPOSITORY, WARNINGS, gcc
+from toolchain import BUILD, ISOCALL, REPOSITORY, SANITIZERS, WARNINGS, gcc
 
 TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
-_SANITIZERS = (
-    "-g -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan"
-)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -26,12 +23,12 @@ def pytest_runtest_makereport():
 class Isocall:
     """The command, with a monitor that is built and cached before any test looks at its output."""
 
-    def __init__(self, cflags):
+    def __init__(self, *cflags):
         self.environment = {
             **os.environ,
             "ISOCALL_CACHE": str(BUILD / "cache"),
             "CC": str(gcc()),
-            "CFLAGS": " ".join([*WARNINGS, cflags]),
+            "CFLAGS": " ".join([*WARNINGS, *cflags]),
         }
         warm_up = self("trace", "/bin/true")
         assert warm_up.returncode == 0, warm_up.stderr.decode()
@@ -54,13 +51,13 @@ class Isocall:
 @pytest.fixture(scope="session")
 def isocall():
     """With a monitor under ASan and UBSan."""
-    return Isocall(_SANITIZERS)
+    return Isocall("-g", *SANITIZERS)
 
 
 @pytest.fixture(scope="session")
 def plain_isocall():
     """With the monitor as users get it, for tests of its memory or of many runs."""
-    return Isocall("")
+    return Isocall()
 
 
 @pytest.fixture(autouse=True)

@@ -17,6 +17,12 @@ ISOCALL = Path(sys.executable).with_name("isocall")
 
 HOST_ABIS = ("x86_64", "i386")
 WARNINGS = ("-Wall", "-Wextra", "-Werror")
+SANITIZERS = (
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-static-libasan",
+    "-static-libubsan",
+)
 _ROOT_PACKAGES = ("coreutils", "gzip", "musl-dev", "sqlite3")
 
 

@@ -4,12 +4,11 @@ import subprocess
 
 from isocall.monitor.table import compile_table
 from isocall.project import Project
-from toolchain import REPOSITORY, WARNINGS, built_once, check_run, gcc
+from toolchain import REPOSITORY, SANITIZERS, WARNINGS, built_once, check_run, gcc
 
 from .projects import ABIS, HERE
 
 _CORE = REPOSITORY / "backends/core"
-_SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
 def default_table(root=REPOSITORY):
@@ -18,7 +17,7 @@ def default_table(root=REPOSITORY):
 
 def build(name, root=REPOSITORY):
     generated = root / "generated"
-    compiler = [gcc(), "-std=c11", *WARNINGS, *_SANITIZERS, "-iquote", _CORE]
+    compiler = [gcc(), "-std=c11", *WARNINGS, *SANITIZERS, "-iquote", _CORE]
     sources = [*sorted(generated.rglob("*.c")), _CORE / "policy.c", _CORE / "paths.c"]
     headers = sorted([*generated.glob("*.h"), *_CORE.glob("*.h")])
     library = built_once(
@@ -27,8 +26,7 @@ def build(name, root=REPOSITORY):
         lambda path: check_run(*compiler, "-iquote", generated, "-r", *sources, "-o", path),
     )
     filters = ",".join(f"&iso_filter_{abi}" for abi in ABIS)
-    command = [*compiler, f"-DFILTERS={filters}", "-static-libasan", "-static-libubsan"]
-    command += [HERE / "programs" / f"{name}.c", library]
+    command = [*compiler, f"-DFILTERS={filters}", HERE / "programs" / f"{name}.c", library]
     return built_once(
         f"generator/{name}",
         [command, *(path.read_bytes() for path in sorted((HERE / "programs").iterdir()))],

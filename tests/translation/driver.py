@@ -16,13 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cross import ABIS, compiler, runner
-from toolchain import REPOSITORY, WARNINGS, built_once, check_run
+from toolchain import REPOSITORY, SANITIZERS, WARNINGS, built_once, check_run
 
 HOST = "sanitized"
 ISAS = (HOST, *ABIS)
-
-_SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
-_SANITIZED = f"{_SANITIZERS} -static-libasan -static-libubsan".split()
 
 
 class Syscall(NamedTuple):
@@ -64,7 +61,7 @@ def _build(isa):
     generated = REPOSITORY / "generated"
     sources = [Path(__file__).with_name("driver.c"), *sorted(generated.rglob("*.c"))]
     sources = [source for source in sources if source.parent.name != "filters"]
-    command = [compiler(ABIS[0]), *_SANITIZED] if isa == HOST else [compiler(isa), "-static"]
+    command = [compiler(ABIS[0]), *SANITIZERS] if isa == HOST else [compiler(isa), "-static"]
     command += ["-O0", *WARNINGS]
     key = [command, *(path.read_bytes() for path in [*sources, *sorted(generated.glob("*.h"))])]
     command += ["-iquote", generated, *sources]
