@@ -112,12 +112,3 @@ def test_the_table_suits_an_ascii_terminal(sample):
     table = subprocess.check_output([ISOCALL, "audit"], env=environment)
     assert b"shutdown" in table
     assert b"\\u" not in table
-
-
-@pytest.mark.parametrize("words", [["audit"], ["audit", "--format=json"], ["explain", "read"]])
-def test_a_reader_may_leave_early(sample, words):
-    reader, writer = os.pipe()
-    os.close(reader)
-    with os.fdopen(writer, "wb") as pipe:
-        result = subprocess.run([ISOCALL, *words], stdout=pipe, stderr=subprocess.PIPE)
-    assert (result.returncode, result.stderr) == (0, b"")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from isocall.project import Project
+from isocall.text import write
 
 # The scripts hand these names to a shell, and a project's files may come from anybody.
 _HARMLESS = re.compile(r"\w[\w.-]*", re.ASCII)
@@ -15,11 +16,11 @@ _HARMLESS = re.compile(r"\w[\w.-]*", re.ASCII)
 def main(options: Namespace) -> int:
     if options.list:
         names = _names(options.list, Project.for_running())
-        print(*sorted(filter(_HARMLESS.fullmatch, names)), sep="\n")
+        write("".join(f"{name}\n" for name in sorted(names) if _HARMLESS.fullmatch(name)))
     else:
         from isocall.completion import completion_script  # `--list` runs at each press of Tab
 
-        print(completion_script(options.shell))
+        write(f"{completion_script(options.shell)}\n")
     return 0
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from isocall.errors import UsageError
 from isocall.project import INSTALLED, Project
+from isocall.text import write
 
 
 def main(options: Namespace) -> int:
@@ -28,7 +29,7 @@ def main(options: Namespace) -> int:
             _copy(source, Path(staging, source.name))
         for source, target in copies.items():
             Path(staging, source.name).rename(target)
-    print(f"created {project.specs} and {project.abi_db}; run 'isocall generate' in that folder")
+    write(f"created {project.specs} and {project.abi_db}; run 'isocall generate' in that folder\n")
     return 0
 
 

@@ -14,6 +14,7 @@ from isocall.facts.database import load_facts
 from isocall.project import Project
 from isocall.source.schema import load_file
 from isocall.source.specs import Specs, load_specs
+from isocall.text import write
 
 
 def main(options: Namespace) -> int:
@@ -27,7 +28,7 @@ def main(options: Namespace) -> int:
     if options.output:
         _create(options.output, text)
     else:
-        sys.stdout.write(text)
+        write(text)
     if found := find_spec(prototype.name, specs):
         call, key = found
         note = "" if call == prototype.name else f", as a form of '{call}'"

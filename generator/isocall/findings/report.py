@@ -10,6 +10,7 @@ from pathlib import Path
 
 from isocall.diagnostics import Diagnostic, Position, SpecError, printable
 from isocall.source.text import LINE_BREAK, read_text
+from isocall.text import write
 
 _CONTEXT = 100  # characters of a long line that are shown on either side of the caret
 _TOKEN = re.compile(r"[\w./-]+")
@@ -18,14 +19,15 @@ _TOKEN = re.compile(r"[\w./-]+")
 def report(findings: list[Diagnostic], style: str, *, quote: bool = True) -> int:
     """Returns the exit status. Standard output gets only the findings, since scripts parse it."""
     if style == "json":
-        print(json.dumps({"findings": [_as_object(finding) for finding in findings]}, indent=2))
+        objects = [_as_object(finding) for finding in findings]
+        write(json.dumps({"findings": objects}, indent=2) + "\n")
     elif style == "github":
         for finding in findings:
-            print(_annotation(finding))
+            write(f"{_annotation(finding)}\n")
     else:
         lines = cache(_lines)
         for finding in findings:
-            print(finding, flush=True)
+            write(f"{finding}\n")
             if quote:
                 sys.stderr.write(_quote(finding.position, lines))
     return 1 if findings else 0
