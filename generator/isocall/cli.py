@@ -51,9 +51,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status: int = import_module(f"isocall.commands.{options.command}").main(options)
     except (IsocallError, OSError) as error:
-        _tell_error(error)
         if runs_a_program:
+            _tell_error(error)
             return EXIT_CANNOT_START
+        _tell_with_source_lines(error)
         return EXIT_USAGE if isinstance(error, UsageError) else EXIT_FINDINGS
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
@@ -67,6 +68,17 @@ def _log_format(words: list[str]) -> str:
     with suppress(argparse.ArgumentError):
         return str(parser.parse_known_args(words)[0].log_format)
     return "text"
+
+
+def _tell_with_source_lines(error: IsocallError | OSError) -> None:
+    # `run` starts sooner without these.
+    from isocall.diagnostics import Findings
+    from isocall.findings.report import quoted
+
+    if isinstance(error, Findings):
+        sys.stderr.write(quoted(error.diagnostics))
+    else:
+        _tell_error(error)
 
 
 def _tell_error(error: IsocallError | OSError) -> None:

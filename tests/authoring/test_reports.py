@@ -22,6 +22,14 @@ def test_source_line_and_caret(generated, spelling):
     )
 
 
+@pytest.mark.parametrize("command", [["audit"], ["explain", "read"], ["diff", "before"]])
+def test_other_commands_quote_the_source_on_standard_error(generated, command):
+    assert run("init", "before").status == 0
+    Path("specs/a.yaml").write_text(WRONG)
+    checked = run("check")
+    assert run(*command) == (1, "", checked.stdout + checked.stderr)
+
+
 def test_byte_order_mark_takes_no_column(generated):
     Path("specs/a.yaml").write_text("colour: red\n", "utf-8-sig")
     result = run("check")

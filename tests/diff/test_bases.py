@@ -100,5 +100,5 @@ def test_findings_of_both_sides_are_shown(new):
     commit(new)
     result = run("diff", "HEAD", cwd=new)
     assert (result.status, result.stdout) == (1, "")
-    files = [line.partition(".yaml:")[0] for line in result.stderr.splitlines()]
+    files = [line.partition(".yaml:")[0] for line in result.stderr.splitlines() if "error[" in line]
     assert files == ["HEAD:specs/all", "specs/all"]

@@ -33,6 +33,12 @@ def report(findings: list[Diagnostic], style: str, *, quote: bool = True) -> int
     return 1 if findings else 0
 
 
+def quoted(findings: list[Diagnostic]) -> str:
+    """Each finding above its source line, for a command whose standard output has another use."""
+    lines = cache(_lines)
+    return "".join(f"{finding}\n{_quote(finding.position, lines)}" for finding in findings)
+
+
 def _as_object(finding: Diagnostic) -> dict[str, object]:
     return {**finding.position._asdict(), "rule": finding.rule, "message": finding.message}
 
