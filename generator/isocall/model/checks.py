@@ -103,6 +103,10 @@ def check_code_execution(model: Model) -> Iterator[SpecError]:
     for _, rule in _rules(model):
         if EXECUTES_CODE in rule.effects and rule.tier != Tier.HIGH:
             yield rule.node.error("code-execution", "what executes code must have 'tier: high'")
+        # Policies go by the effect, so without it they could lower an exec.
+        if rule.hook == Hook.EXEC and EXECUTES_CODE not in rule.effects:
+            message = f"'hook: exec' executes code: add '{EXECUTES_CODE}' to the effects"
+            yield rule.node.error("code-execution", message)
 
 
 def check_local_calls(model: Model) -> Iterator[SpecError]:

@@ -3,6 +3,11 @@ calls:
     <<: &call {doc: A call., returns: status, effects: [reads], tier: high, run: leader}
     effects: [executes-code]
     tier: moderate
+  execveat:
+  # ^ error[code-execution]: 'hook: exec' executes code: add 'executes-code' to the effects
+    <<: *call
+    args: {dirfd: fd, path: path, arguments: {in: strings}, environment: {in: strings}, flags: u32}
+    hook: exec
   brk:  # error[local-tier]: a local call is not compared: say 'tier: none'
     <<: *call
     run: local
