@@ -8278,7 +8278,7 @@ static void load_clock_tuning_as_kernel_timex(struct iso_call *call, void *to, c
     struct iso_shadow_clock_tuning *shadow = to;
     const struct clock_tuning_as_kernel_timex *native = from;
     ISO_PUT(shadow->modes, iso_to_canonical(call, ISO_SET_TUNING_MODES, ISO_LOAD(call, native->modes)));
-    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x8000) == 0) /* any: ADJ_OFFSET_SINGLESHOT */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 1) == 0) /* any: ADJ_OFFSET */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 2) == 0) /* any: ADJ_FREQUENCY */)) ISO_PUT(shadow->freq, ISO_LOAD_SIGNED(call, native->freq));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 4) == 0) /* any: ADJ_MAXERROR */)) ISO_PUT(shadow->maxerror, ISO_LOAD_SIGNED(call, native->maxerror));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 8) == 0) /* any: ADJ_ESTERROR */)) ISO_PUT(shadow->esterror, ISO_LOAD_SIGNED(call, native->esterror));
@@ -8367,7 +8367,7 @@ static void load_clock_tuning_as_timex(struct iso_call *call, void *to, const vo
     struct iso_shadow_clock_tuning *shadow = to;
     const struct clock_tuning_as_timex *native = from;
     ISO_PUT(shadow->modes, iso_to_canonical(call, ISO_SET_TUNING_MODES, ISO_LOAD(call, native->modes)));
-    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x8000) == 0) /* any: ADJ_OFFSET_SINGLESHOT */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 1) == 0) /* any: ADJ_OFFSET */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 2) == 0) /* any: ADJ_FREQUENCY */)) ISO_PUT(shadow->freq, ISO_LOAD_SIGNED(call, native->freq));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 4) == 0) /* any: ADJ_MAXERROR */)) ISO_PUT(shadow->maxerror, ISO_LOAD_SIGNED(call, native->maxerror));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 8) == 0) /* any: ADJ_ESTERROR */)) ISO_PUT(shadow->esterror, ISO_LOAD_SIGNED(call, native->esterror));
@@ -8453,7 +8453,7 @@ static void load_clock_tuning_as_timex_i386(struct iso_call *call, void *to, con
     struct iso_shadow_clock_tuning *shadow = to;
     const struct clock_tuning_as_timex_i386 *native = from;
     ISO_PUT(shadow->modes, iso_to_canonical(call, ISO_SET_TUNING_MODES, ISO_LOAD(call, native->modes)));
-    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 0x8000) == 0) /* any: ADJ_OFFSET_SINGLESHOT */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
+    if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 1) == 0) /* any: ADJ_OFFSET */ && !(ISO_GET(shadow->modes) == 0xa001) /* not: ADJ_OFFSET_SS_READ */)) ISO_PUT(shadow->offset, ISO_LOAD_SIGNED(call, native->offset));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 2) == 0) /* any: ADJ_FREQUENCY */)) ISO_PUT(shadow->freq, ISO_LOAD_SIGNED(call, native->freq));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 4) == 0) /* any: ADJ_MAXERROR */)) ISO_PUT(shadow->maxerror, ISO_LOAD_SIGNED(call, native->maxerror));
     if (call->phase != ISO_COMPARING || (!((ISO_GET(shadow->modes) & 8) == 0) /* any: ADJ_ESTERROR */)) ISO_PUT(shadow->esterror, ISO_LOAD_SIGNED(call, native->esterror));

@@ -39,7 +39,7 @@ structs:
     native: __kernel_timex
     fields:
       modes: tuning-modes
-      offset: {type: i64, when: {modes: {any: [ADJ_OFFSET_SINGLESHOT], not: ADJ_OFFSET_SS_READ}}}
+      offset: {type: i64, when: {modes: {any: [ADJ_OFFSET], not: ADJ_OFFSET_SS_READ}}}
       freq: {type: i64, when: {modes: {any: [ADJ_FREQUENCY]}}}
       maxerror: {type: i64, when: {modes: {any: [ADJ_MAXERROR]}}}
       esterror: {type: i64, when: {modes: {any: [ADJ_ESTERROR]}}}

@@ -433,6 +433,22 @@ def test_a_follower_without_room_or_memory_is_reported(isa):
     ]
 
 
+@pytest.mark.parametrize(
+    ("modes", "is_read"),
+    [
+        pytest.param(0x0001, True, id="ADJ_OFFSET"),
+        pytest.param(0x2001, True, id="ADJ_OFFSET|ADJ_NANO"),
+        pytest.param(0x8001, True, id="ADJ_OFFSET_SINGLESHOT"),
+        pytest.param(0xA001, False, id="ADJ_OFFSET_SS_READ"),
+        pytest.param(0x0002, False, id="ADJ_FREQUENCY"),
+    ],
+)
+def test_a_clock_offset_is_compared_where_the_kernel_reads_it(isa, modes, is_read):
+    calls = [call("x86_64", 159, A, memory={A: pack("<I4xq192x", modes, n)}) for n in (1, 2)]
+    first, second = ask(isa, [compare(each) for each in calls])
+    assert (first != second) == is_read
+
+
 def test_what_has_no_spec_is_refused(isa):
     errors = [
         (call("x86_64", 1000), "38"),  # ENOSYS
