@@ -56,6 +56,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, position: Position) -> Spec
             if re.search(pattern, line):
                 return SpecError(Position(position.file, number, 1), "syntax", message)
     message = " ".join(filter(None, [error.problem, error.context]))
+    if error.context_mark and error.context_mark.line + 1 < position.line:
+        message += f" that starts on line {error.context_mark.line + 1}"
     if message.startswith("mapping values are not allowed"):
         message = "no ':' can stand here; check the indentation, or put text with ': ' in quotes"
     return SpecError(position, "syntax", message)

@@ -1,2 +1,2 @@
 headers: [a.h
-version: 1  # error[syntax]: did not find expected ',' or ']' while parsing a flow sequence
+version: 1  # error[syntax]: did not find expected ',' or ']' while parsing a flow sequence that starts on line 1
