@@ -15,7 +15,8 @@ private-files:
 
   - paths: [/sys/devices/system/cpu/online, /proc/sys/vm/overcommit_memory]
     from: machine
-    why: glibc's malloc reads these for the heaps of threads, at points that depend on the word size.
+    why: >-
+      glibc's malloc reads these for the heaps of threads, at points that depend on the word size.
 
   - paths:
       - "{,/usr,/usr/local}/lib{,32,64}/*-linux-*{,/**}"
