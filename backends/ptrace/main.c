@@ -85,6 +85,13 @@ static struct outputs open_outputs(const struct options *options) {
     return outputs;
 }
 
+static void close_outputs(struct outputs outputs) {
+    if (outputs.report)
+        fclose(outputs.report);
+    if (outputs.trace)
+        fclose(outputs.trace);
+}
+
 // The monitor is closed to other processes, except while it forks variants, which it must trace.
 static void launch_variants(struct run *run) {
     prctl(PR_SET_DUMPABLE, 1);
@@ -114,8 +121,10 @@ int main(int count, char **words) {
         flush(outputs.trace, options.output);
         bool goes_on = restart_is_due(&restarts, &run, fiber_now_ms() - began_ms);
         run_destroy(&run);
-        if (!goes_on)
+        if (!goes_on) {
+            close_outputs(outputs);
             return status;
+        }
         run_create(&run, &options, &policy);
         run.start = start; // what an earlier attempt has written must not become a library
         launch_variants(&run);

@@ -64,6 +64,18 @@ CASES = {  # a scenario, and the narrowest rule for it
             "benign": {"arguments": ["mode"]},
         },
     ),
+    "negative": (
+        ["seek"],
+        {
+            "calls": ["lseek"],
+            "when": {
+                "fd": {"is": [1]},
+                "offset": {"is": [2**40, -1]},
+                "whence": {"is": ["SEEK_END"]},
+            },
+            "benign": {"arguments": ["offset"]},
+        },
+    ),
     "struct": (
         ["pause"],
         {

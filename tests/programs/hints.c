@@ -51,6 +51,10 @@ SCENARIO(mode) {
     CHECK(mkdir("made", ODD ? 0750 : 0755) == 0 && rmdir("made") == 0);
 }
 
+SCENARIO(seek) {
+    CHECK_FAILS(lseek(STDOUT_FILENO, ODD ? -1 : 1LL << 40, SEEK_END), ESPIPE);
+}
+
 SCENARIO(pause) {
     CHECK(clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){0, ODD ? 1000 : 2000}, NULL) == 0);
 }
