@@ -62,7 +62,7 @@ static void add_class(struct iso_text *text, const struct iso_thread *thread) {
 
 static bool is_number(enum iso_kind kind) {
     return kind == ISO_KIND_SIGNED || kind == ISO_KIND_UNSIGNED || kind == ISO_KIND_HEX ||
-           kind == ISO_KIND_OCTAL;
+           kind == ISO_KIND_OCTAL || kind == ISO_KIND_POSITION;
 }
 
 // The constant that a value is, or the flags that two values share.
