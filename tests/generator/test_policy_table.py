@@ -9,11 +9,12 @@ from .native import ask, build, default_table
 
 pytestmark = pytest.mark.slow
 
-VERSION, DIGEST, COUNTS, HEADER_SIZE = 8, 12, 44, 68
+VERSION, DIGEST, COUNTS, HEADER_SIZE = 8, 12, 44, 72
 ROW_SIZES = {
     "operations": 8,
-    "rules": 13,
+    "rules": 22,
     "tests": 19,
+    "benign": 128,
     "paths": 128,
     "filters": 8,
     "instructions": 8,
@@ -36,7 +37,7 @@ def load(*tables):
 def sections(table):
     """The offsets that each section takes."""
     found, start = {}, HEADER_SIZE
-    for name, count in zip(ROW_SIZES, struct.unpack_from("<6I", table, COUNTS), strict=True):
+    for name, count in zip(ROW_SIZES, struct.unpack_from("<7I", table, COUNTS), strict=True):
         found[name] = range(start, start + count * ROW_SIZES[name])
         start = found[name].stop
     return found
@@ -83,10 +84,11 @@ BAD_ROWS = {
     "rules beyond the table": ("operations", 0, b"\xff" * 4),
     "last rule has a test": ("rules", 4, b"\1"),
     "tests beyond the table": ("rules", 0, b"\xff" * 4),
-    "refusal without errno": ("rules", 8, b"\0\0"),
-    "unknown tier": ("rules", 10, b"\3"),
-    "unknown run": ("rules", 11, b"\xff"),
-    "unknown hook": ("rules", 12, b"\xff"),
+    "benign differences beyond the table": ("rules", 12, b"\xff" * 4),
+    "refusal without errno": ("rules", 16, b"\0\0"),
+    "unknown tier": ("rules", 18, b"\3"),
+    "unknown run": ("rules", 19, b"\xff"),
+    "unknown hook": ("rules", 20, b"\xff"),
     "unknown argument": ("tests", 0, b"\xff"),
     "unterminated pattern": ("paths", 127, b"x"),
     "filter beyond the table": ("filters", 4, b"\xff" * 4),
