@@ -30,8 +30,10 @@ class Isocall:
             "CC": str(gcc()),
             "CFLAGS": " ".join([*WARNINGS, *cflags]),
         }
-        warm_up = self("trace", "/bin/true")
-        assert warm_up.returncode == 0, warm_up.stderr.decode()
+        # Without the time limit, since this may have to build the monitor.
+        with self.start("trace", "/bin/true", stderr=subprocess.PIPE) as warm_up:
+            messages = warm_up.communicate()[1]
+        assert warm_up.returncode == 0, messages.decode()
 
     def start(self, *words, env=None, through=(), **options):
         """`through` is a command that starts isocall, such as `setarch`."""
@@ -51,7 +53,7 @@ class Isocall:
 @pytest.fixture(scope="session")
 def isocall():
     """With a monitor under ASan and UBSan."""
-    return Isocall("-g", *SANITIZERS)
+    return Isocall("-g", "-Og", *SANITIZERS)
 
 
 @pytest.fixture(scope="session")
