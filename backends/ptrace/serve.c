@@ -41,6 +41,15 @@ static bool await_call(struct iso_task *task) {
     return false;
 }
 
+// Natively the task would not have lived to make this call, so it must not take effect.
+static bool dies_before_call(struct iso_task *task) {
+    struct iso_signal signal = task_take_fatal_signal(task);
+    if (!signal.number || !iso_thread_signal(&task->thread, &signal))
+        return false;
+    task_postpone(task, &signal);
+    return true;
+}
+
 // False if the time passed first.
 static bool await_death(struct iso_task *task, uint64_t limit_ms) {
     uint64_t deadline = limit_ms ? fiber_now_ms() + limit_ms : FIBER_NEVER;
@@ -58,6 +67,8 @@ static bool serve_calls(struct iso_task *task) {
     task->status = 0;
     task_release(task);
     while (await_call(task)) {
+        if (dies_before_call(task))
+            continue;
         enum iso_outcome outcome = iso_thread_call(&task->thread, &task->call);
         if (outcome == ISO_ABANDONED && !await_death(task, task->run->options->lag_ms)) {
             iso_thread_outlived(&task->thread);

@@ -217,6 +217,22 @@ struct iso_signal task_take_held_signal(struct iso_task *task) {
     return signal;
 }
 
+struct iso_signal task_take_fatal_signal(struct iso_task *task) {
+    struct process *process = task->process;
+    if (process->held_count == 0)
+        return (struct iso_signal){0};
+    struct proc_status status = proc_status(task->pid);
+    uint64_t survived = status.caught | status.blocked | harmless(&status);
+    for (size_t i = 0; i < process->held_count; i++) {
+        int number = process->held[i].signal.number;
+        if (!(survived & bit(number)) && may_take(task, &process->held[i])) {
+            task->unraised |= bit(number);
+            return remove_held(process, i);
+        }
+    }
+    return (struct iso_signal){0};
+}
+
 // A signal to the process is this thread's only if no other could take it first.
 static uint64_t open_in_other_threads(const struct iso_task *task) {
     uint64_t open = 0;

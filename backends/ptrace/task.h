@@ -144,6 +144,8 @@ void task_raise_expected_signals(struct iso_task *task);
 // When a held signal stops waiting for a call; FIBER_NEVER if none is this task's to take.
 uint64_t task_signal_deadline(const struct iso_task *task);
 struct iso_signal task_take_held_signal(struct iso_task *task);
+// A held signal that will end the process, if there is one.
+struct iso_signal task_take_fatal_signal(struct iso_task *task);
 void process_forward_signal(struct process *process, const siginfo_t *info);
 
 // files.c
