@@ -19,7 +19,8 @@ private-files:
       glibc's malloc reads these for the heaps of threads, at points that depend on the word size.
 
   - paths:
-      - "{,/usr,/usr/local}/lib{,32,64}/*-linux-*{,/**}"
+      - "{,/usr,/usr/local}/lib{,32,64}/**-linux-*{,/**}"
+      - "{/usr,/usr/local}/lib/python3*/lib-dynload{,/**}"
       - "{,/usr,/usr/local}/lib{,32,64}/**.so{,.*}"
       - "{,/usr}/lib{32,64}/gconv{,/**}"
     from: root
@@ -32,7 +33,7 @@ private-files:
     from: root
     why: The loader probes these folders for libraries tuned to the processor.
 
-  - paths: ["{,/usr,/usr/local}/{bin,sbin,libexec}/**"]
+  - paths: ["{,/usr,/usr/local}/{bin,sbin,libexec}/**", "/usr/lib/git-core/**"]
     from: programs
     why: If every variant executed the machine's own build, nothing would tell them apart.
 
@@ -40,3 +41,8 @@ private-files:
     from: machine
     opens: false
     why: A loader that misses a library asks whether its search folders exist.
+
+  - paths: ["/**/__init__.cpython-*.so"]
+    from: machine
+    opens: false
+    why: Python asks of every package whether it is compiled, under a name that holds its ABI.
