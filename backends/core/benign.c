@@ -107,7 +107,7 @@ bool iso_is_benign(struct iso_thread *thread, const struct iso_item *own,
         theirs->type != ISO_TYPE_BYTES || own->is_last != theirs->is_last || own->is_fault ||
         theirs->is_fault)
         return false;
-    if (iso_is_same_message(thread, own, theirs))
+    if (iso_is_same_message(thread, own, theirs) || iso_differ_in_counters(thread, own, theirs))
         return true;
     bool is_path = iso_operation(thread)->arguments[own->argument].kind == ISO_KIND_PATH;
     for (size_t at = 0; own->size == theirs->size;) {

@@ -16,6 +16,12 @@ static inline bool iso_is_ignored(const struct iso_thread *thread, unsigned argu
 bool iso_is_benign(struct iso_thread *thread, const struct iso_item *own,
                    const struct iso_item *theirs);
 
+// counters.c
+bool iso_differ_in_counters(const struct iso_thread *thread, const struct iso_item *own,
+                            const struct iso_item *theirs);
+// If the leader has sent all of its text, then so has this variant.
+int64_t iso_counters_result(const struct iso_thread *thread, int64_t result);
+
 // messages.c
 bool iso_is_same_message(struct iso_thread *thread, const struct iso_item *own,
                          const struct iso_item *theirs);

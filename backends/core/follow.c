@@ -42,8 +42,8 @@ static bool get_output(struct iso_stream *stream, struct iso_item *item) {
 
 static bool deliver(struct iso_thread *thread, int64_t result) {
     struct delivery delivery = {.stream.get = get_output, .thread = thread};
-    enum iso_status status =
-        iso_deliver(&thread->call, iso_message_result(thread, result), &delivery.stream);
+    result = iso_counters_result(thread, iso_message_result(thread, result));
+    enum iso_status status = iso_deliver(&thread->call, result, &delivery.stream);
     if ((status == ISO_OK || status == ISO_UNFIT) && iso_needs_verdict(thread))
         return agree_on_fit(thread, status == ISO_OK);
     if (status != ISO_OK && status != ISO_STOPPED && !iso_has_died(thread))

@@ -78,7 +78,8 @@ static enum iso_flow compare_item(struct iso_stream *stream, const struct iso_it
 // Whether an argument says only how much data there is, where that need not be equal.
 static bool measures_data(const struct iso_thread *thread, unsigned argument) {
     unsigned data = 0;
-    return (iso_rule_has(thread, ISO_BENIGN_STREAM) || iso_rule_has(thread, ISO_BENIGN_MESSAGE)) &&
+    return (iso_rule_has(thread, ISO_BENIGN_STREAM) || iso_rule_has(thread, ISO_BENIGN_MESSAGE) ||
+            iso_rule_has(thread, ISO_BENIGN_COUNTER)) &&
            iso_find_stream(thread->call.form->operation, &data) &&
            iso_operation(thread)->arguments[data].length == argument;
 }

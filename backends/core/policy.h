@@ -35,6 +35,7 @@ enum iso_benign_kind {
     ISO_BENIGN_STREAM,
     ISO_BENIGN_TEMPORARY_NAME, // a template
     ISO_BENIGN_BACKGROUND_THREADS,
+    ISO_BENIGN_COUNTER,
     ISO_BENIGN_COUNT,
 };
 

@@ -19,6 +19,7 @@ class BenignKind(IntEnum):
     STREAM = 3
     TEMPORARY_NAME = 4
     BACKGROUND_THREADS = 5
+    COUNTER = 6
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,12 @@ def _declared(
         if not data or data.member:
             raise node.key("stream").error("bad-value", f"'{call}' cannot be cut short")
         yield BenignKind.STREAM, b"", "where the stream of bytes is split into calls"
+    for label in node.elements("counters"):
+        if not data or not data.buffer or data.buffer.element != "bytes":
+            raise label.error("bad-value", f"'{call}' has no single buffer of bytes")
+        if len(label.text.encode()) > MAX_DATA:
+            raise label.error("bad-value", f"a label has at most {MAX_DATA} bytes")
+        yield BenignKind.COUNTER, label.text.encode(), f"the number after {label.text!r}"
     if node.is_true("background-threads"):
         subject = "making the call at all, in any thread but a process's first"
         yield BenignKind.BACKGROUND_THREADS, b"", subject
