@@ -27,8 +27,8 @@ rules:
   - {run: local, why: Speed.}  # error[local-tier]: name the 'calls' to make local, with no 'tier'
   - {calls: [openat], benign: {background-threads: true}, why: Speed.}
   # ^ error[local-effect]: 'openat' cannot be local: it reaches outside its variant
-  - {calls: [pwritev2], benign: {counters: ["id="]}, why: Noise.}
-  # ^ error[bad-value]: 'pwritev2' has no single buffer of bytes
+  - {calls: [openat], benign: {counters: ["id="]}, why: Noise.}
+  # ^ error[bad-value]: 'openat' has no single buffer of bytes
   - {calls: [openat], benign: {arguments: [path]}}
   # ^ error[missing-why]: this compares less, so say 'why'
   - {calls: [openat], benign: {arguments: [pth]}, why: Noise.}
