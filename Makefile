@@ -1,4 +1,6 @@
 PYTHON ?= python3
+SOAK_SECONDS ?= 600
+SOAK_PAUSE ?= 0
 VENV := .venv
 BIN := $(VENV)/bin
 ACTIONLINT := build/actionlint/bin/actionlint
@@ -9,7 +11,7 @@ HAND_WRITTEN_C = $(shell find backends bench examples specs templates tests -nam
 TIDY_SOURCES = $(wildcard backends/*/*.c generated/runtime/*.c)
 TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*))
 
-.PHONY: demo test test-fast lint format generate drift bench clean
+.PHONY: demo test test-fast soak lint format generate drift bench clean
 
 demo: generate
 	$(BIN)/python examples/demo.py
@@ -19,6 +21,10 @@ test: $(VENV)/.test
 
 test-fast: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadgroup -m 'not slow'
+
+# Each server with each ABI leading, all six side by side.
+soak: $(VENV)/.test
+	SOAK_SECONDS=$(SOAK_SECONDS) SOAK_PAUSE=$(SOAK_PAUSE) $(BIN)/pytest -n 6 -rP tests/servers/test_soak.py
 
 lint: $(VENV)/.lint $(ACTIONLINT)
 	$(ACTIONLINT)
