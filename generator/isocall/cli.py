@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from isocall import log
+from isocall import __version__, log
 from isocall.errors import IsocallError, UsageError
 
 EXIT_FINDINGS = 1
@@ -94,6 +94,7 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         description="Run builds of one program for different ABIs side by side, "
         "and stop them when their syscalls diverge.",
     )
+    parser.add_argument("--version", action="version", version=f"isocall {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, usage: str | None = None) -> _Parser:
