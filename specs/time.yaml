@@ -113,6 +113,10 @@ calls:
     effects: [waits]
     tier: moderate
     run: leader
+    cases:
+      - when: {flags: {none: [TIMER_ABSTIME]}}
+        benign: {rounding: true}
+        why: With the x87 unit's precision, i386 rounds 0.1 seconds up to 100,000,001 nanoseconds.
     forms:
       clock_nanosleep:
         as: &old-times {duration: __kernel_old_timespec, remaining: __kernel_old_timespec}

@@ -105,6 +105,10 @@ calls:
     effects: [signals]
     tier: high
     run: leader
+    cases:
+      - when: {flags: {none: [TIMER_ABSTIME]}}
+        benign: {rounding: true}
+        why: With the x87 unit's precision, i386 rounds 0.1 seconds up to 100,000,001 nanoseconds.
     forms:
       timer_settime: &old-settings {as: {new: itimerspec, old: itimerspec}}
       timer_settime64: {}

@@ -1,7 +1,8 @@
-// Texts that stand for each other, and temporary names.
+// Texts that stand for each other, temporary names, and rounded times.
 #include "benign.h"
 
 enum {
+    NANOSECONDS_PER_MILLISECOND = 1000000,
     NAME_LENGTH = 6,     // names are remembered in pieces of this length
     MAX_NAMES = 1 << 16, // in each of two generations
 };
@@ -101,11 +102,31 @@ static bool is_new_name(struct iso_thread *thread, const struct iso_item *own,
     return false;
 }
 
+static bool differ_in_rounding(const struct iso_item *own, const struct iso_item *theirs) {
+    const struct iso_type *type = &iso_types[own->type];
+    if (own->argument != theirs->argument || own->type != theirs->type || own->size != type->size ||
+        theirs->size != type->size)
+        return false;
+    for (size_t i = 0; i < type->count; i++) {
+        const struct iso_field *field = &type->fields[i];
+        if (field->size > sizeof(uint64_t))
+            return false;
+        uint64_t ours = iso_get(own->data + field->offset, field->size);
+        uint64_t other = iso_get(theirs->data + field->offset, field->size);
+        uint64_t lower = iso_min(ours, other);
+        if (ours != other &&
+            ((ours ^ other) != 1 || lower == 0 || lower % NANOSECONDS_PER_MILLISECOND != 0))
+            return false;
+    }
+    return true;
+}
+
 bool iso_is_benign(struct iso_thread *thread, const struct iso_item *own,
                    const struct iso_item *theirs) {
-    if (own->argument != theirs->argument || own->type != ISO_TYPE_BYTES ||
-        theirs->type != ISO_TYPE_BYTES || own->is_last != theirs->is_last || own->is_fault ||
-        theirs->is_fault)
+    if (own->type != ISO_TYPE_BYTES)
+        return iso_rule_has(thread, ISO_BENIGN_ROUNDING) && differ_in_rounding(own, theirs);
+    if (own->argument != theirs->argument || theirs->type != ISO_TYPE_BYTES ||
+        own->is_last != theirs->is_last || own->is_fault || theirs->is_fault)
         return false;
     if (iso_is_same_message(thread, own, theirs) || iso_differ_in_counters(thread, own, theirs))
         return true;

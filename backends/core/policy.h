@@ -36,6 +36,7 @@ enum iso_benign_kind {
     ISO_BENIGN_TEMPORARY_NAME, // a template
     ISO_BENIGN_BACKGROUND_THREADS,
     ISO_BENIGN_COUNTER,
+    ISO_BENIGN_ROUNDING,
     ISO_BENIGN_COUNT,
 };
 

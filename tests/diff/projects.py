@@ -38,6 +38,7 @@ def write_excerpt(folder):
     # The tests edit these cases by their place and their conditions.
     openat, kill = specs["calls"]["openat"], specs["calls"]["kill"]
     openat["cases"] = [case for case in openat["cases"] if "benign" not in case]
+    del specs["calls"]["clock_nanosleep"]["cases"]
     kill["cases"][0]["when"] = {"pid": {"is": [0, "negative"]}}
     types = {name: node for section in TYPES for name, node in specs[section].items()}
     used, pending = set(), {"errno", "signal", *_words(specs["calls"])} & types.keys()

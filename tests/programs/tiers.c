@@ -4,6 +4,7 @@
 #include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "scenario.h"
 
@@ -56,4 +57,8 @@ SCENARIO(make_folder) {
 
 SCENARIO(probe_everyone) {
     say(kill(-1, 0) == 0 || errno == ESRCH ? "allowed\n" : "refused\n");
+}
+
+SCENARIO(different_sleeps) {
+    CHECK(nanosleep(&(struct timespec){.tv_nsec = atoi(arguments[ODD])}, NULL) == 0);
 }

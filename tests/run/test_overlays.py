@@ -60,3 +60,19 @@ def test_a_policy_allows_a_refused_call_by_name(isocall):
     assert isocall("run", *words).stdout == b"refused\ndone\n"
     flag = overlay({"calls": ["kill"], "when": {"signal": {"is": 0}}, "run": "leader"})
     assert outcome(isocall("run", flag, *words)) == (0, b"allowed\ndone\n", b"")
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "status"),
+    [
+        (2_000_000, 2_000_001, 0),
+        (2_000_001, 2_000_000, 0),
+        (2_000_000, 2_000_002, DIVERGENCE),
+        (2_000_000, 1_999_999, DIVERGENCE),
+        (2_000, 2_001, DIVERGENCE),
+        (0, 1, DIVERGENCE),
+    ],
+)
+def test_sleeps_may_differ_by_rounding_alone(isocall, usual, odd, status):
+    words = [*builds("tiers.c", odd=1), "--", "different_sleeps", usual, odd]
+    assert isocall("run", *words).returncode == status

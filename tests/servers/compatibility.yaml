@@ -21,13 +21,9 @@ bzip2:
     script: bzip2 -k text && bzcat text.bz2 | cmp - text && head -c 3 text.bz2
     prints: BZh
 coreutils:
-  "`sleep 0.1`":
-    script: sleep 0.1
-    diverges: duration.tv_nsec
-    cure:
-      calls: [clock_nanosleep]
-      benign: {arguments: [duration]}
-      why: The builds round a decimal fraction differently.
+  "`sleep 0.1`, `timeout 0.1`":
+    script: sleep 0.1; sleep 0.03; timeout 0.1 sleep 9; echo $?
+    prints: "124\n"
 curl:
   downloading and posting over HTTP:
     script: |

@@ -51,16 +51,10 @@ def test_the_table_has_a_row_for_each_case_and_no_other():
     assert rows == [(*row, "works" if "prints" in CASES[row] else "diverges") for row in CASES]
 
 
-def test_the_page_shows_each_cure():
-    shown = [yaml.safe_load(block) for block in re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)]
-    cures = [case["cure"] for case in CASES.values() if "cure" in case]
-    assert [rule for policy in shown for rule in policy["rules"]] == cures
-
-
 @pytest.mark.slow
 @either_leader
 @pytest.mark.parametrize("row", CASES, ids=lambda row: "-".join(re.findall(r"\w+", " ".join(row))))
-def test_a_row_is_true(plain_isocall, environment, abis, row, monkeypatch):
+def test_a_row_is_true(plain_isocall, environment, abis, row):
     case = CASES[row]
     result = run_script(plain_isocall, abis, case["script"], env=environment)
     if "prints" in case:
@@ -68,10 +62,3 @@ def test_a_row_is_true(plain_isocall, environment, abis, row, monkeypatch):
         return
     assert (result.returncode, result.stdout) == (DIVERGENCE, b"")
     assert case["diverges"] in result.stderr.decode()
-    if "cure" in case:
-        Path("again").mkdir()
-        monkeypatch.chdir("again")
-        policy = Path("cure.yaml").resolve()
-        policy.write_text(yaml.safe_dump({"version": 1, "doc": "A cure.", "rules": [case["cure"]]}))
-        cured = run_script(plain_isocall, abis, case["script"], "--policy", policy)
-        assert outcome(cured) == (0, b"", b"")

@@ -20,6 +20,7 @@ class BenignKind(IntEnum):
     TEMPORARY_NAME = 4
     BACKGROUND_THREADS = 5
     COUNTER = 6
+    ROUNDING = 7
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def _declared(
         if not data or data.member:
             raise node.key("stream").error("bad-value", f"'{call}' cannot be cut short")
         yield BenignKind.STREAM, b"", "where the stream of bytes is split into calls"
+    if node.is_true("rounding"):
+        yield BenignKind.ROUNDING, b"", "one nanosecond above a whole number of milliseconds"
     for label in node.elements("counters"):
         if not data or not data.buffer or data.buffer.element != "bytes":
             raise label.error("bad-value", f"'{call}' has no single buffer of bytes")
