@@ -115,9 +115,9 @@ calls:
     doc: Wait for a child to change state.
     args:
       pid: pid
-      status: {out: x32}
+      status: {out: x32, provided: result}
       options: wait-options
-      usage: {out: resource-usage}
+      usage: {out: resource-usage, provided: result}
     returns: pid
     effects: [waits, changes-process]
     tier: high
@@ -143,7 +143,7 @@ calls:
           status: {out: i32, after: always, inline: true, field: _sifields._sigchld._status}
         unused: {_si*: The kernel writes only the fields above.}
       options: wait-options
-      usage: {out: resource-usage}
+      usage: {out: resource-usage, provided: code}
     returns: status
     effects: [waits, changes-process]
     tier: high

@@ -70,7 +70,7 @@ const struct iso_form iso_form_io_setup_i386 = { // i386, arm
 
 static void io_destroy_decode(struct iso_call *call) {
     enum { ARG_CONTEXT };
-    iso_pointer(call, ARG_CONTEXT, call->words[0]);
+    call->values[ARG_CONTEXT] = call->words[0] != 0;
 }
 
 const struct iso_form iso_form_io_destroy = { // x86_64, i386, aarch64, arm, riscv64, s390x

@@ -317,14 +317,14 @@ static void wait4_decode(struct iso_call *call) {
 
 static void wait4_outputs(struct iso_call *call) {
     enum { ARG_PID, ARG_STATUS, ARG_OPTIONS, ARG_USAGE };
-    iso_out_structs(call, ARG_STATUS, &iso_x32_as_32, 1);
-    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage, 1);
+    iso_out_structs(call, ARG_STATUS, &iso_x32_as_32, (uint64_t)call->result != 0);
+    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage, (uint64_t)call->result != 0);
 }
 
 static void wait4_outputs_i386(struct iso_call *call) {
     enum { ARG_PID, ARG_STATUS, ARG_OPTIONS, ARG_USAGE };
-    iso_out_structs(call, ARG_STATUS, &iso_x32_as_32, 1);
-    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage_i386, 1);
+    iso_out_structs(call, ARG_STATUS, &iso_x32_as_32, (uint64_t)call->result != 0);
+    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage_i386, (uint64_t)call->result != 0);
 }
 
 static void waitpid_decode(struct iso_call *call) {
@@ -385,7 +385,7 @@ static void waitid_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_i32_as_32, 1);
     iso_out_structs(call, ARG_SIGNAL, &iso_signal_as_32, 1);
     iso_out_structs(call, ARG_CHILD, &iso_pid_as_32, 1);
-    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage, 1);
+    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage, iso_read_length(call, ARG_CODE, 4) != 0);
 }
 
 static void waitid_failed(struct iso_call *call) {
@@ -424,7 +424,7 @@ static void waitid_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_i32_as_32, 1);
     iso_out_structs(call, ARG_SIGNAL, &iso_signal_as_32, 1);
     iso_out_structs(call, ARG_CHILD, &iso_pid_as_32, 1);
-    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage_i386, 1);
+    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage_i386, iso_read_length(call, ARG_CODE, 4) != 0);
 }
 
 const struct iso_form iso_form_waitid = { // x86_64, aarch64, riscv64, s390x

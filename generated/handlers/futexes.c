@@ -114,7 +114,7 @@ const struct iso_form iso_form_futex_futex_wait_bitset_i386 = { // i386, arm
 static void futex_time64_futex_wake_decode(struct iso_call *call) {
     enum { ARG_FLAGS, ARG_WORD, ARG_COUNT };
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_FUTEX_FLAGS, (uint32_t)(call->words[1] & 0x180));
-    iso_pointer(call, ARG_WORD, call->words[0]);
+    call->values[ARG_WORD] = call->words[0] != 0;
     call->values[ARG_COUNT] = (int32_t)call->words[2];
 }
 
@@ -136,7 +136,7 @@ const struct iso_form iso_form_futex_futex_wake = { // x86_64, aarch64, riscv64,
 static void futex_time64_futex_wake_bitset_decode(struct iso_call *call) {
     enum { ARG_FLAGS, ARG_WORD, ARG_COUNT, ARG_LIMIT, ARG_OTHER, ARG_BITS };
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_FUTEX_FLAGS, (uint32_t)(call->words[1] & 0x180));
-    iso_pointer(call, ARG_WORD, call->words[0]);
+    call->values[ARG_WORD] = call->words[0] != 0;
     call->values[ARG_COUNT] = (int32_t)call->words[2];
     call->values[ARG_BITS] = (uint32_t)call->words[5];
 }
@@ -159,10 +159,10 @@ const struct iso_form iso_form_futex_futex_wake_bitset = { // x86_64, aarch64, r
 static void futex_time64_futex_requeue_decode(struct iso_call *call) {
     enum { ARG_FLAGS, ARG_WORD, ARG_COUNT, ARG_LIMIT, ARG_OTHER };
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_FUTEX_FLAGS, (uint32_t)(call->words[1] & 0x180));
-    iso_pointer(call, ARG_WORD, call->words[0]);
+    call->values[ARG_WORD] = call->words[0] != 0;
     call->values[ARG_COUNT] = (int32_t)call->words[2];
     call->values[ARG_LIMIT] = (int32_t)call->words[3];
-    iso_pointer(call, ARG_OTHER, call->words[4]);
+    call->values[ARG_OTHER] = call->words[4] != 0;
 }
 
 const struct iso_form iso_form_futex_time64_futex_requeue = { // i386, arm
@@ -186,7 +186,7 @@ static void futex_time64_futex_cmp_requeue_decode(struct iso_call *call) {
     iso_pointer(call, ARG_WORD, call->words[0]);
     call->values[ARG_COUNT] = (int32_t)call->words[2];
     call->values[ARG_LIMIT] = (int32_t)call->words[3];
-    iso_pointer(call, ARG_OTHER, call->words[4]);
+    call->values[ARG_OTHER] = call->words[4] != 0;
     call->values[ARG_EXPECTED] = (uint32_t)call->words[5];
 }
 
@@ -215,7 +215,7 @@ const struct iso_form iso_form_futex_futex_cmp_requeue = { // x86_64, aarch64, r
 static void futex_time64_futex_wake_op_decode(struct iso_call *call) {
     enum { ARG_FLAGS, ARG_WORD, ARG_COUNT, ARG_LIMIT, ARG_OTHER, ARG_CHANGE };
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_FUTEX_FLAGS, (uint32_t)(call->words[1] & 0x180));
-    iso_pointer(call, ARG_WORD, call->words[0]);
+    call->values[ARG_WORD] = call->words[0] != 0;
     call->values[ARG_COUNT] = (int32_t)call->words[2];
     call->values[ARG_LIMIT] = (int32_t)call->words[3];
     iso_pointer(call, ARG_OTHER, call->words[4]);

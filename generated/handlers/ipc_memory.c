@@ -53,14 +53,14 @@ const struct iso_form iso_form_ipc_shmget_s390x = { // s390x
 static void shmat_decode(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_ADDRESS, ARG_FLAGS };
     call->values[ARG_SEGMENT] = (int32_t)call->words[0];
-    iso_pointer(call, ARG_ADDRESS, call->words[1]);
+    call->values[ARG_ADDRESS] = call->words[1] != 0;
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTACH_FLAGS, (uint32_t)call->words[2]);
 }
 
 static void ipc_shmat_decode(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_ADDRESS, ARG_FLAGS };
     call->values[ARG_SEGMENT] = (int32_t)call->words[1];
-    iso_pointer(call, ARG_ADDRESS, call->words[4]);
+    call->values[ARG_ADDRESS] = call->words[4] != 0;
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTACH_FLAGS, (uint32_t)call->words[2]);
 }
 
@@ -96,12 +96,12 @@ const struct iso_form iso_form_ipc_shmat_s390x = { // s390x
 
 static void shmdt_decode(struct iso_call *call) {
     enum { ARG_ADDRESS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
 }
 
 static void ipc_shmdt_decode(struct iso_call *call) {
     enum { ARG_ADDRESS };
-    iso_pointer(call, ARG_ADDRESS, call->words[4]);
+    call->values[ARG_ADDRESS] = call->words[4] != 0;
 }
 
 const struct iso_form iso_form_shmdt = { // x86_64, i386, aarch64, arm, riscv64, s390x

@@ -44,7 +44,7 @@ const struct iso_form iso_form_mmap2 = { // i386, arm
 
 static void mprotect_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_KEY };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
     call->values[ARG_KEY] = -1;
@@ -52,7 +52,7 @@ static void mprotect_decode(struct iso_call *call) {
 
 static void pkey_mprotect_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_KEY };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
     call->values[ARG_KEY] = (int32_t)call->words[3];
@@ -74,7 +74,7 @@ const struct iso_form iso_form_pkey_mprotect = { // x86_64, i386, aarch64, arm, 
 
 static void munmap_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
 }
 
@@ -88,12 +88,12 @@ const struct iso_form iso_form_munmap = { // x86_64, i386, aarch64, arm, riscv64
 
 static void mremap_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_OLD_LENGTH, ARG_NEW_LENGTH, ARG_FLAGS, ARG_NEW_ADDRESS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_OLD_LENGTH] = call->words[1];
     call->values[ARG_NEW_LENGTH] = call->words[2];
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_REMAPPING_FLAGS, call->words[3]);
     if (!((call->values[ARG_FLAGS] & 2) == 0) /* any: MREMAP_FIXED */) {
-        iso_pointer(call, ARG_NEW_ADDRESS, call->words[4]);
+        call->values[ARG_NEW_ADDRESS] = call->words[4] != 0;
     }
 }
 
@@ -107,7 +107,7 @@ const struct iso_form iso_form_mremap = { // x86_64, i386, aarch64, arm, riscv64
 
 static void brk_decode(struct iso_call *call) {
     enum { ARG_END };
-    iso_pointer(call, ARG_END, call->words[0]);
+    call->values[ARG_END] = call->words[0] != 0;
 }
 
 const struct iso_form iso_form_brk = { // x86_64, i386, aarch64, arm, riscv64, s390x
@@ -120,7 +120,7 @@ const struct iso_form iso_form_brk = { // x86_64, i386, aarch64, arm, riscv64, s
 
 static void madvise_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_ADVICE };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_ADVICE] = iso_to_canonical(call, ISO_SET_MEMORY_ADVICE, (uint32_t)call->words[2]);
 }
@@ -135,7 +135,7 @@ const struct iso_form iso_form_madvise = { // x86_64, i386, aarch64, arm, riscv6
 
 static void remap_file_pages_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_PROTECTION, ARG_PAGE, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_PROTECTION] = iso_to_canonical(call, ISO_SET_PROTECTION, call->words[2]);
     call->values[ARG_PAGE] = call->words[3];
@@ -152,7 +152,7 @@ const struct iso_form iso_form_remap_file_pages = { // x86_64, i386, aarch64, ar
 
 static void mseal_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_FLAGS] = call->words[2];
 }
@@ -167,7 +167,7 @@ const struct iso_form iso_form_mseal = { // x86_64, i386, aarch64, arm, riscv64,
 
 static void msync_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_WRITE_BACK_FLAGS, (uint32_t)call->words[2]);
 }
@@ -182,7 +182,7 @@ const struct iso_form iso_form_msync = { // x86_64, i386, aarch64, arm, riscv64,
 
 static void mincore_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_RESIDENT };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     iso_pointer(call, ARG_RESIDENT, call->words[2]);
 }
@@ -203,14 +203,14 @@ const struct iso_form iso_form_mincore = { // x86_64, i386, aarch64, arm, riscv6
 
 static void mlock2_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_PINNING_FLAGS, (uint32_t)call->words[2]);
 }
 
 static void mlock_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_FLAGS] = 0;
 }

@@ -30,7 +30,7 @@ static void get_mempolicy_decode(struct iso_call *call) {
     iso_pointer(call, ARG_MODE, call->words[0]);
     iso_pointer(call, ARG_NODES, call->words[1]);
     call->values[ARG_NODE_BOUND] = call->words[2];
-    iso_pointer(call, ARG_ADDRESS, call->words[3]);
+    call->values[ARG_ADDRESS] = call->words[3] != 0;
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_PLACEMENT_QUERY, call->words[4]);
 }
 
@@ -51,7 +51,7 @@ const struct iso_form iso_form_get_mempolicy = { // x86_64, i386, aarch64, arm, 
 
 static void mbind_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_MODE, ARG_NODES, ARG_NODE_BOUND, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_MODE] = call->words[2];
     iso_pointer(call, ARG_NODES, call->words[3]);
@@ -75,7 +75,7 @@ const struct iso_form iso_form_mbind = { // x86_64, i386, aarch64, arm, riscv64,
 
 static void set_mempolicy_home_node_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_NODE, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_NODE] = call->words[2];
     call->values[ARG_FLAGS] = call->words[3];

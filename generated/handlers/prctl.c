@@ -799,7 +799,7 @@ const struct iso_form iso_form_prctl_pr_get_thp_disable_i386 = { // i386, arm
 static void prctl_pr_set_vma_decode(struct iso_call *call) {
     enum { ARG_ATTRIBUTE, ARG_ADDRESS, ARG_LENGTH, ARG_NAME };
     call->values[ARG_ATTRIBUTE] = call->words[1];
-    iso_pointer(call, ARG_ADDRESS, call->words[2]);
+    call->values[ARG_ADDRESS] = call->words[2] != 0;
     call->values[ARG_LENGTH] = call->words[3];
     iso_pointer(call, ARG_NAME, call->words[4]);
 }

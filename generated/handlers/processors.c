@@ -6,7 +6,7 @@
 
 static void arch_prctl_arch_set_fs_decode(struct iso_call *call) {
     enum { ARG_BASE };
-    iso_pointer(call, ARG_BASE, call->words[1]);
+    call->values[ARG_BASE] = call->words[1] != 0;
 }
 
 const struct iso_form iso_form_arch_prctl_arch_set_fs = { // x86_64, i386
@@ -25,6 +25,11 @@ const struct iso_form iso_form_arch_prctl_arch_set_gs = { // x86_64, i386
 
 /* arch_prctl.ARCH_GET_FS: Read a segment's base. */
 
+static void arch_prctl_arch_get_fs_decode(struct iso_call *call) {
+    enum { ARG_BASE };
+    iso_pointer(call, ARG_BASE, call->words[1]);
+}
+
 static void arch_prctl_arch_get_fs_outputs(struct iso_call *call) {
     enum { ARG_BASE };
     iso_out_structs(call, ARG_BASE, &iso_address_as_64, 1);
@@ -38,14 +43,14 @@ static void arch_prctl_arch_get_fs_outputs_i386(struct iso_call *call) {
 const struct iso_form iso_form_arch_prctl_arch_get_fs = { // x86_64
     .operation = ISO_OP_ARCH_PRCTL_ARCH_GET_FS,
     .word_of = {1},
-    .decode = arch_prctl_arch_set_fs_decode,
+    .decode = arch_prctl_arch_get_fs_decode,
     .outputs = arch_prctl_arch_get_fs_outputs,
 };
 
 const struct iso_form iso_form_arch_prctl_arch_get_fs_i386 = { // i386
     .operation = ISO_OP_ARCH_PRCTL_ARCH_GET_FS,
     .word_of = {1},
-    .decode = arch_prctl_arch_set_fs_decode,
+    .decode = arch_prctl_arch_get_fs_decode,
     .outputs = arch_prctl_arch_get_fs_outputs_i386,
 };
 
@@ -54,14 +59,14 @@ const struct iso_form iso_form_arch_prctl_arch_get_fs_i386 = { // i386
 const struct iso_form iso_form_arch_prctl_arch_get_gs = { // x86_64
     .operation = ISO_OP_ARCH_PRCTL_ARCH_GET_GS,
     .word_of = {1},
-    .decode = arch_prctl_arch_set_fs_decode,
+    .decode = arch_prctl_arch_get_fs_decode,
     .outputs = arch_prctl_arch_get_fs_outputs,
 };
 
 const struct iso_form iso_form_arch_prctl_arch_get_gs_i386 = { // i386
     .operation = ISO_OP_ARCH_PRCTL_ARCH_GET_GS,
     .word_of = {1},
-    .decode = arch_prctl_arch_set_fs_decode,
+    .decode = arch_prctl_arch_get_fs_decode,
     .outputs = arch_prctl_arch_get_fs_outputs_i386,
 };
 
@@ -295,7 +300,7 @@ const struct iso_form iso_form_arch_prctl_arch_force_tagged_sva = { // x86_64, i
 
 static void arch_prctl_arch_map_vdso_64_decode(struct iso_call *call) {
     enum { ARG_ADDRESS };
-    iso_pointer(call, ARG_ADDRESS, call->words[1]);
+    call->values[ARG_ADDRESS] = call->words[1] != 0;
 }
 
 const struct iso_form iso_form_arch_prctl_arch_map_vdso_64 = { // x86_64, i386
@@ -324,8 +329,8 @@ const struct iso_form iso_form_arch_prctl_arch_map_vdso_x32 = { // x86_64, i386
 
 static void cacheflush_decode(struct iso_call *call) {
     enum { ARG_START, ARG_END, ARG_FLAGS };
-    iso_pointer(call, ARG_START, call->words[0]);
-    iso_pointer(call, ARG_END, call->words[1]);
+    call->values[ARG_START] = call->words[0] != 0;
+    call->values[ARG_END] = call->words[1] != 0;
     call->values[ARG_FLAGS] = (uint32_t)call->words[2];
 }
 
@@ -339,8 +344,8 @@ const struct iso_form iso_form_cacheflush = { // arm
 
 static void riscv_flush_icache_decode(struct iso_call *call) {
     enum { ARG_START, ARG_END, ARG_FLAGS };
-    iso_pointer(call, ARG_START, call->words[0]);
-    iso_pointer(call, ARG_END, call->words[1]);
+    call->values[ARG_START] = call->words[0] != 0;
+    call->values[ARG_END] = call->words[1] != 0;
     call->values[ARG_FLAGS] = call->words[2];
 }
 

@@ -454,7 +454,6 @@ static void getcpu_decode(struct iso_call *call) {
     enum { ARG_CPU, ARG_NODE, ARG_CACHE };
     iso_pointer(call, ARG_CPU, call->words[0]);
     iso_pointer(call, ARG_NODE, call->words[1]);
-    call->natives[ARG_CACHE] = call->words[2];
 }
 
 static void getcpu_outputs(struct iso_call *call) {

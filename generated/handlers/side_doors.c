@@ -8,8 +8,8 @@ static void ptrace_decode(struct iso_call *call) {
     enum { ARG_REQUEST, ARG_PID, ARG_ADDRESS, ARG_DATA };
     call->values[ARG_REQUEST] = iso_long(call, call->words[0]);
     call->values[ARG_PID] = (int32_t)call->words[1];
-    iso_pointer(call, ARG_ADDRESS, call->words[2]);
-    iso_pointer(call, ARG_DATA, call->words[3]);
+    call->values[ARG_ADDRESS] = call->words[2] != 0;
+    call->values[ARG_DATA] = call->words[3] != 0;
 }
 
 static void ptrace_result(struct iso_call *call) {

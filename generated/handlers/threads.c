@@ -6,7 +6,7 @@
 
 static void set_tls_decode(struct iso_call *call) {
     enum { ARG_POINTER };
-    iso_pointer(call, ARG_POINTER, call->words[0]);
+    call->values[ARG_POINTER] = call->words[0] != 0;
 }
 
 const struct iso_form iso_form_set_tls = { // arm
@@ -19,7 +19,7 @@ const struct iso_form iso_form_set_tls = { // arm
 
 static void set_tid_address_decode(struct iso_call *call) {
     enum { ARG_WORD };
-    iso_pointer(call, ARG_WORD, call->words[0]);
+    call->values[ARG_WORD] = call->words[0] != 0;
 }
 
 static void set_tid_address_result(struct iso_call *call) {
@@ -43,7 +43,7 @@ const struct iso_form iso_form_set_tid_address_i386 = { // i386, arm
 
 static void set_robust_list_decode(struct iso_call *call) {
     enum { ARG_HEAD, ARG_SIZE };
-    iso_pointer(call, ARG_HEAD, call->words[0]);
+    call->values[ARG_HEAD] = call->words[0] != 0;
     call->values[ARG_SIZE] = call->words[1];
 }
 
@@ -57,7 +57,7 @@ const struct iso_form iso_form_set_robust_list = { // x86_64, i386, aarch64, arm
 
 static void rseq_decode(struct iso_call *call) {
     enum { ARG_AREA, ARG_SIZE, ARG_FLAGS, ARG_SIGNATURE };
-    iso_pointer(call, ARG_AREA, call->words[0]);
+    call->values[ARG_AREA] = call->words[0] != 0;
     call->values[ARG_SIZE] = (uint32_t)call->words[1];
     call->values[ARG_FLAGS] = (uint32_t)call->words[2];
     call->values[ARG_SIGNATURE] = (uint32_t)call->words[3];
@@ -149,7 +149,7 @@ const struct iso_form iso_form_get_robust_list_i386 = { // i386, arm
 
 static void map_shadow_stack_decode(struct iso_call *call) {
     enum { ARG_ADDRESS, ARG_LENGTH, ARG_FLAGS };
-    iso_pointer(call, ARG_ADDRESS, call->words[0]);
+    call->values[ARG_ADDRESS] = call->words[0] != 0;
     call->values[ARG_LENGTH] = call->words[1];
     call->values[ARG_FLAGS] = (uint32_t)call->words[2];
 }

@@ -60,6 +60,8 @@ class Outcome:
             buffer = argument.buffer
             if argument.is_output and buffer.element == "iovec" and buffer.filled == name:
                 return _FILLED
+            if buffer and buffer.provided == name:
+                return self._encoding.choose((name, "provided"), Choice(REPORTED, 0))
             if buffer and buffer.extent == name:
                 is_sized = argument.struct and buffer.measure == "size"
                 return self._sizes.get(name, 0) if is_sized else self._count(argument)
@@ -146,6 +148,7 @@ class Outcome:
         if room or arguments.is_reported(argument):
             reported = self._reported(arguments, buffer.extent)
         is_left_alone = not target.address or (buffer.is_all_or_nothing and reported > count)
+        is_left_alone |= bool(buffer.provided) and not self._reported(arguments, buffer.provided)
         count = 0 if is_left_alone else -(-min(count, reported) // buffer.per)
         if buffer.element == "bytes":
             data = encode_bytes(encoding, place, argument, count)

@@ -126,6 +126,7 @@ def _settings(argument: Argument, renamed: dict[str, str]) -> dict[str, object]:
         "key": [now(name) for name in argument.key],
         "inline": bool(argument.member and argument.member.is_inline),
         "filled": buffer and now(buffer.filled),
+        "provided": buffer and now(buffer.provided),
         "all-or-nothing": buffer and buffer.is_all_or_nothing,
         "size": block and now(block.size),
         "length": block and now(block.length),

@@ -97,7 +97,8 @@ class Decoding:
             return self._pointer(slot)
         if argument.kind == Kind.ROOM:
             return [] if slot.implied else self._room(slot)
-        if argument.kind == Kind.ADDRESS and not slot.implied:
+        is_hooked = any(rule.hook for rule in self._binding.operation.rules)
+        if argument.kind == Kind.ADDRESS and is_hooked and not slot.implied:  # the hook may need it
             address = _load(slot) if slot.field else word(slot.words[0])
             if argument.ignored:
                 return [f"{native_of(argument)} = {address};"]

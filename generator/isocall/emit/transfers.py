@@ -167,6 +167,8 @@ class Transfers:
             size = f"{argument_id(room.argument)}, {room_size(room, binding)}"
             return f"iso_out_chain(call, {name}, {self._layout(slot)}, {size});"
         extent = self._extent(slot, is_input=False)
+        if buffer.provided:
+            extent = f"{self._reported(buffer.provided)} != 0"
         if buffer.element == "iovec":
             return f"iso_out_iovec(call, {name}, {extent}, {self._reported(buffer.filled)});"
         if not struct:

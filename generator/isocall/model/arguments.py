@@ -27,6 +27,7 @@ class Buffer:
     per: int = 1  # one element for each so many of the extent
     is_all_or_nothing: bool = False  # the kernel does not write a part of it
     less: int = 0  # by how much the argument overstates the extent
+    provided: str = ""  # the kernel writes it only if RESULT, or this output, is not zero
 
 
 class Block(NamedTuple):

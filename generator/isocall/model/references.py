@@ -61,8 +61,9 @@ def _link_buffer(
 ) -> None:
     buffer, struct = argument.buffer, argument.struct
     assert buffer
-    if buffer.filled != RESULT and not _find(node["filled"], arguments).is_number_output:
-        raise node["filled"].error("bad-argument", f"'{buffer.filled}' must be like {{out: u32}}")
+    for key in ("filled", "provided"):
+        if node.text_of(key, RESULT) != RESULT and not _find(node[key], arguments).is_number_output:
+            raise node[key].error("bad-argument", f"'{node[key].text}' must be like {{out: u32}}")
     reference = node.get(buffer.measure)
     is_room = buffer.extent in arguments and arguments[str(buffer.extent)].kind == Kind.ROOM
     if struct and struct.chain and argument.is_output and not is_room:

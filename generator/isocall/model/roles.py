@@ -15,6 +15,7 @@ from isocall.model.literals import resolve_term
 from isocall.model.natives import find_natives
 from isocall.model.references import link_arguments
 from isocall.model.scalars import BUILT_IN, Kind
+from isocall.model.structs import Struct
 from isocall.model.types import Types
 from isocall.source.node import Node
 
@@ -27,7 +28,7 @@ _KEYS = {
     "unpack": {"fields", "unused", "size", "length", "optional"},
     "capacity": {"type", "inout", "compared", "after"},
     "in": _BUFFER_KEYS,
-    "out": _BUFFER_KEYS | {"after", "filled", "all-or-nothing"},
+    "out": _BUFFER_KEYS | {"after", "filled", "all-or-nothing", "provided"},
     "inout": _BUFFER_KEYS | {"after"},
     "type": {"key"},
 }
@@ -128,9 +129,13 @@ def _buffer(node: Node, role: str, types: Types) -> Buffer:
     most = resolve_term(node["most"], None, types.canonical) if "most" in node else None
     per, less = int(node.text_of("per", "1")), int(node.text_of("less", "0"))
     filled, is_whole = node.text_of("filled", RESULT), node.is_true("all-or-nothing")
-    buffer = Buffer(element, measure, extent, filled, most, per, is_whole, less)
+    buffer = Buffer(
+        element, measure, extent, filled, most, per, is_whole, less, node.text_of("provided")
+    )
     if problem := _problem(buffer, role, is_measured=bool(given)):
         raise name.error("bad-argument", problem)
+    if "provided" in node and (given or not isinstance(element, Struct)):
+        raise node.key("provided").error("bad-argument", "'provided' goes with one struct or value")
     if "filled" in node and element != "iovec":
         raise node.key("filled").error("bad-argument", "only an iovec is 'filled'; use 'length'")
     return buffer
