@@ -141,8 +141,8 @@ static void propose(struct iso_thread *thread, const char *benign, unsigned culp
 }
 
 static void propose_argument(struct iso_thread *thread, unsigned argument) {
-    char benign[ISO_LINE_SIZE];
-    struct iso_text text = ISO_TEXT_IN(benign);
+    char *benign = (char *)thread->scratch.native;
+    struct iso_text text = iso_text_in(benign, ISO_LINE_SIZE);
     iso_text_add(&text, "arguments: [");
     iso_text_add(&text, iso_operation(thread)->arguments[argument].name);
     iso_text_add(&text, "]");
@@ -221,8 +221,8 @@ void iso_hint_on_item(struct iso_thread *thread, const struct iso_item *own,
     bool is_even = (own->size == theirs->size && own->is_last == theirs->is_last) ||
                    (iso_rule_has(thread, ISO_BENIGN_STREAM) && argument->is_data && !is_equal);
     bool are_bytes = own->type == ISO_TYPE_BYTES && theirs->type == ISO_TYPE_BYTES;
-    char benign[ISO_POLICY_SIZE / 2];
-    struct iso_text text = ISO_TEXT_IN(benign);
+    char *benign = (char *)thread->scratch.native; // items lie in the other half
+    struct iso_text text = iso_text_in(benign, ISO_POLICY_SIZE / 2);
     if (!is_even && argument->is_data)
         propose_stream(thread, own->argument, is_equal && offset + common > 0);
     else if (is_even && are_bytes &&
