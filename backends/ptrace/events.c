@@ -57,10 +57,17 @@ static void collect_stops(struct run *run) {
     int status = 0;
     for (pid_t pid; (pid = waitpid(-1, &status, __WALL | WNOHANG)) > 0;) {
         struct iso_task *task = task_find(run, pid);
-        if (task)
-            task_take_status(task, status);
-        else
+        if (!task) {
             note_stray(run, pid, status);
+            continue;
+        }
+        task_take_status(task, status);
+        // At once, and not when its twins have ended too, or a signal in between would be lost.
+        if (task->has_ended && task->is_leader && !task->process->core.is_child &&
+            task->pid == task->process->core.pid) {
+            run->has_first_ended = true;
+            run->end = task->end;
+        }
     }
 }
 

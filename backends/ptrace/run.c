@@ -42,10 +42,6 @@ static void raise_abort(struct iso_abort *abort) {
 }
 
 void run_note_done(struct run *run, const struct iso_task *task) {
-    if (task->is_leader && task->pid == task->process->core.pid && !task->process->core.is_child) {
-        run->has_first_ended = true;
-        run->end = task->end;
-    }
     // No task may be left behind by a thread that the engine has given up on.
     if (!task->has_ended)
         raise_abort(&run->abort);

@@ -33,9 +33,10 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def environment():
+def environment(tmp_path_factory):
     """Data that is the same for every ABI comes from a root, since the machine may have none."""
-    data = root("x86_64")
+    data = tmp_path_factory.mktemp("data") / "root"
+    data.symlink_to(root("x86_64"))  # or its own variant would take some of its paths as private
     with HTTPServer((LOOPBACK, 0), Handler) as server:
         threading.Thread(target=server.serve_forever).start()
         yield {

@@ -121,15 +121,6 @@ def check_local_calls(model: Model) -> Iterator[SpecError]:
         if operation.returns.kind == Kind.NEW_FD and not _is_private(operation, rule, Kind.PATH):
             message = "a local call can open only a path that its case requires to be private"
             yield rule.node.error("local-effect", message)
-        elif not outside and _uses_shared_files(operation, rule):
-            message = "a local call can use only a descriptor or a path that is private"
-            yield rule.node.error("local-effect", message)
-
-
-def _uses_shared_files(operation: Operation, rule: Rule) -> bool:
-    always_used = {argument.kind for argument in operation.arguments.values() if not argument.when}
-    kinds = always_used & {*DESCRIPTOR_KINDS, Kind.PATH}
-    return bool(kinds) and not any(_is_private(operation, rule, kind) for kind in kinds)
 
 
 def check_descriptor_classes(model: Model) -> Iterator[SpecError]:
