@@ -158,7 +158,8 @@ def real_specs(project, monkeypatch):
 @pytest.mark.slow
 def test_each_slip_in_the_real_specs_is_one_finding(real_specs):
     rng, slips = random.Random(0), set()
-    word = re.compile(r"^ +(?:returns|tier|run|type|fd|flags|path|errno|native): [\w-]+$")
+    # A call without its selector has two faults, and `errno` is judged only with a valid `run`.
+    word = re.compile(r"^ +(?:returns|tier|run|type|fd|flags|path|native): (?!command$)[\w-]+$")
     for path in real_specs:
         lines = path.read_text().splitlines()
         places = [index for index, line in enumerate(lines) if word.match(line)]
