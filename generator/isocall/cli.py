@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import atexit
 import gc
 import io
 import sys
@@ -34,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # findings quote names in any script
     gc.set_threshold(1_000_000)  # a command builds one large model, and drops nothing
+    atexit.register(gc.freeze)  # or Python searches all of it for cycles on its way out
     words = list(sys.argv[1:] if argv is None else argv)
     runs_a_program = bool(words) and words[0] in _RUNS_A_PROGRAM
     program_arguments: list[str] = []
