@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from isocall.diagnostics import suggest
 from isocall.model.abis import Abi, select_abis
 from isocall.model.binder import Binder, Shape
-from isocall.model.bindings import SELECTOR_BITS, Binding, Fetch, Select
+from isocall.model.bindings import SELECTOR_BITS, Binding, Fetch, Select, Slot
 from isocall.model.constants import known_constant
 from isocall.model.operations import Operation, selector_names
 from isocall.model.types import Types
@@ -46,7 +46,7 @@ def _bind_each(
         constants = abi.facts.constants
         if not needed <= constants.keys():
             continue
-        binding = next((other for other in distinct if _also_holds_on(other, abi)), None)
+        binding = next((other for other in distinct if _also_holds_on(other, abi, shape)), None)
         if binding is None:
             distinct.append(binding := Binder(operation, shape, abi, types).bind())
         route = list(binding.route)
@@ -59,16 +59,25 @@ def _bind_each(
         yield binding.on(abi, tuple(route))
 
 
-def _also_holds_on(binding: Binding, abi: Abi) -> bool:
-    if binding.abi.convention != abi.convention:
-        return False
+def _also_holds_on(binding: Binding, abi: Abi, shape: Shape) -> bool:
+    is_other_convention = binding.abi.convention != abi.convention
     for slot in binding.slots:
         layout = slot.layout
+        if is_other_convention and _depends_on_word(slot, shape):
+            return False
         if slot.block_size or slot.mask is not None:
             return False
         if layout and layout.struct.layouts.get((layout.tag, abi)) is not layout:
             return False
     return True
+
+
+def _depends_on_word(slot: Slot, shape: Shape) -> bool:
+    """A 64-bit value may take two words, and a pointer may lead to a word."""
+    if slot.layout and not slot.layout.struct.native_tag:
+        scalar = slot.layout.struct.fields[0].scalar
+        return slot.argument.name in shape.overrides or not (scalar and scalar.size)
+    return slot.native is not None and slot.native.size == 8
 
 
 def _with_own_name(name: Node, node: Node) -> list[Entry]:

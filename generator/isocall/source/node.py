@@ -66,16 +66,16 @@ class Node:
         return self[key].as_list() if key in self else []
 
     def scalars(self) -> "Iterator[Node]":
-        """Every scalar below this node, keys included."""
-        if isinstance(self.value, dict):
-            for key, value in self.value.values():
-                yield key
-                yield from value.scalars()
-        elif isinstance(self.value, list):
-            for element in self.value:
-                yield from element.scalars()
-        else:
-            yield self
+        """Every scalar below this node, keys included. What an alias repeats comes once."""
+        pending, seen = [self], set()
+        while pending:
+            node = pending.pop()
+            if not isinstance(node.value, dict | list):
+                yield node
+            elif node not in seen:
+                seen.add(node)
+                pairs = node.value.values() if isinstance(node.value, dict) else [node.value]
+                pending += reversed([child for pair in pairs for child in pair])
 
     def plain(self) -> object:
         if isinstance(self.value, dict):
