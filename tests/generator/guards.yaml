@@ -24,7 +24,7 @@ calls:
   close:
     <<: *call
     doc: A case that only the engine can decide comes first.
-    args: {count: u32, fd: {type: fd, when: {count: {is: 1}}}}
+    args: {fd: fd, count: u32}
     cases:
       - {when: {fd: {is: private}, count: {is: 1}}, why: It comes before a local case.}
       - {<<: *local, when: {count: {is: [1, 2]}}}
