@@ -385,7 +385,7 @@ static void waitid_outputs(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_i32_as_32, 1);
     iso_out_structs(call, ARG_SIGNAL, &iso_signal_as_32, 1);
     iso_out_structs(call, ARG_CHILD, &iso_pid_as_32, 1);
-    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage, iso_read_length(call, ARG_CODE, 4) != 0);
+    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage, !call->natives[ARG_CODE] || iso_read_length(call, ARG_CODE, 4) != 0);
 }
 
 static void waitid_failed(struct iso_call *call) {
@@ -424,7 +424,7 @@ static void waitid_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_STATUS, &iso_i32_as_32, 1);
     iso_out_structs(call, ARG_SIGNAL, &iso_signal_as_32, 1);
     iso_out_structs(call, ARG_CHILD, &iso_pid_as_32, 1);
-    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage_i386, iso_read_length(call, ARG_CODE, 4) != 0);
+    iso_out_structs(call, ARG_USAGE, &iso_resource_usage_as_rusage_i386, !call->natives[ARG_CODE] || iso_read_length(call, ARG_CODE, 4) != 0);
 }
 
 const struct iso_form iso_form_waitid = { // x86_64, aarch64, riscv64, s390x

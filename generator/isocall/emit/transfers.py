@@ -169,6 +169,8 @@ class Transfers:
         extent = self._extent(slot, is_input=False)
         if buffer.provided:
             extent = f"{self._reported(buffer.provided)} != 0"
+            if sign := self._slots.get(buffer.provided):  # which the caller need not ask for
+                extent = f"!{native_of(sign.argument)} || {extent}"
         if buffer.element == "iovec":
             return f"iso_out_iovec(call, {name}, {extent}, {self._reported(buffer.filled)});"
         if not struct:
