@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from toolchain import BUILD, ISOCALL, REPOSITORY, SANITIZERS, WARNINGS, gcc
+from toolchain import CACHE, ISOCALL, REPOSITORY, SANITIZERS, WARNINGS, gcc
 
 TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
 
@@ -26,7 +26,7 @@ class Isocall:
     def __init__(self, *cflags):
         self.environment = {
             **os.environ,
-            "ISOCALL_CACHE": str(BUILD / "cache"),
+            "ISOCALL_CACHE": str(CACHE),
             "CC": str(gcc()),
             "CFLAGS": " ".join([*WARNINGS, *cflags]),
         }

@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import os
 import shlex
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 BUILD = REPOSITORY / "build"
+CACHE = BUILD / "cache"
 PROGRAMS = REPOSITORY / "tests" / "programs"
 ISOCALL = Path(sys.executable).with_name("isocall")
 
@@ -42,17 +44,21 @@ def built_once(name: str, key: object, build: Callable[[Path], object]) -> Path:
 
 def check_run(*command: object) -> str:
     words = [str(word) for word in command]
-    result = subprocess.run(words, capture_output=True, text=True, cwd=REPOSITORY)
+    environment = {**os.environ, "ISOCALL_CACHE": str(CACHE)}
+    result = subprocess.run(words, capture_output=True, text=True, cwd=REPOSITORY, env=environment)
     assert result.returncode == 0, f"{shlex.join(words)}\n{result.stdout}{result.stderr}"
     return result.stdout
 
 
 @cache
-def debian(abi: str, *packages: str) -> Path:
-    def build(path: Path) -> None:
-        check_run(ISOCALL, "sysroot", abi, path, *packages)
+def debian(abi: str, *packages: str, suite: str | None = None, dependencies: bool = True) -> Path:
+    flags = [f"--suite={suite}"] * bool(suite) + ["--no-dependencies"] * (not dependencies)
+    words = (*flags, *packages)
 
-    return built_once(f"roots/{abi}", packages, build)
+    def build(path: Path) -> None:
+        check_run(ISOCALL, "sysroot", abi, path, *words)
+
+    return built_once(f"roots/{abi}", words, build)
 
 
 def root(abi: str) -> Path:

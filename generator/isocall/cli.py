@@ -198,6 +198,10 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     sysroot.add_argument("abi", metavar="ABI")
     sysroot.add_argument("folder", type=Path, metavar="DIR")
     sysroot.add_argument("packages", nargs="+", metavar="PACKAGE")
+    _add_suite_option(sysroot)
+    sysroot.add_argument(
+        "--no-dependencies", action="store_true", help="unpack only the named packages"
+    )
 
     completion = command("completion", "print a script that completes isocall's arguments")
     wanted = completion.add_mutually_exclusive_group(required=True)
@@ -221,6 +225,15 @@ def _add_policy_option(parser: _Parser) -> None:
         default=[],
         metavar="P",
         help="a shipped policy or a file; later ones overlay earlier ones",
+    )
+
+
+def _add_suite_option(parser: _Parser) -> None:
+    parser.add_argument(
+        "--suite",
+        metavar="SUITE",
+        help="a Debian release, such as trixie (default: this machine's, or stable if that "
+        "lacks the ABI)",
     )
 
 

@@ -1,7 +1,9 @@
 """`isocall sysroot` makes roots that work wherever they lie."""
 
+import hashlib
 import shutil
 import stat
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -50,3 +52,75 @@ def test_a_bad_request_names_its_cause_and_leaves_nothing(isocall, abi, package,
 def test_a_machine_without_apt(isocall, tmp_path):
     result = isocall("sysroot", "i386", "root", "gzip", env={"PATH": str(tmp_path)})
     assert "sysroot needs apt-get" in only_message(result, 1)
+
+
+@pytest.fixture
+def mirror(isocall, tmp_path):
+    """Calls sysroot with a cache of its own, and a folder of packages as apt's only source."""
+    Path("mirror").mkdir()
+    Path("sources.list").write_text(f"deb [trusted=yes] copy:{tmp_path}/mirror ./\n")
+    Path("apt.conf").write_text(
+        f'Dir::Etc::SourceList "{tmp_path}/sources.list";\nDir::Etc::SourceParts "/dev/null";\n'
+    )
+    env = {"APT_CONFIG": str(tmp_path / "apt.conf"), "ISOCALL_CACHE": str(tmp_path / "cache")}
+    return lambda *words: isocall("sysroot", *words, env=env)
+
+
+def publish(version, **depends_by_name):
+    """Replaces the mirror's packages. Each has one file, /usr/NAME, which holds its version."""
+    shutil.rmtree("mirror")
+    Path("mirror").mkdir()
+    index = []
+    for name, depends in depends_by_name.items():
+        tree, package = Path("trees", name, version), Path("mirror", f"{name}-{version}.deb")
+        control = f"Package: {name}\nVersion: 1:{version}\nArchitecture: all\nDepends: {depends}\n"
+        for path, text in (("DEBIAN/control", control), (f"usr/{name}", version)):
+            (tree / path).parent.mkdir(mode=0o755, parents=True)
+            (tree / path).write_text(text)
+        subprocess.run(["dpkg-deb", "--build", tree, package], check=True, capture_output=True)
+        content = package.read_bytes()
+        index.append(
+            f"{control}Filename: ./{package.name}\nSize: {len(content)}\n"
+            f"SHA256: {hashlib.sha256(content).hexdigest()}\n"
+        )
+    Path("mirror/Packages").write_text("\n".join(index))
+
+
+def versions(folder):
+    return {path.name: path.read_text() for path in Path(folder, "usr").iterdir() if path.is_file()}
+
+
+def test_the_cache_serves_what_it_has_and_follows_the_mirror_for_the_rest(mirror):
+    publish("1", tool="base", base="", other="base")
+    assert mirror("i386", "first", "tool").returncode == 0
+    publish("2", tool="base", base="", other="base")
+    assert mirror("--no-dependencies", "i386", "cached", "tool").returncode == 0
+    assert mirror("i386", "fresh", "other").returncode == 0
+    assert versions("first") == {"tool": "1", "base": "1"}
+    assert versions("cached") == {"tool": "1"}
+    assert versions("fresh") == {"other": "2", "base": "2"}
+
+
+def test_a_damaged_package_is_neither_unpacked_nor_kept(mirror):
+    publish("1", tool="")
+    package = Path("mirror/tool-1.deb")
+    package.write_bytes(package.read_bytes()[::-1])
+    result = mirror("i386", "root", "tool")
+    assert (result.returncode, b"Hash Sum mismatch" in result.stderr) == (1, True), result.stderr
+    assert not Path("root").exists()
+    assert list(Path("cache").rglob("*.deb")) == []
+
+
+def test_a_suite_needs_a_debian_mirror(mirror):
+    publish("1", tool="")
+    result = mirror("--suite", "trixie", "i386", "root", "tool")
+    assert result.returncode == 1
+    assert b"'trixie' needs a Debian mirror" in result.stderr
+
+
+@pytest.mark.slow
+def test_an_abi_that_debian_12_lacks_needs_no_flag(isocall):
+    result = isocall("sysroot", "--no-dependencies", "riscv64", "root", "gzip")
+    assert result.returncode == 0, result.stderr.decode()
+    em_riscv = 243
+    assert Path("root/bin/gzip").read_bytes()[18] == em_riscv

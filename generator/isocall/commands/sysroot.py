@@ -1,27 +1,20 @@
 """isocall sysroot"""
 
-import sys
-import tempfile
 from argparse import Namespace
-from pathlib import Path
 
-from isocall.errors import UsageError
+from isocall import log
 from isocall.project import Project
-from isocall.source.specs import load_specs
+from isocall.source.specs import describe_abi
 from isocall.sysroot.download import download_packages
 from isocall.sysroot.unpack import unpack_package
 
 
 def main(options: Namespace) -> int:
-    specs = load_specs(Project.for_running())
-    architectures = {name.text: abi["debian"].text for name, abi in specs.entries("abis")}
-    if options.abi not in architectures:
-        raise UsageError(
-            f"there is no ABI '{options.abi}'; choose from: {', '.join(architectures)}"
-        )
-    with tempfile.TemporaryDirectory(prefix="isocall-apt-") as scratch:
-        packages = download_packages(architectures[options.abi], options.packages, Path(scratch))
-        for package in packages:
-            unpack_package(package, options.folder)
-    print(f"isocall: unpacked {len(packages)} packages into {options.folder}", file=sys.stderr)
+    architecture = describe_abi(Project.for_running(), options.abi)["debian"].text
+    packages = download_packages(
+        architecture, options.packages, options.suite, dependencies=not options.no_dependencies
+    )
+    for package in packages:
+        unpack_package(package, options.folder)
+    log.tell("progress", f"unpacked {len(packages)} packages into {options.folder}")
     return 0

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NoReturn
 
-from isocall.monitor.cache import cached, content_key
+from isocall.cache import cached, content_key
 from isocall.project import BACKENDS, SOURCE, TEMPLATES, Project
 
 

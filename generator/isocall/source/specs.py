@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from isocall.diagnostics import Collector
-from isocall.errors import IsocallError
+from isocall.errors import IsocallError, UsageError
 from isocall.project import Project
 from isocall.source.node import Node
 from isocall.source.schema import load_file
@@ -78,3 +78,11 @@ def load_specs(project: Project) -> Specs:
     if not specs.entries("abis"):
         raise IsocallError(f"{project.specs} defines no ABI, so it does not hold isocall specs")
     return specs
+
+
+def describe_abi(project: Project, name: str) -> Node:
+    """The entry of the ABI that a command line names."""
+    abis = {key.text: abi for key, abi in load_specs(project).entries("abis")}
+    if name not in abis:
+        raise UsageError(f"there is no ABI '{name}'; choose from: {', '.join(abis)}")
+    return abis[name]

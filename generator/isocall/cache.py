@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from isocall.errors import IsocallError
@@ -40,13 +41,10 @@ def _folder_pieces(folder: str, prefix: str) -> Iterator[bytes]:
                 yield file.read()
 
 
-def cached(name: str, build: Callable[[Path], object]) -> Path:
-    """Return the cache's file of this name. If it is missing, one process builds it."""
+@contextmanager
+def locked(name: str) -> Iterator[Path]:
+    """The cache's path of this name, for one process at a time."""
     folder = cache_folder()
-    path = folder / name
-    if path.exists():
-        return path
-    partial = folder / f"{name}.partial"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / f"{name}.lock").open("w")
@@ -55,7 +53,17 @@ def cached(name: str, build: Callable[[Path], object]) -> Path:
         raise IsocallError(f"{message}; set ISOCALL_CACHE to another folder") from None
     with lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        yield folder / name
+
+
+def cached(name: str, build: Callable[[Path], object]) -> Path:
+    """Return the cache's file of this name. If it is missing, one process builds it."""
+    path = cache_folder() / name
+    if path.exists():
+        return path
+    with locked(name):
         if not path.exists():
+            partial = path.with_name(f"{name}.partial")
             build(partial)
             partial.replace(path)
     return path
