@@ -73,7 +73,8 @@ def publish(version, **depends_by_name):
     index = []
     for name, depends in depends_by_name.items():
         tree, package = Path("trees", name, version), Path("mirror", f"{name}-{version}.deb")
-        control = f"Package: {name}\nVersion: 1:{version}\nArchitecture: all\nDepends: {depends}\n"
+        control = f"Package: {name}\nVersion: 1:{version}\nArchitecture: all\n"
+        control += f"Depends: {depends}\n" if depends else ""
         for path, text in (("DEBIAN/control", control), (f"usr/{name}", version)):
             (tree / path).parent.mkdir(mode=0o755, parents=True)
             (tree / path).write_text(text)
