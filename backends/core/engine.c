@@ -79,8 +79,8 @@ enum iso_outcome iso_thread_call(struct iso_thread *thread, const struct iso_reg
     if (variant->index == ISO_LEADER)
         classify_descriptors(thread);
     thread->sequence++;
-    variant->lockstep_calls += thread->rule.tier == ISO_TIER_HIGH;
-    variant->async_calls += thread->rule.tier == ISO_TIER_MODERATE;
+    variant->counts.lockstep_calls += thread->rule.tier == ISO_TIER_HIGH;
+    variant->counts.async_calls += thread->rule.tier == ISO_TIER_MODERATE;
     iso_record_start(iso_current(thread), call->form->operation, call->values);
     if (call->form->operation == ISO_OP_UNKNOWN)
         iso_current(thread)->syscall = call->syscall;

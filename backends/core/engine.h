@@ -70,6 +70,12 @@ struct iso_logged { // a kind of refusal
     struct iso_gap gap;
 };
 
+struct iso_counts {
+    uint64_t lockstep_calls, async_calls, static_calls;
+    uint64_t replicated_bytes, static_bytes; // of the data that the leader's calls have returned
+    uint64_t round_trips;                    // how often the leader has waited for its followers
+};
+
 // One variant of a run.
 struct iso_variant {
     unsigned index, count;
@@ -85,8 +91,7 @@ struct iso_variant {
     void (*trace)(struct iso_task *, const struct iso_record *);
 
     // For the backend to read.
-    uint64_t lockstep_calls, async_calls, static_calls;
-    uint64_t replicated_bytes, static_bytes; // of the data that the leader's calls have returned
+    struct iso_counts counts;
 
     // The engine's own.
     bool has_sent_kill;

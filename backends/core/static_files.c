@@ -40,12 +40,12 @@ bool iso_send_output(struct iso_thread *thread, struct iso_static_read *read,
     struct iso_static_place place = read->place;
     read->place.offset += item->size;
     if (!read->is_known || item->size == 0 || !is_in_snapshot(thread, place, item)) {
-        variant->replicated_bytes += item->size;
+        variant->counts.replicated_bytes += item->size;
         return iso_send_to_all(thread, ISO_FRAME_ITEM, item);
     }
 
-    variant->static_calls += !read->is_counted;
-    variant->static_bytes += item->size;
+    variant->counts.static_calls += !read->is_counted;
+    variant->counts.static_bytes += item->size;
     read->is_counted = true;
     struct iso_wire_static frame;
     ISO_PUT(frame.file, place.file);

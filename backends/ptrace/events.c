@@ -1,32 +1,13 @@
 // The monitor's one loop: it hands each stop to its task's fiber, and each signal to the program.
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "messages.h"
+#include "inbox.h"
 #include "proc.h"
 #include "run.h"
 
-static sigset_t taken; // all that can be caught; the monitor's own faults still end it
 static bool is_asked_to_stop;
-
-void run_take_signals(struct run *run) {
-    // A restarted run inherits what the first did.
-    static sigset_t mask;
-    static struct sigaction child_action;
-    if (!sigismember(&taken, SIGCHLD)) {
-        sigfillset(&taken);
-        sigprocmask(SIG_BLOCK, &taken, &mask);
-        sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &child_action);
-    }
-    run->original_mask = mask;
-    run->original_child_action = child_action;
-    // A daemon's parent is the monitor, which can then tell it from the program's other processes.
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-}
 
 int run_take_stray(struct run *run, pid_t pid) {
     for (size_t i = 0; i < run->stray_count; i++) {
@@ -100,24 +81,6 @@ static bool is_for_program(const struct run *run, const siginfo_t *info) {
            (info->si_pid != getpid() && !task_find(run, info->si_pid));
 }
 
-bool run_asks_to_end(const siginfo_t *info) {
-    int number = info->si_signo;
-    bool is_hangup = number == SIGHUP && info->si_code == SI_KERNEL; // any other asks to reload
-    struct sigaction action;
-    return (number == SIGTERM || number == SIGINT || number == SIGQUIT || is_hangup) &&
-           sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
-}
-
-int run_await_signal(siginfo_t *info, uint64_t deadline_ms) {
-    uint64_t now_ms = deadline_ms == FIBER_NEVER ? 0 : fiber_now_ms();
-    uint64_t wait_ms = deadline_ms - iso_min(deadline_ms, now_ms);
-    struct timespec limit = {(time_t)(wait_ms / 1000), (long)(wait_ms % 1000) * 1000000};
-    int number = sigtimedwait(&taken, info, deadline_ms == FIBER_NEVER ? NULL : &limit);
-    if (number < 0 && errno != EAGAIN && errno != EINTR)
-        fail(EXIT_CANNOT_START, "cannot wait for the variants: %s", strerror(errno));
-    return number;
-}
-
 // A shell waits for the monitor to stop before it takes the terminal back.
 static void follow_job_control(const struct run *run, int number) {
     if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU)
@@ -136,13 +99,13 @@ void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t dea
         return;
     follow_job_control(run, 0);
     siginfo_t info;
-    int number = run_await_signal(&info, deadline_ms);
+    int number = inbox_await(&info, deadline_ms);
     bool is_forwarded = number > 0 && is_for_program(run, &info);
     collect_stops(run);
     if (number > 0 && number != SIGCHLD)
         follow_job_control(run, number);
     if (is_forwarded) {
-        run->was_asked_to_end |= run_asks_to_end(&info);
+        run->was_asked_to_end |= inbox_asks_to_end(&info);
         fibers_run(); // the program may just have had it too
         forward(run, &info);
     }

@@ -5,51 +5,35 @@
 #include <unistd.h>
 
 #include "exec_plan.h"
-#include "executable.h"
 #include "messages.h"
 #include "roots.h"
-#include "task.h"
+#include "run.h"
 
-enum {
-    LOADER_WORDS = 4, // LOADER --argv0 NAME PROGRAM
-};
+static struct exec_site site_of(const struct iso_task *task) {
+    return (struct exec_site){task->run->lineup, task->process->variant->core.index, task->pid,
+                              task->process->program};
+}
 
-struct exec {
-    struct exec_plan plan;
-    char program[PATH_MAX], loader[PATH_MAX]; // the second is empty if the kernel finds it
-};
+bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]) {
+    return access(path, F_OK) != 0 &&
+           root_resolve_program(task->process->variant->core.root, path, path) == 0;
+}
 
-static int find_build(const struct iso_task *task, struct exec *exec) {
-    const struct program *first = &task->process->variant->program;
-    const char *paths[] = {[EXEC_FROM_MACHINE] = exec->plan.path,
-                           [EXEC_FIRST] = first->path,
-                           [EXEC_CURRENT] = task->process->program};
-    if (exec->plan.source == EXEC_FROM_ROOT)
-        return root_resolve_program(first->root, exec->plan.path, exec->program);
-    memcpy(exec->program, paths[exec->plan.source], PATH_MAX);
-    return 0;
+int task_plan_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan *plan) {
+    struct exec_site site = site_of(task);
+    return exec_make_plan(&site, request, plan);
 }
 
 int task_prepare_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan plan) {
-    (void)request;
-    const struct program *first = &task->process->variant->program;
+    struct exec_site site = site_of(task);
     free(task->exec);
-    struct exec *exec = task->exec = calloc(1, sizeof *exec);
-    if (!exec || plan.size > sizeof exec->plan)
-        return ENOMEM;
-    memcpy(&exec->plan, plan.data, plan.size);
-    int error = find_build(task, exec);
-    if (error)
-        return error;
-    struct executable executable;
-    if (executable_read(exec->program, &executable))
-        return ENOEXEC;
-    // Not ENOEXEC, or a shell would take it for a script.
-    if (executable.abi != first->abi || access(exec->program, X_OK) != 0)
-        return EACCES;
-    if (!executable.loader[0] || !strcmp(first->root, "/"))
-        return 0;
-    return root_resolve(first->root, executable.loader, exec->loader);
+    task->exec = calloc(1, sizeof *task->exec);
+    int error = task->exec ? exec_find_build(&site, request, plan, task->exec) : ENOMEM;
+    if (error) { // so that no leader can have it run all the same
+        free(task->exec);
+        task->exec = NULL;
+    }
+    return error;
 }
 
 // The kernel gets the program's own arguments, since a stack may have no room for a copy.
@@ -62,20 +46,8 @@ static int execute(struct iso_task *task, const struct iso_exec *request) {
 
 // Puts the words for the loader and for a script's interpreters in place of the first argument.
 static bool complete_arguments(struct iso_task *task) {
-    const struct exec *exec = task->exec;
-    const char *words[LOADER_WORDS + (2 * MAX_SCRIPTS) + 1], *word = exec->plan.words;
-    size_t count = 0;
-    if (exec->loader[0]) {
-        words[count++] = exec->loader;
-        words[count++] = "--argv0";
-    }
-    words[count++] = exec->plan.word_count > 0 ? word : NULL;
-    if (exec->loader[0])
-        words[count++] = exec->program;
-    for (size_t i = 1; i < exec->plan.word_count && count < ISO_COUNT(words); i++) {
-        word += strlen(word) + 1;
-        words[count++] = word;
-    }
+    const char *words[MAX_EXEC_WORDS];
+    size_t count = exec_first_words(task->exec, words);
     return (count == 1 && !words[0]) || task_replace_first_argument(task, words, count);
 }
 

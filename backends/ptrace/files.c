@@ -38,14 +38,14 @@ static bool must_be_shared(const struct iso_task *task, const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
            (!S_ISREG(status.st_mode) ||
-            (is_since(status.st_ctim, task->run->start) && !is_made_by_kernel(path)));
+            (is_since(status.st_ctim, task->run->lineup->start) && !is_made_by_kernel(path)));
 }
 
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error) {
     // What the run has written is on the leader's file system, and all variants must see that.
     if (must_be_shared(task, path))
         return false;
-    *error = root_resolve(from_root ? task->process->variant->program.root : "/", path, path);
+    *error = root_resolve(from_root ? task->process->variant->core.root : "/", path, path);
     return *error || !must_be_shared(task, path);
 }
 

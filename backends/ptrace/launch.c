@@ -10,16 +10,11 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "child.h"
 #include "messages.h"
 #include "run.h"
-
-enum {
-    LOADER_WORDS = 4, // LOADER --argv0 NAME PROGRAM
-};
 
 // Shared with the child, whose calls stop at the monitor once it has its filter.
 struct failure {
@@ -29,32 +24,14 @@ struct failure {
 };
 
 struct plan {
-    const struct run *run;
-    bool is_leader;
+    const struct lineup *lineup;
+    unsigned variant;
     pid_t monitor;
     int gate[2]; // a byte arrives once the child is traced
-    const char *file;
     const char **words;
     struct sock_fprog filter;
     struct failure *failure;
 };
-
-static const char **command_line(const struct program *program, const struct options *options) {
-    size_t count = 0;
-    while (options->arguments[count])
-        count++;
-    const char **words = (const char **)calloc(LOADER_WORDS + count + 1, sizeof *words);
-    if (!words)
-        fail(EXIT_CANNOT_START, "out of memory");
-    const char *name = options->programs[0];
-    const char *through_loader[LOADER_WORDS] = {program->loader, "--argv0", name, program->path};
-    size_t used = 0;
-    for (size_t i = 0; i < (program->loader[0] ? LOADER_WORDS : 1); i++)
-        words[used++] = program->loader[0] ? through_loader[i] : name;
-    for (size_t i = 0; i < count; i++)
-        words[used++] = options->arguments[i];
-    return words;
-}
 
 static unsigned short copy_filter(struct sock_filter *filter, const struct iso_policy *policy,
                                   enum iso_abi_id abi) {
@@ -78,24 +55,13 @@ _Noreturn static void become_variant(const struct plan *plan) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != plan->monitor || read(plan->gate[0], &go, 1) != 1)
         _exit(EXIT_CANNOT_START);
-    if (!plan->is_leader) {
-        // A follower touches nothing outside itself, not even by dumping core, and no terminal
-        // or group signals it.
-        setsid();
-        require(plan, syscall(SYS_close_range, 0, ~0U, 0) == 0, EXIT_CANNOT_START,
-                "close a follower's descriptors");
-        struct rlimit core = {0};
-        getrlimit(RLIMIT_CORE, &core);
-        core.rlim_cur = 0;
-        setrlimit(RLIMIT_CORE, &core);
-    }
-    sigaction(SIGCHLD, &plan->run->original_child_action, NULL);
-    sigprocmask(SIG_SETMASK, &plan->run->original_mask, NULL);
+    require(plan, child_prepare(plan->lineup, plan->variant), EXIT_CANNOT_START,
+            "close a follower's descriptors");
     require(plan,
             prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
                 prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &plan->filter) == 0,
             EXIT_CANNOT_START, "install the seccomp filter");
-    execv(plan->file, (char *const *)plan->words);
+    execve(plan->words[0], (char *const *)plan->words + 1, plan->lineup->environment);
     require(plan, false, EXIT_CANNOT_EXECUTE, "execute it");
     __builtin_unreachable();
 }
@@ -139,15 +105,15 @@ static void await_exec(struct iso_task *task, const struct program *program,
 }
 
 void launch(struct iso_task *task) {
-    const struct program *program = &task->process->variant->program;
+    const struct iso_variant *variant = &task->process->variant->core;
+    const struct program *program = &task->run->lineup->seats[variant->index].program;
     struct sock_filter filter[BPF_MAXINSNS];
     struct plan plan = {
-        .run = task->run,
-        .is_leader = task->is_leader,
+        .lineup = task->run->lineup,
+        .variant = variant->index,
         .monitor = getpid(),
-        .file = program->loader[0] ? program->loader : program->path,
-        .words = command_line(program, task->run->options),
-        .filter = {copy_filter(filter, task->run->policy, program->abi), filter},
+        .words = child_command(task->run->lineup, variant->index),
+        .filter = {copy_filter(filter, variant->policy, program->abi), filter},
         .failure = mmap(NULL, sizeof(struct failure), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0),
     };

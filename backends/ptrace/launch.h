@@ -2,7 +2,6 @@
 #ifndef ISOCALL_LAUNCH_H
 #define ISOCALL_LAUNCH_H
 
-#include "program.h"
 #include "task.h"
 
 // Leaves the task stopped before its first instruction, traced by the calling thread.

@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 
 #include "backend.h"
+#include "inbox.h"
 #include "launch.h"
 #include "messages.h"
 #include "services.h"
@@ -46,7 +49,7 @@ void run_note_done(struct run *run, const struct iso_task *task) {
     if (!task->has_ended)
         raise_abort(&run->abort);
     bool is_awaited = false;
-    for (unsigned i = 1; run->is_aborted && i < run->count; i++) {
+    for (unsigned i = 1; run->is_aborted && i < run->lineup->count; i++) {
         const struct iso_task *twin = task_twin(run, i, run->culprit);
         is_awaited = is_awaited || (twin && !twin->is_done);
     }
@@ -54,61 +57,20 @@ void run_note_done(struct run *run, const struct iso_task *task) {
         run->grace_until_ms = 0;
 }
 
-static void create_variant(struct run *run, unsigned index) {
-    struct variant *variant = &run->variants[index];
-    program_find(&variant->program, run->options->programs[index], run->options);
-    variant->run = run;
-    variant->core = (struct iso_variant){
-        .index = index,
-        .count = run->count,
-        .abi = iso_abis[variant->program.abi],
-        .policy = run->policy,
-        .backend = &ptrace_backend,
-        .abort = &run->abort,
-        .lag_ms = run->options->lag_ms,
-        .root = variant->program.root,
-        .has_static_files = run->options->static_count > 0,
-        .trace = run->options->is_trace ? trace_call : NULL,
-    };
-}
-
-void run_create(struct run *run, const struct options *options, const struct iso_policy *policy) {
-    *run = (struct run){
-        .abort.raise = raise_abort,
-        .options = options,
-        .policy = policy,
-        .count = options->program_count,
-        .variants = calloc(options->program_count, sizeof(struct variant)),
-    };
-    if (!run->variants)
-        fail(EXIT_CANNOT_START, "out of memory");
-    clock_gettime(CLOCK_REALTIME_COARSE, &run->start);
-    bool has_narrow_variant = false;
-    for (unsigned i = 0; i < run->count; i++) {
-        create_variant(run, i);
-        has_narrow_variant |= run->variants[i].core.abi->word_size < sizeof(uint64_t);
-    }
-    for (unsigned i = 0; i < run->count; i++)
-        run->variants[i].core.has_narrow_variant = has_narrow_variant;
-}
-
 static void launch_and_serve(void *argument) {
     struct iso_task *task = argument;
-    struct run *run = task->run;
+    struct lineup *lineup = task->run->lineup;
     struct process *process = task->process;
-    const struct program *program = &process->variant->program;
+    const struct program *program = &lineup->seats[process->variant->core.index].program;
     launch(task);
+    if (task->is_leader)
+        lineup->leader_pid = task->pid;
     process->core.pid = task->thread.tid = task->pid;
-    const struct iso_task *leader = task;
-    while (!leader->is_leader)
-        leader = LIST_NEXT(leader, link);
-    process->core.leader_pid = leader->pid;
-    task->thread.id = (uint32_t)leader->pid;
+    process->core.leader_pid = lineup->leader_pid;
+    task->thread.id = (uint32_t)lineup->leader_pid;
     memcpy(process->program, program->path, sizeof process->program);
     process->core.unloaded_program = program->loader[0] ? process->program : NULL;
-    if (!task_link(task))
-        fail(EXIT_CANNOT_START, "out of memory");
-    run->launched++;
+    task->run->launched++;
     task_serve(task);
 }
 
@@ -116,15 +78,35 @@ static bool is_launched(const struct run *run) {
     return run->launched == run->serving;
 }
 
-// One after the other, so that at most one of them has an error to report.
-void run_launch(struct run *run) {
-    run_take_signals(run);
-    for (unsigned i = 0; i < run->count; i++) {
-        if (!task_create(&run->variants[i], NULL, 0, launch_and_serve))
-            fail(EXIT_CANNOT_START, "out of memory");
-        while (!is_launched(run))
-            run_turn(run, is_launched, FIBER_NEVER);
-    }
+static void launch_variant(struct run *run, unsigned index) {
+    struct variant *variant = &run->variants[index];
+    *variant = (struct variant){lineup_variant(run->lineup, index), run};
+    variant->core.backend = &ptrace_backend;
+    variant->core.abort = &run->abort;
+    variant->core.trace = run->lineup->options->command == COMMAND_TRACE ? trace_call : NULL;
+    if (!task_create(variant, NULL, 0, launch_and_serve))
+        fail(EXIT_CANNOT_START, "out of memory");
+    while (!is_launched(run))
+        run_turn(run, is_launched, FIBER_NEVER);
+}
+
+static void *launch_run(struct lineup *lineup) {
+    struct run *run = calloc(1, sizeof *run);
+    if (!run)
+        fail(EXIT_CANNOT_START, "out of memory");
+    run->abort.raise = raise_abort;
+    run->lineup = lineup;
+    inbox_open();
+    // A daemon's parent is the monitor, which can then tell it from the program's other processes.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    // The monitor is closed to other processes, except while it forks variants to trace them.
+    prctl(PR_SET_DUMPABLE, 1);
+    // One after the other, so that at most one of them has an error to report.
+    for (unsigned i = 0; i < lineup->count; i++)
+        if (lineup->seats[i].is_local)
+            launch_variant(run, i);
+    prctl(PR_SET_DUMPABLE, 0);
+    return run;
 }
 
 static bool is_over(const struct run *run) {
@@ -136,10 +118,19 @@ static bool is_due(const struct run *run) {
            (run->is_aborted && !run->is_all_killed && fiber_now_ms() >= run->grace_until_ms);
 }
 
-void run_to_end(struct run *run) {
-    struct iso_task *task;
-    LIST_FOREACH(task, &run->tasks, link)
-    task_start(task);
+static void start_variants(struct run *run) {
+    for (unsigned i = 0; i < run->lineup->count; i++) {
+        struct iso_task *task = task_twin(run, i, (uint32_t)run->lineup->leader_pid);
+        if (!task)
+            continue;
+        run->variants[i].core.has_narrow_variant = lineup_has_narrow_variant(run->lineup);
+        if (!task_link(task))
+            fail(EXIT_CANNOT_START, "out of memory");
+        task_start(task);
+    }
+}
+
+static void run_to_end(struct run *run) {
     while (!is_over(run)) {
         bool has_grace = run->is_aborted && !run->is_all_killed;
         // A divergence in this very turn must not wait for the next event.
@@ -153,11 +144,49 @@ void run_to_end(struct run *run) {
         kill(run->strays[i].pid, SIGKILL);
 }
 
-void run_destroy(struct run *run) {
+// A child that was being born as its parent was killed still holds the program's sockets. With
+// __WCLONE this waits for tracees, and not for children that the monitor was started with.
+static void end_last_tracees(void) {
+    int status = 0;
+    for (pid_t pid; (pid = waitpid(-1, &status, __WCLONE)) > 0;)
+        if (WIFSTOPPED(status))
+            kill(pid, SIGKILL);
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        continue;
+}
+
+static void describe(const struct run *run, struct outcome *outcome) {
+    outcome->is_aborted = run->is_aborted;
+    outcome->has_children = run->has_children;
+    outcome->was_asked_to_end = run->was_asked_to_end;
+    outcome->end = run->end;
+    outcome->counts = run->variants[ISO_LEADER].core.counts;
+    outcome->culprit = run->culprit;
+    for (unsigned i = 0; run->is_aborted && i < run->lineup->count; i++) {
+        const struct iso_task *task = task_twin(run, i, run->culprit);
+        if (run->lineup->seats[i].is_local)
+            iso_testify(&outcome->testimonies[i], run->culprit, task ? &task->thread : NULL);
+    }
+}
+
+static void destroy(struct run *run) {
     while (!LIST_EMPTY(&run->tasks))
         task_destroy(LIST_FIRST(&run->tasks));
-    for (unsigned i = 0; i < run->count; i++)
-        iso_variant_free(&run->variants[i].core);
+    for (unsigned i = 0; i < run->lineup->count; i++)
+        if (run->lineup->seats[i].is_local)
+            iso_variant_free(&run->variants[i].core);
     free(run->strays);
-    free(run->variants);
+    free(run);
 }
+
+static void finish_run(void *argument, struct outcome *outcome) {
+    struct run *run = argument;
+    start_variants(run);
+    run_to_end(run);
+    if (run->is_aborted && run->lineup->options->restarts)
+        end_last_tracees();
+    describe(run, outcome);
+    destroy(run);
+}
+
+const struct runner ptrace_runner = {launch_run, finish_run};

@@ -70,7 +70,7 @@ static bool serve_calls(struct iso_task *task) {
         if (dies_before_call(task))
             continue;
         enum iso_outcome outcome = iso_thread_call(&task->thread, &task->call);
-        if (outcome == ISO_ABANDONED && !await_death(task, task->run->options->lag_ms)) {
+        if (outcome == ISO_ABANDONED && !await_death(task, task->run->lineup->lag_ms)) {
             iso_thread_outlived(&task->thread);
             return false;
         }

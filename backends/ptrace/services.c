@@ -36,6 +36,16 @@ static void log_line(struct iso_task *task, const char *message) {
     tell(EVENT_REFUSAL, "%s", message);
 }
 
+static bool find_static(struct iso_task *task, int descriptor, uint32_t *file) {
+    return snapshot_find(task->pid, descriptor, file);
+}
+
+static bool read_static(struct iso_task *task, struct iso_static_place place, void *to,
+                        size_t size) {
+    (void)task;
+    return snapshot_read(place, to, size);
+}
+
 static uint64_t file_position(struct iso_task *task, int descriptor) {
     return proc_position(task->pid, descriptor);
 }
@@ -73,9 +83,9 @@ const struct iso_backend ptrace_backend = {
     .find_program = task_find_program,
     .lend = task_lend,
     .descriptor_class = task_descriptor_class,
-    .find_static = snapshot_find,
+    .find_static = find_static,
     .file_position = file_position,
-    .read_static = snapshot_read,
+    .read_static = read_static,
     .private_base = task_private_base,
     .move_descriptor = task_move_descriptor,
     .close_side_door = task_close_side_door,

@@ -2,6 +2,7 @@
 #ifndef ISOCALL_TASK_H
 #define ISOCALL_TASK_H
 
+#include <limits.h>
 #include <signal.h>
 #include <sys/queue.h>
 #include <sys/types.h>
@@ -9,14 +10,12 @@
 #include "arch.h"
 #include "engine.h"
 #include "fiber.h"
-#include "program.h"
 
 struct run;
 
 struct variant {
     struct iso_variant core;
     struct run *run;
-    struct program program; // the first
 };
 
 struct held_signal {
@@ -65,9 +64,9 @@ struct iso_task {
     struct iso_registers call;
     struct arch_registers registers;
     bool is_executing, has_returned, are_registers_stale;
-    bool is_cloning;      // it is stopped before the return of a clone that has made a child
-    bool was_interrupted; // by a stop that the program must not notice
-    struct exec *exec;    // the one that has been prepared
+    bool is_cloning;         // it is stopped before the return of a clone that has made a child
+    bool was_interrupted;    // by a stop that the program must not notice
+    struct exec_build *exec; // the one that has been prepared
 
     // Signals reach the program only when the engine says so; see signals.c. A bit for each.
     uint64_t expected, raised, unraised;
@@ -159,7 +158,7 @@ bool task_close_side_door(struct iso_task *task, int descriptor);
 int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, struct iso_plan *plan);
 int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word, uint64_t *address);
 
-// exec_plan.c and exec.c
+// exec.c
 bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]);
 int task_plan_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan *plan);
 int task_prepare_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan plan);

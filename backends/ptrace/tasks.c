@@ -117,7 +117,7 @@ bool task_link(struct iso_task *task) {
         local_link_own(links[ISO_LEADER], task->fiber);
         return true;
     }
-    for (unsigned peer = 1; peer < task->run->count; peer++) {
+    for (unsigned peer = 1; peer < task->run->lineup->count; peer++) {
         links[peer] = local_link_create();
         if (!links[peer])
             return false;

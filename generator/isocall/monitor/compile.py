@@ -20,7 +20,7 @@ _FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", "-fstack-protector-strong", "-fPIE
 def compile_monitor(generated: Path, target: Path) -> None:
     if platform.machine() != "x86_64":
         raise IsocallError(f"the ptrace backend runs on x86-64, not on {platform.machine()}")
-    folders = [BACKENDS / name for name in ("core", "fibers", "transport", "ptrace")]
+    folders = [BACKENDS / name for name in ("core", "fibers", "transport", "monitor", "ptrace")]
     sources = [path for folder in [generated, *folders] for path in sorted(folder.rglob("*.c"))]
     compiler = _compiler()
     command = [*compiler, *_FLAGS, *shlex.split(os.environ.get("CFLAGS", ""))]

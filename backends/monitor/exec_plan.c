@@ -12,22 +12,17 @@
 #include "paths.h"
 #include "proc.h"
 #include "roots.h"
-#include "run.h"
 
 _Static_assert(sizeof(struct exec_plan) <= ISO_CHUNK, "a plan is one frame");
 
-static const char *root_of(const struct iso_task *task) {
-    return task->process->variant->program.root;
+static const struct program *first_of(const struct exec_site *site) {
+    return &site->lineup->seats[site->variant].program;
 }
 
-bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]) {
-    return access(path, F_OK) != 0 && root_resolve_program(root_of(task), path, path) == 0;
-}
-
-static bool is_in_program_folder(const struct iso_task *task, char *path) {
+static bool is_in_program_folder(const struct exec_site *site, char *path) {
     struct iso_private_path listed;
-    iso_path_strip(path, root_of(task));
-    return iso_path_find(task->run->policy, path, &listed) && listed.is_program;
+    iso_path_strip(path, first_of(site)->root);
+    return iso_path_find(&site->lineup->policy->policy, path, &listed) && listed.is_program;
 }
 
 static bool is_same_file(const char *first, const char *second) {
@@ -36,11 +31,11 @@ static bool is_same_file(const char *first, const char *second) {
            one.st_ino == other.st_ino;
 }
 
-static int make_absolute(const struct iso_task *task, int folder, const char *path,
+static int make_absolute(const struct exec_site *site, int folder, const char *path,
                          char absolute[PATH_MAX]) {
     char base[PATH_MAX] = "";
     if (path[0] != '/' &&
-        readlink(proc_descriptor(task->pid, folder).text, base, sizeof base - 1) < 0)
+        readlink(proc_descriptor(site->pid, folder).text, base, sizeof base - 1) < 0)
         return EBADF;
     const char *separator = base[0] && path[0] ? "/" : "";
     return snprintf(absolute, PATH_MAX, "%s%s%s", base, separator, path) < PATH_MAX ? 0
@@ -48,41 +43,47 @@ static int make_absolute(const struct iso_task *task, int folder, const char *pa
 }
 
 // Sets the plan's source and path. `file` becomes the leader's own copy on this machine.
-static int locate(const struct iso_task *task, const char *absolute, struct exec_plan *plan,
+static int locate(const struct exec_site *site, const char *absolute, struct exec_plan *plan,
                   char file[PATH_MAX]) {
-    const char *first = task->process->variant->program.path;
+    const char *first = first_of(site)->path;
     memcpy(plan->path, absolute, PATH_MAX);
     iso_path_normalize(plan->path);
     // Under any of its names, that file is the loader if the program was started through one.
     if (!strcmp(plan->path, "/proc/self/exe") || !strcmp(plan->path, "/proc/thread-self/exe") ||
-        is_same_file(absolute, proc_file(task->pid, "exe").text)) {
+        is_same_file(absolute, proc_file(site->pid, "exe").text)) {
         plan->source = EXEC_CURRENT;
-        memcpy(file, task->process->program, PATH_MAX);
+        memcpy(file, site->current, PATH_MAX);
         return 0;
     }
     int error = 0;
     plan->source = EXEC_FROM_ROOT;
-    if (!is_in_program_folder(task, plan->path)) {
+    if (!is_in_program_folder(site, plan->path)) {
         if (!realpath(absolute, file))
             return errno;
         memcpy(plan->path, file, PATH_MAX);
-        if (!is_in_program_folder(task, plan->path)) {
+        if (!is_in_program_folder(site, plan->path)) {
             memcpy(plan->path, file, PATH_MAX);
             plan->source = EXEC_FROM_MACHINE;
         }
     }
     if (plan->source == EXEC_FROM_ROOT)
-        error = root_resolve_program(root_of(task), plan->path, file);
+        error = root_resolve_program(first_of(site)->root, plan->path, file);
     if (!error && is_same_file(first, file))
         plan->source = EXEC_FIRST;
     return error;
 }
 
+static size_t words_size(const struct exec_plan *plan) {
+    size_t size = 0;
+    for (unsigned i = 0; i < plan->word_count; i++)
+        size += strlen(plan->words + size) + 1;
+    return size;
+}
+
 static void prepend(struct exec_plan *plan, const char *word) {
     size_t size = strlen(word) + 1;
-    memmove(plan->words + size, plan->words, plan->words_size);
+    memmove(plan->words + size, plan->words, words_size(plan));
     memcpy(plan->words, word, size);
-    plan->words_size += size;
     plan->word_count++;
 }
 
@@ -114,12 +115,12 @@ static int check_executable(const char *file) {
     return S_ISREG(status.st_mode) && access(file, X_OK) == 0 ? 0 : EACCES;
 }
 
-static int follow_scripts(const struct iso_task *task, const struct iso_exec *request,
+static int follow_scripts(const struct exec_site *site, const struct iso_exec *request,
                           char absolute[PATH_MAX], struct exec_plan *plan) {
     bool has_own_name = request->folder == AT_FDCWD || request->path[0] == '/';
     for (unsigned depth = 0; depth <= MAX_SCRIPTS; depth++) {
         char file[PATH_MAX] = "", line[SCRIPT_LINE], *argument = NULL;
-        int error = locate(task, absolute, plan, file);
+        int error = locate(site, absolute, plan, file);
         error = error ? error : check_executable(file);
         const char *interpreter = error ? NULL : read_script(file, line, &argument);
         if (!interpreter || !interpreter[0])
@@ -130,23 +131,24 @@ static int follow_scripts(const struct iso_task *task, const struct iso_exec *re
         if (argument)
             prepend(plan, argument);
         prepend(plan, interpreter);
-        error = make_absolute(task, AT_FDCWD, interpreter, absolute);
+        error = make_absolute(site, AT_FDCWD, interpreter, absolute);
         if (error)
             return error;
     }
     return ELOOP;
 }
 
-int task_plan_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan *plan) {
+int exec_make_plan(const struct exec_site *site, const struct iso_exec *request,
+                   struct iso_plan *plan) {
     struct exec_plan made = {0};
     char absolute[PATH_MAX];
     struct stat status;
-    int error = make_absolute(task, request->folder, request->path, absolute);
+    int error = make_absolute(site, request->folder, request->path, absolute);
     if (!error && !request->follows_links && lstat(absolute, &status) == 0 &&
         S_ISLNK(status.st_mode))
         error = ELOOP;
-    error = error ? error : follow_scripts(task, request, absolute, &made);
-    plan->size = offsetof(struct exec_plan, words) + made.words_size;
+    error = error ? error : follow_scripts(site, request, absolute, &made);
+    plan->size = offsetof(struct exec_plan, words) + words_size(&made);
     memcpy(plan->data, &made, plan->size);
     return error;
 }

@@ -19,6 +19,7 @@ static const double max_seconds = 1e9;
 
 static const struct option known[] = {
     {"table", required_argument, NULL, 't'},
+    {"policy", required_argument, NULL, 't'},
     {"report", required_argument, NULL, 'r'},
     {"root", required_argument, NULL, 'R'},
     {"lag", required_argument, NULL, 'l'},
@@ -125,7 +126,8 @@ struct options options_parse(int count, char **words) {
     if (count < 2 || (strcmp(words[1], "run") != 0 && strcmp(words[1], "trace") != 0))
         fail(EXIT_CANNOT_START, "usage: run|trace --table FILE [OPTION]... PROGRAM... [-- ARG...]");
     struct options options = {
-        .is_trace = !strcmp(words[1], "trace"),
+        .command = !strcmp(words[1], "trace") ? COMMAND_TRACE : COMMAND_RUN,
+        .table = "default",
         .lag_ms = DEFAULT_LAG_MS,
         .timeout_ms = DEFAULT_TIMEOUT_MS,
         .restart_limit = DEFAULT_RESTART_LIMIT,
@@ -143,11 +145,9 @@ struct options options_parse(int count, char **words) {
     options.programs = words + optind;
     options.program_count = (unsigned)(own - optind);
 
-    if (!options.table)
-        fail(EXIT_CANNOT_START, "--table must name a policy table");
-    if (options.is_trace && options.program_count != 1)
+    if (options.command == COMMAND_TRACE && options.program_count != 1)
         fail(EXIT_CANNOT_START, "trace takes one program; put its arguments after '--'");
-    if (!options.is_trace && options.program_count < 2)
+    if (options.command == COMMAND_RUN && options.program_count < 2)
         fail(EXIT_CANNOT_START, "run needs at least two variants");
     if (options.program_count > ISO_MAX_VARIANTS)
         fail(EXIT_CANNOT_START, "run takes at most %d variants; put arguments after '--'",

@@ -4,10 +4,11 @@
 
 #include <stdio.h>
 
-#include "run.h"
+#include "runner.h"
 
 // Explains a divergence on standard error, and writes JSON unless `file` is NULL.
 // That replaces the report of an earlier attempt. Returns the run's exit status.
-int report_outcome(const struct run *run, unsigned restarts, FILE *file);
+int report_outcome(const struct lineup *lineup, const struct outcome *outcome, unsigned restarts,
+                   FILE *file);
 
 #endif

@@ -1,32 +1,22 @@
 #include "restart.h"
 
 #include <stdio.h>
-#include <sys/wait.h>
 
+#include "fiber.h"
+#include "inbox.h"
 #include "messages.h"
 
 enum {
     MAX_DOUBLINGS = 6,
 };
 
-// A child that was being born as its parent was killed still holds the program's sockets. With
-// __WCLONE this waits for tracees, and not for children that the monitor was started with.
-static void end_last_tracees(void) {
-    int status = 0;
-    for (pid_t pid; (pid = waitpid(-1, &status, __WCLONE)) > 0;)
-        if (WIFSTOPPED(status))
-            kill(pid, SIGKILL);
-    while (waitpid(-1, NULL, WNOHANG) > 0)
-        continue;
-}
-
 // Other signals, such as one to reload, are dropped: there is no program to take them.
 static bool is_asked_to_end_within(uint64_t wait_ms) {
     uint64_t deadline_ms = fiber_now_ms() + wait_ms;
     siginfo_t info;
     for (;;) {
-        bool has_signal = run_await_signal(&info, deadline_ms) > 0;
-        if (has_signal && run_asks_to_end(&info))
+        bool has_signal = inbox_await(&info, deadline_ms) > 0;
+        if (has_signal && inbox_asks_to_end(&info))
             return true;
         if (!has_signal && fiber_now_ms() >= deadline_ms)
             return false;
@@ -42,18 +32,17 @@ static void announce(const struct restarts *restarts, uint64_t wait_ms) {
     tell_in_detail(EVENT_RESTART, message, messages_are_json ? details : "");
 }
 
-bool restart_is_due(struct restarts *restarts, const struct run *run, uint64_t lasted_ms) {
-    const struct options *options = run->options;
-    if (!options->restarts || !run->is_aborted)
+bool restart_is_due(struct restarts *restarts, const struct options *options,
+                    const struct outcome *outcome, uint64_t lasted_ms) {
+    if (!options->restarts || !outcome->is_aborted)
         return false;
-    end_last_tracees();
     if (lasted_ms >= options->restart_delay_ms << MAX_DOUBLINGS)
         restarts->in_a_row = 0;
     if (options->restart_limit != 0 && restarts->in_a_row >= options->restart_limit) {
         tell(EVENT_GIVE_UP, "no restart: --restart-limit is %u", options->restart_limit);
         return false;
     }
-    if (!run->was_asked_to_end) {
+    if (!outcome->was_asked_to_end) {
         uint64_t wait_ms = options->restart_delay_ms << iso_min(restarts->in_a_row, MAX_DOUBLINGS);
         restarts->in_a_row++;
         restarts->total++;

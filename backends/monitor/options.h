@@ -9,8 +9,14 @@ enum {
     MAX_STATIC_FOLDERS = 64,
 };
 
+enum command {
+    COMMAND_RUN,
+    COMMAND_TRACE,
+};
+
 struct options {
-    bool is_trace, is_json;
+    enum command command;
+    bool is_json;
     const char *table, *report, *output;
     const char *roots[ISO_ABI_COUNT];
     const char *static_folders[MAX_STATIC_FOLDERS];

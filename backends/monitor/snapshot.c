@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,6 @@
 
 #include "messages.h"
 #include "proc.h"
-#include "task.h"
 
 enum {
     MAX_FILES = 100000,
@@ -152,9 +152,9 @@ void snapshot_take(const struct options *options) {
              left_out, left_out + file_count, first_cause);
 }
 
-bool snapshot_find(struct iso_task *task, int descriptor, uint32_t *file) {
+bool snapshot_find(pid_t pid, int descriptor, uint32_t *file) {
     struct stat status;
-    if (stat(proc_descriptor(task->pid, descriptor).text, &status) != 0)
+    if (stat(proc_descriptor(pid, descriptor).text, &status) != 0)
         return false;
     struct file wanted = {.device = status.st_dev, .inode = status.st_ino};
     const struct file *found = bsearch(&wanted, files, file_count, sizeof *files, by_identity);
@@ -163,8 +163,7 @@ bool snapshot_find(struct iso_task *task, int descriptor, uint32_t *file) {
     return found != NULL;
 }
 
-bool snapshot_read(struct iso_task *task, struct iso_static_place place, void *to, size_t size) {
-    (void)task;
+bool snapshot_read(struct iso_static_place place, void *to, size_t size) {
     if (place.file >= file_count)
         return false;
     const struct file *file = &files[place.file];

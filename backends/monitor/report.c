@@ -10,15 +10,11 @@
 
 // The earliest finding, and what each variant did at that call.
 struct divergence {
+    const struct lineup *lineup;
+    const struct outcome *outcome;
     const struct iso_finding *finding;
     const char *values[ISO_MAX_VARIANTS], *calls[ISO_MAX_VARIANTS];
 };
-
-static const struct iso_thread *thread_of(const struct run *run, unsigned index) {
-    static struct iso_thread not_created;
-    const struct iso_task *task = task_twin(run, index, run->culprit);
-    return task ? &task->thread : &not_created;
-}
 
 static bool is_same_place(const struct iso_finding *first, const struct iso_finding *second) {
     return !strcmp(first->argument, second->argument) && !strcmp(first->field, second->field) &&
@@ -26,13 +22,15 @@ static bool is_same_place(const struct iso_finding *first, const struct iso_find
 }
 
 // A variant that is neither side of the finding.
-static void judge_bystander(struct divergence *divergence, const struct run *run, unsigned index) {
-    const struct iso_thread *thread = thread_of(run, index);
-    const struct iso_finding *own = &thread->finding, *first = divergence->finding;
-    if (thread->has_finding && own->sequence == first->sequence) {
+static void judge_bystander(struct divergence *divergence, unsigned index) {
+    const struct iso_testimony *testimony = &divergence->outcome->testimonies[index];
+    const struct iso_finding *own = &testimony->finding, *first = divergence->finding;
+    if (!testimony->is_given || testimony->thread != first->thread) {
+        divergence->values[index] = divergence->calls[index] = "is not known here";
+    } else if (testimony->has_finding && own->sequence == first->sequence) {
         divergence->values[index] = is_same_place(first, own) ? own->own.value : own->own.call;
         divergence->calls[index] = own->own.call;
-    } else if (thread->sequence >= first->sequence) {
+    } else if (testimony->sequence >= first->sequence) {
         divergence->values[index] = divergence->values[ISO_LEADER];
         divergence->calls[index] = divergence->calls[ISO_LEADER];
     } else {
@@ -40,14 +38,21 @@ static void judge_bystander(struct divergence *divergence, const struct run *run
     }
 }
 
-static struct divergence find_divergence(const struct run *run) {
-    struct divergence divergence = {0};
+// Monitors on different machines may each have stopped the run, in different threads.
+static bool comes_before(const struct iso_finding *one, const struct iso_finding *other,
+                         uint32_t culprit) {
+    return one->thread == other->thread ? one->sequence < other->sequence : one->thread == culprit;
+}
+
+static struct divergence find_divergence(const struct lineup *lineup,
+                                         const struct outcome *outcome) {
+    struct divergence divergence = {.lineup = lineup, .outcome = outcome};
     unsigned finder = 0;
-    for (unsigned i = 0; i < run->count; i++) {
-        const struct iso_thread *thread = thread_of(run, i);
-        if (thread->has_finding &&
-            (!divergence.finding || thread->finding.sequence < divergence.finding->sequence)) {
-            divergence.finding = &thread->finding;
+    for (unsigned i = 0; i < lineup->count; i++) {
+        const struct iso_finding *found = &outcome->testimonies[i].finding;
+        if (outcome->testimonies[i].has_finding &&
+            (!divergence.finding || comes_before(found, divergence.finding, outcome->culprit))) {
+            divergence.finding = found;
             finder = i;
         }
     }
@@ -58,21 +63,20 @@ static struct divergence find_divergence(const struct run *run) {
     divergence.calls[finding->peer] = finding->other.call;
     divergence.values[finder] = finding->own.value;
     divergence.calls[finder] = finding->own.call;
-    for (unsigned i = 0; i < run->count; i++)
+    for (unsigned i = 0; i < lineup->count; i++)
         if (i != finder && i != finding->peer)
-            judge_bystander(&divergence, run, i);
+            judge_bystander(&divergence, i);
     return divergence;
 }
 
-static void print_variants(FILE *file, const struct run *run, const char *const *texts) {
-    for (unsigned i = 0; i < run->count; i++)
-        fprintf(file, "    variant %u  %-8s %s\n", i, run->variants[i].core.abi->name, texts[i]);
+static void print_variants(FILE *file, const struct lineup *lineup, const char *const *texts) {
+    for (unsigned i = 0; i < lineup->count; i++)
+        fprintf(file, "    variant %u  %-8s %s\n", i, lineup->seats[i].abi->name, texts[i]);
 }
 
-static void print_divergence(FILE *file, const struct run *run,
-                             const struct divergence *divergence) {
+static void print_divergence(FILE *file, const struct divergence *divergence) {
     const struct iso_finding *finding = divergence->finding;
-    if (run->has_children)
+    if (divergence->outcome->has_children)
         fprintf(file, "  in process %d, thread %u\n", finding->pid, finding->thread);
     if (finding->argument[0]) {
         bool needs_dot = finding->field[0] && finding->field[0] != '[';
@@ -80,10 +84,10 @@ static void print_divergence(FILE *file, const struct run *run,
         if (finding->has_offset)
             fprintf(file, ", first differing at offset %" PRIu64, finding->offset);
         fputs(":\n", file);
-        print_variants(file, run, divergence->values);
+        print_variants(file, divergence->lineup, divergence->values);
     }
     fputs("  what each variant did:\n", file);
-    print_variants(file, run, divergence->calls);
+    print_variants(file, divergence->lineup, divergence->calls);
     if (finding->history_count > 0)
         fputs("  the calls before it:\n", file);
     for (unsigned i = 0; i < finding->history_count; i++)
@@ -120,8 +124,7 @@ static void write_list(FILE *file, const char *gap, const char *key, const char 
     fputc(']', file);
 }
 
-static void write_divergence(FILE *file, const char *gap, const struct run *run,
-                             const struct divergence *divergence) {
+static void write_divergence(FILE *file, const char *gap, const struct divergence *divergence) {
     const struct iso_finding *finding = divergence->finding;
     const char *history[ISO_HISTORY];
     for (unsigned i = 0; i < finding->history_count; i++)
@@ -135,8 +138,8 @@ static void write_divergence(FILE *file, const char *gap, const struct run *run,
         fprintf(file, "%s\"offset\": %" PRIu64, gap, finding->offset);
     else
         write_text(file, gap, "offset", "");
-    write_list(file, gap, "values", divergence->values, run->count);
-    write_list(file, gap, "calls", divergence->calls, run->count);
+    write_list(file, gap, "values", divergence->values, divergence->lineup->count);
+    write_list(file, gap, "calls", divergence->calls, divergence->lineup->count);
     write_list(file, gap, "history", history, finding->history_count);
     fprintf(file, "%s\"pid\": %d%s\"thread\": %u%s\"race\": %s%s\"hint\": {", gap, finding->pid,
             gap, finding->thread, gap, finding->has_threads ? "true" : "false", gap);
@@ -145,7 +148,7 @@ static void write_divergence(FILE *file, const char *gap, const struct run *run,
     fputs("}}", file);
 }
 
-static void tell_divergence(const struct run *run, const struct divergence *divergence) {
+static void tell_divergence(const struct divergence *divergence) {
     const struct iso_finding *finding = divergence->finding;
     char message[2 * ISO_LINE_SIZE], *details = NULL;
     snprintf(message, sizeof message, "divergence at call %" PRIu64 ", %s: %s", finding->sequence,
@@ -154,22 +157,22 @@ static void tell_divergence(const struct run *run, const struct divergence *dive
     FILE *file = open_memstream(&details, &size);
     if (file && messages_are_json) {
         fputs(", ", file);
-        write_divergence(file, ", ", run, divergence);
+        write_divergence(file, ", ", divergence);
     } else if (file) {
-        print_divergence(file, run, divergence);
+        print_divergence(file, divergence);
     }
     bool has_details = file && fclose(file) == 0;
     tell_in_detail(EVENT_DIVERGENCE, message, has_details ? details : "");
     free(details);
 }
 
-static int exit_status(const struct run *run) {
-    if (run->is_aborted)
+static int exit_status(const struct outcome *outcome) {
+    if (outcome->is_aborted)
         return EXIT_DIVERGENCE;
-    return run->end.by_signal ? EXIT_SIGNAL_BASE + run->end.code : run->end.code;
+    return outcome->end.by_signal ? EXIT_SIGNAL_BASE + outcome->end.code : outcome->end.code;
 }
 
-static void write_counts(FILE *file, const struct iso_variant *leader) {
+static void write_counts(FILE *file, const struct iso_counts *leader) {
     fprintf(file,
             "  \"calls\": {\"lockstep\": %" PRIu64 ", \"async\": %" PRIu64 ", \"static\": %" PRIu64,
             leader->lockstep_calls, leader->async_calls, leader->static_calls);
@@ -177,11 +180,12 @@ static void write_counts(FILE *file, const struct iso_variant *leader) {
             leader->replicated_bytes, leader->static_bytes);
 }
 
-int report_outcome(const struct run *run, unsigned restarts, FILE *file) {
-    struct divergence divergence = find_divergence(run);
-    int status = exit_status(run);
+int report_outcome(const struct lineup *lineup, const struct outcome *outcome, unsigned restarts,
+                   FILE *file) {
+    struct divergence divergence = find_divergence(lineup, outcome);
+    int status = exit_status(outcome);
     if (divergence.finding)
-        tell_divergence(run, &divergence);
+        tell_divergence(&divergence);
     if (!file)
         return status;
     // A pipe cannot be emptied, and gets one report after the other.
@@ -191,10 +195,10 @@ int report_outcome(const struct run *run, unsigned restarts, FILE *file) {
             "{\n  \"version\": 1,\n  \"outcome\": \"%s\",\n  \"status\": %d,\n"
             "  \"restarts\": %u,\n",
             divergence.finding ? "divergence" : "exit", status, restarts);
-    write_counts(file, &run->variants[ISO_LEADER].core);
+    write_counts(file, &outcome->counts);
     if (divergence.finding) {
         fputs(",\n  ", file);
-        write_divergence(file, ",\n    ", run, &divergence);
+        write_divergence(file, ",\n    ", &divergence);
     }
     fputs("\n}\n", file);
     return status;

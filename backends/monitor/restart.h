@@ -2,7 +2,7 @@
 #ifndef ISOCALL_RESTART_H
 #define ISOCALL_RESTART_H
 
-#include "run.h"
+#include "runner.h"
 
 struct restarts {
     unsigned total;
@@ -10,6 +10,7 @@ struct restarts {
 };
 
 // After a run that lasted so long. Returns true, having waited, if another is to follow.
-bool restart_is_due(struct restarts *restarts, const struct run *run, uint64_t lasted_ms);
+bool restart_is_due(struct restarts *restarts, const struct options *options,
+                    const struct outcome *outcome, uint64_t lasted_ms);
 
 #endif

@@ -1,0 +1,33 @@
+#include "inbox.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "fiber.h"
+#include "messages.h"
+
+static sigset_t taken;
+
+void inbox_open(void) {
+    sigfillset(&taken);
+    sigprocmask(SIG_BLOCK, &taken, NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+}
+
+int inbox_await(siginfo_t *info, uint64_t deadline_ms) {
+    uint64_t now_ms = deadline_ms == FIBER_NEVER ? 0 : fiber_now_ms();
+    uint64_t wait_ms = deadline_ms > now_ms ? deadline_ms - now_ms : 0;
+    struct timespec limit = {(time_t)(wait_ms / 1000), (long)(wait_ms % 1000) * 1000000};
+    int number = sigtimedwait(&taken, info, deadline_ms == FIBER_NEVER ? NULL : &limit);
+    if (number < 0 && errno != EAGAIN && errno != EINTR)
+        fail(EXIT_CANNOT_START, "cannot wait for the variants: %s", strerror(errno));
+    return number;
+}
+
+bool inbox_asks_to_end(const siginfo_t *info) {
+    int number = info->si_signo;
+    bool is_hangup = number == SIGHUP && info->si_code == SI_KERNEL; // any other asks to reload
+    struct sigaction action;
+    return (number == SIGTERM || number == SIGINT || number == SIGQUIT || is_hangup) &&
+           sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
