@@ -39,7 +39,8 @@ struct iso_static_place { // in the snapshot of a static file
 
 // Numbers, errnos and signals are the variant's native ones.
 struct iso_backend {
-    // Ending the call, in one of these ways.
+    // Ending the call, in one of these ways. But for `execute`, the task need not go on before the
+    // engine has returned.
     // Lets it run unobserved.
     void (*release)(struct iso_task *);
     // Runs it, with other words unless they are NULL. False if the task ended instead.
@@ -101,8 +102,7 @@ struct iso_backend {
     bool (*read_static)(struct iso_task *, struct iso_static_place, void *to, size_t size);
 
     // These follow `execute`.
-    // The lowest number that private descriptors should take.
-    int (*private_base)(struct iso_task *);
+    uint64_t (*descriptor_limit)(struct iso_task *); // the soft one
     // Moves a descriptor to the lowest free number from `minimum`. Returns it, or -errno.
     int (*move_descriptor)(struct iso_task *, int descriptor, int minimum);
     // Closes a descriptor, and returns true, if it gives a way around the monitor.

@@ -3,7 +3,8 @@
 // A thread that ends its process, or ends alone, must have a twin that ends alike. The other
 // threads of that process are bystanders: they die wherever they are, and are not compared.
 // Nothing can catch SIGKILL, so when the leader dies of one that the program may have sent, or in
-// a process other than the first, the followers are killed too.
+// a process other than the first, the followers are killed too. So they are for any other signal
+// that a backend cannot hold back.
 #include "internal.h"
 #include "wire.h"
 
@@ -14,6 +15,8 @@ static bool is_kill(struct iso_end end) {
 static enum iso_end_role role_of(const struct iso_thread *thread) {
     const struct iso_process *process = thread->process;
     const struct iso_variant *variant = process->variant;
+    if (thread->end.was_imposed && variant->index == ISO_LEADER)
+        return ISO_END_KILLED;
     if (!is_kill(thread->end))
         return thread->end.was_delivered || !process->has_threads ? ISO_END_OWN : ISO_END_BYSTANDER;
     bool is_passed_on = variant->index == ISO_LEADER ? process->is_child || variant->has_sent_kill
@@ -116,12 +119,15 @@ static void follow_end(struct iso_thread *thread) {
 
 void iso_thread_end(struct iso_thread *thread, struct iso_end end) {
     struct iso_variant *variant = iso_variant(thread);
+    if (thread->has_left)
+        iso_follow_call(thread);
     thread->has_ended = true;
     thread->end = end;
     if (end.by_signal)
         thread->end.code = (int32_t)iso_to_canonical(&(struct iso_call){.abi = variant->abi},
                                                      ISO_SET_SIGNAL, (uint64_t)end.code);
-    (variant->index == ISO_LEADER ? lead_end : follow_end)(thread);
+    if (!thread->is_stopped)
+        (variant->index == ISO_LEADER ? lead_end : follow_end)(thread);
     iso_conclude_finding(thread);
 }
 

@@ -36,6 +36,7 @@ enum {
 struct iso_end {
     bool by_signal;
     bool was_delivered; // that signal, to this very thread
+    bool was_imposed;   // that signal, from outside and without warning, as SIGKILL always is
     int32_t code;       // the exit status, or the signal
 };
 
@@ -150,6 +151,7 @@ struct iso_thread {
     // The engine's own.
     bool is_stopped, is_abandoned, is_exiting;
     bool has_open_call; // a follower is between reaching a call and returning from it
+    bool has_left;      // and was let go before that call, its last, was matched
     bool has_ended;
     struct iso_end end;
     struct iso_call call;

@@ -118,10 +118,13 @@ void iso_follow_call(struct iso_thread *thread) {
     thread->has_open_call = true;
     thread->is_message = false;
     // Nothing of it is compared, and the thread may hold a lock that its twin is still waiting for.
-    bool has_left =
-        thread->process->has_threads && thread->rule.tier == ISO_TIER_NONE && iso_exits(thread);
-    if (has_left)
+    // So it leaves first, and iso_thread_end comes back here.
+    if (!thread->has_left && thread->process->has_threads && thread->rule.tier == ISO_TIER_NONE &&
+        iso_exits(thread)) {
+        thread->has_left = true;
         iso_backend(thread)->release(thread->task);
+        return;
+    }
     if (!iso_receive(thread, ISO_LEADER, ISO_WAIT_LAG))
         return;
     if (thread->frame.kind == ISO_FRAME_SIGNAL) {
@@ -141,7 +144,7 @@ void iso_follow_call(struct iso_thread *thread) {
         return;
     if (iso_exits(thread)) {
         thread->has_open_call = false;
-        if (!has_left)
+        if (!thread->has_left)
             iso_backend(thread)->release(thread->task);
     } else if (await_result(thread)) {
         finish(thread);

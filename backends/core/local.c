@@ -2,6 +2,12 @@
 #include "internal.h"
 #include "paths.h"
 
+enum {
+    PRIVATE_DESCRIPTORS = 64,
+    // Programs index arrays by descriptor, and select(2) takes none above this.
+    HIGHEST_PRIVATE_BASE = 1024 - PRIVATE_DESCRIPTORS,
+};
+
 static bool find_private(struct iso_thread *thread, char *path) {
     const struct iso_variant *variant = iso_variant(thread);
     struct iso_process *process = thread->process;
@@ -69,10 +75,16 @@ void iso_find_program(struct iso_thread *thread, uint64_t *words) {
         redirect_path(thread, words);
 }
 
+// The lowest number that private descriptors should take.
+static int private_base(const struct iso_thread *thread) {
+    uint64_t limit = iso_backend(thread)->descriptor_limit(thread->task);
+    return (int)iso_min(limit - iso_min(PRIVATE_DESCRIPTORS, limit / 4), HIGHEST_PRIVATE_BASE);
+}
+
 static int64_t adopt_descriptor(struct iso_thread *thread, int descriptor) {
     const struct iso_backend *backend = iso_backend(thread);
     struct iso_descriptors *table = &thread->process->descriptors;
-    int minimum = iso_descriptor_first_free(table, backend->private_base(thread->task));
+    int minimum = iso_descriptor_first_free(table, private_base(thread));
     int moved = backend->move_descriptor(thread->task, descriptor, minimum);
     if (moved >= 0 && !iso_descriptor_set(table, backend, moved, ISO_DESCRIPTOR_PRIVATE))
         iso_diverge(thread, iso_variant(thread)->index == ISO_LEADER,

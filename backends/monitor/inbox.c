@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fiber.h"
 #include "messages.h"
@@ -30,4 +31,29 @@ bool inbox_asks_to_end(const siginfo_t *info) {
     struct sigaction action;
     return (number == SIGTERM || number == SIGINT || number == SIGQUIT || is_hangup) &&
            sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
+bool inbox_is_for_program(const siginfo_t *info) {
+    if (info->si_signo == SIGCHLD)
+        return false;
+    return info->si_code == SI_KERNEL || (info->si_code <= 0 && info->si_pid != getpid());
+}
+
+// A terminal signals its whole foreground group, except that only a session's leader is hung up.
+bool inbox_reaches_by_itself(const siginfo_t *info, pid_t pid) {
+    return info->si_code == SI_KERNEL && getpgid(pid) == getpgrp() &&
+           (info->si_signo != SIGHUP || getsid(0) != getpid());
+}
+
+// A shell waits for the monitor to stop before it takes the terminal back.
+void inbox_follow_job_control(int number, bool is_program_stopped) {
+    static bool is_asked_to_stop;
+    if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU)
+        is_asked_to_stop = true;
+    if (number == SIGCONT)
+        is_asked_to_stop = false;
+    if (is_asked_to_stop && is_program_stopped) {
+        is_asked_to_stop = false;
+        raise(SIGSTOP);
+    }
 }

@@ -7,8 +7,6 @@
 #include "proc.h"
 #include "run.h"
 
-static bool is_asked_to_stop;
-
 int run_take_stray(struct run *run, pid_t pid) {
     for (size_t i = 0; i < run->stray_count; i++) {
         int status = run->strays[i].status;
@@ -60,50 +58,30 @@ static bool is_addressed(const struct run *run, const struct iso_task *task) {
                                 : !task->process->core.is_child;
 }
 
-// A terminal signals its whole foreground group, except that only a session's leader is hung up.
-static bool reaches_by_itself(const siginfo_t *info, pid_t pid) {
-    return info->si_code == SI_KERNEL && getpgid(pid) == getpgrp() &&
-           (info->si_signo != SIGHUP || getsid(0) != getpid());
-}
-
 static void forward(const struct run *run, const siginfo_t *info) {
     struct iso_task *task;
     LIST_FOREACH(task, &run->tasks, link)
-    if (is_addressed(run, task) && !reaches_by_itself(info, task->pid))
+    if (is_addressed(run, task) && !inbox_reaches_by_itself(info, task->pid))
         process_forward_signal(task->process, info);
 }
 
-// Not those that the program sends to its own group, nor those about the monitor's own files.
+// Not those that the program sends to its own group.
 static bool is_for_program(const struct run *run, const siginfo_t *info) {
-    if (info->si_signo == SIGCHLD || (info->si_code > 0 && info->si_code != SI_KERNEL))
-        return false;
-    return info->si_code == SI_KERNEL ||
-           (info->si_pid != getpid() && !task_find(run, info->si_pid));
-}
-
-// A shell waits for the monitor to stop before it takes the terminal back.
-static void follow_job_control(const struct run *run, int number) {
-    if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU)
-        is_asked_to_stop = true;
-    if (number == SIGCONT)
-        is_asked_to_stop = false;
-    if (is_asked_to_stop && run->suspended > 0) {
-        is_asked_to_stop = false;
-        raise(SIGSTOP);
-    }
+    return inbox_is_for_program(info) &&
+           (info->si_code == SI_KERNEL || !task_find(run, info->si_pid));
 }
 
 void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t deadline_ms) {
     deadline_ms = iso_min(deadline_ms, fibers_run());
     if (is_over(run))
         return;
-    follow_job_control(run, 0);
+    inbox_follow_job_control(0, run->suspended > 0);
     siginfo_t info;
     int number = inbox_await(&info, deadline_ms);
     bool is_forwarded = number > 0 && is_for_program(run, &info);
     collect_stops(run);
     if (number > 0 && number != SIGCHLD)
-        follow_job_control(run, number);
+        inbox_follow_job_control(number, run->suspended > 0);
     if (is_forwarded) {
         run->was_asked_to_end |= inbox_asks_to_end(&info);
         fibers_run(); // the program may just have had it too

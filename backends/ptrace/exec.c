@@ -2,21 +2,14 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "exec_plan.h"
 #include "messages.h"
-#include "roots.h"
 #include "run.h"
 
 static struct exec_site site_of(const struct iso_task *task) {
     return (struct exec_site){task->run->lineup, task->process->variant->core.index, task->pid,
                               task->process->program};
-}
-
-bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]) {
-    return access(path, F_OK) != 0 &&
-           root_resolve_program(task->process->variant->core.root, path, path) == 0;
 }
 
 int task_plan_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan *plan) {
@@ -48,7 +41,7 @@ static int execute(struct iso_task *task, const struct iso_exec *request) {
 static bool complete_arguments(struct iso_task *task) {
     const char *words[MAX_EXEC_WORDS];
     size_t count = exec_first_words(task->exec, words);
-    return (count == 1 && !words[0]) || task_replace_first_argument(task, words, count);
+    return task_replace_first_argument(task, words, count);
 }
 
 int task_run_exec(struct iso_task *task, const struct iso_exec *request, const char **unloaded) {

@@ -10,50 +10,27 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "private_files.h"
 #include "proc.h"
-#include "roots.h"
 #include "run.h"
 
 enum {
     PIDFD_MAGIC = 0x50494446, // since Linux 6.9, so older headers lack it
-    PRIVATE_DESCRIPTORS = 64,
-    // Programs index arrays by descriptor, and select(2) takes none above this.
-    HIGHEST_PRIVATE_BASE = 1024 - PRIVATE_DESCRIPTORS,
 };
 
-_Static_assert(ISO_PATH_MAX == PATH_MAX, "paths fit both ways");
-
-static bool is_since(struct timespec time, struct timespec start) {
-    return time.tv_sec != start.tv_sec ? time.tv_sec > start.tv_sec : time.tv_nsec >= start.tv_nsec;
-}
-
-// The times of such a file only say when it was first looked up.
-static bool is_made_by_kernel(const char *path) {
-    struct statfs system;
-    return statfs(path, &system) == 0 &&
-           (system.f_type == SYSFS_MAGIC || system.f_type == PROC_SUPER_MAGIC);
-}
-
-static bool must_be_shared(const struct iso_task *task, const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
-           (!S_ISREG(status.st_mode) ||
-            (is_since(status.st_ctim, task->run->lineup->start) && !is_made_by_kernel(path)));
-}
-
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error) {
-    // What the run has written is on the leader's file system, and all variants must see that.
-    if (must_be_shared(task, path))
-        return false;
-    *error = root_resolve(from_root ? task->process->variant->core.root : "/", path, path);
-    return *error || !must_be_shared(task, path);
+    return private_find_file(task->run->lineup, task->process->variant->core.index, from_root, path,
+                             error);
 }
 
-int task_private_base(struct iso_task *task) {
+bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]) {
+    return private_find_program(task->run->lineup, task->process->variant->core.index, path);
+}
+
+uint64_t task_descriptor_limit(struct iso_task *task) {
     struct rlimit limit = {0};
     prlimit(task->pid, RLIMIT_NOFILE, NULL, &limit);
-    rlim_t reserved = iso_min(PRIVATE_DESCRIPTORS, limit.rlim_cur / 4);
-    return (int)iso_min(limit.rlim_cur - reserved, HIGHEST_PRIVATE_BASE);
+    return limit.rlim_cur;
 }
 
 int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {

@@ -9,11 +9,8 @@
 
 #include "messages.h"
 #include "proc.h"
+#include "stack.h"
 #include "task.h"
-
-enum {
-    STACK_ALIGNMENT = 16,
-};
 
 static struct iovec remote(uint64_t address, size_t size) {
     return (struct iovec){(void *)address, size}; // NOLINT(performance-no-int-to-ptr)
@@ -96,12 +93,7 @@ static size_t write_memory(struct iso_memory *memory, uint64_t address, const vo
 
 const struct iso_memory task_memory = {read_memory, write_memory};
 
-uint64_t task_lend_below(struct iso_task *task, uint64_t address, const void *data, size_t size) {
-    address = (address - size) & -(uint64_t)STACK_ALIGNMENT;
-    return write_memory(&task->memory, address, data, size) == size ? address : 0;
-}
-
 // Below the stack pointer, where a signal frame could land at any time too.
 uint64_t task_lend(struct iso_task *task, const void *data, size_t size) {
-    return task_lend_below(task, arch_free_stack(&task->registers), data, size);
+    return iso_push(&task->memory, arch_free_stack(&task->registers), data, size);
 }

@@ -23,8 +23,9 @@ void task_take_status(struct iso_task *task, int status) {
     if (WIFEXITED(status))
         task->end = (struct iso_end){.code = WEXITSTATUS(status)};
     else if (WIFSIGNALED(status))
-        task->end =
-            (struct iso_end){true, task->last_delivered == WTERMSIG(status), WTERMSIG(status)};
+        task->end = (struct iso_end){.by_signal = true,
+                                     .was_delivered = task->last_delivered == WTERMSIG(status),
+                                     .code = WTERMSIG(status)};
     fiber_wake(task->fiber);
     if (task->parent)
         fiber_wake(task->parent->fiber);

@@ -129,8 +129,6 @@ int64_t task_inject(struct iso_task *task, uint32_t number, const uint64_t *word
 // memory.c
 extern const struct iso_memory task_memory;
 uint64_t task_lend(struct iso_task *task, const void *data, size_t size);
-// As task_lend, but below something that has been lent already.
-uint64_t task_lend_below(struct iso_task *task, uint64_t address, const void *data, size_t size);
 
 // signals.c
 // At a signal's stop: returns the signal that the task may have now, or 0.
@@ -149,7 +147,8 @@ void process_forward_signal(struct process *process, const siginfo_t *info);
 
 // files.c
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error);
-int task_private_base(struct iso_task *task);
+bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]);
+uint64_t task_descriptor_limit(struct iso_task *task);
 int task_move_descriptor(struct iso_task *task, int descriptor, int minimum);
 uint64_t task_descriptor_class(struct iso_task *task, int descriptor);
 bool task_close_side_door(struct iso_task *task, int descriptor);
@@ -159,7 +158,6 @@ int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, str
 int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word, uint64_t *address);
 
 // exec.c
-bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]);
 int task_plan_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan *plan);
 int task_prepare_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan plan);
 int task_run_exec(struct iso_task *task, const struct iso_exec *request, const char **unloaded);

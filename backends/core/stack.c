@@ -1,0 +1,82 @@
+#include "stack.h"
+
+enum {
+    ALIGNMENT = 16,
+    // Types of the kernel's entries, which are the same on every ABI; see getauxval(3).
+    ENTRY_END = 0,
+    ENTRY_IGNORED = 1,
+    ENTRY_VDSO_CALL = 32,
+    ENTRY_VDSO = 33,
+};
+
+uint64_t iso_push(struct iso_memory *memory, uint64_t address, const void *data, size_t size) {
+    address = (address - size) & -(uint64_t)ALIGNMENT;
+    return memory->write(memory, address, data, size) == size ? address : 0;
+}
+
+static bool next_word(const struct iso_stack *stack, uint64_t *address, uint64_t *word) {
+    uint8_t bytes[sizeof(uint64_t)] = {0};
+    size_t size = stack->word_size;
+    bool is_read = stack->memory->read(stack->memory, *address, bytes, size) == size;
+    *address += size;
+    *word = iso_get(bytes, size);
+    return is_read;
+}
+
+// The stack holds a count, the arguments, the environment, and then the kernel's own entries.
+static uint64_t kernel_entries(const struct iso_stack *stack) {
+    uint64_t address = stack->pointer, word = 0;
+    next_word(stack, &address, &word);
+    address += (word + 1) * stack->word_size;
+    while (next_word(stack, &address, &word) && word != 0)
+        continue;
+    return address;
+}
+
+bool iso_hide_vdso(const struct iso_stack *stack) {
+    size_t size = stack->word_size;
+    uint64_t address = kernel_entries(stack), type = 0;
+    for (; next_word(stack, &address, &type); address += size) {
+        if (type == ENTRY_END)
+            return true;
+        uint8_t entry[2 * sizeof(uint64_t)] = {ENTRY_IGNORED};
+        if ((type == ENTRY_VDSO || type == ENTRY_VDSO_CALL) &&
+            stack->memory->write(stack->memory, address - size, entry, 2 * size) != 2 * size)
+            return false;
+    }
+    return false;
+}
+
+static uint64_t push_text(struct iso_memory *memory, uint64_t address, const char *text) {
+    size_t size = 1;
+    while (text[size - 1])
+        size++;
+    return iso_push(memory, address, text, size);
+}
+
+bool iso_replace_first_argument(struct iso_stack *stack, const struct iso_backend *backend,
+                                const char *const *words, size_t count) {
+    if (count == 1 && !words[0])
+        return true;
+    struct iso_memory *memory = stack->memory;
+    size_t size = stack->word_size;
+    uint64_t lowest = stack->pointer, rest = lowest, given = 0, first = 0;
+    uint64_t end = kernel_entries(stack), type = 0;
+    while (next_word(stack, &end, &type) && type != ENTRY_END)
+        end += size;
+    if (!next_word(stack, &rest, &given) || (given > 0 && !next_word(stack, &rest, &first)))
+        return false;
+    size_t head = (1 + count) * size, tail = end + size - rest;
+    uint8_t *copy = backend->resize(NULL, head + tail);
+    if (!copy)
+        return false;
+    iso_put(copy, size, count + given - (given > 0));
+    for (size_t i = 0; i < count && lowest; i++) {
+        lowest = push_text(memory, lowest, words[i] ? words[i] : "");
+        iso_put(copy + ((1 + i) * size), size, words[i] || !first ? lowest : first);
+    }
+    bool is_read = lowest && memory->read(memory, rest, copy + head, tail) == tail;
+    stack->pointer = is_read ? iso_push(memory, lowest, copy, head + tail) : 0;
+    backend->resize(copy, 0);
+    return stack->pointer != 0;
+}
