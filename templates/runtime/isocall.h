@@ -285,18 +285,30 @@ uint64_t iso_to_native(struct iso_call *call, enum iso_set_id set, uint64_t cano
 size_t iso_read_text(struct iso_memory *memory, uint64_t address, char *to, size_t limit,
                      bool *is_fault);
 
+static inline uint64_t iso_min(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 // Little-endian integers of 1 to 8 bytes, as shadow structs hold them.
 
+static inline uint64_t iso_little_endian(uint64_t value) {
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return __builtin_bswap64(value);
+#else
+    return value;
+#endif
+}
+
+// A copy becomes one instruction. A loop over the bytes would double the time to compile.
 static inline uint64_t iso_get(const uint8_t *bytes, size_t size) {
     uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint64_t)bytes[i] << (8 * i);
-    return value;
+    __builtin_memcpy(&value, bytes, iso_min(size, sizeof value));
+    return iso_little_endian(value);
 }
 
 static inline void iso_put(uint8_t *bytes, size_t size, uint64_t value) {
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(value >> (8 * i));
+    value = iso_little_endian(value);
+    __builtin_memcpy(bytes, &value, iso_min(size, sizeof value));
 }
 
 static inline uint64_t iso_cut(uint64_t value, size_t size) {
@@ -306,10 +318,6 @@ static inline uint64_t iso_cut(uint64_t value, size_t size) {
 static inline uint64_t iso_extend_sign(uint64_t value, size_t size) {
     uint64_t sign = iso_cut(UINT64_MAX, size) ^ (iso_cut(UINT64_MAX, size) >> 1);
     return (iso_cut(value, size) ^ sign) - sign;
-}
-
-static inline uint64_t iso_min(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
 }
 
 #define ISO_GET(field)        iso_get(field, sizeof(field))
