@@ -1,12 +1,13 @@
 """Fixtures that run isocall as a user does."""
 
 import os
+import shlex
 import shutil
 import subprocess
 
 import pytest
 
-from toolchain import CACHE, ISOCALL, REPOSITORY, SANITIZERS, WARNINGS, gcc
+from toolchain import CACHE, ISOCALL, REPOSITORY, SANITIZERS, WARNINGS, gcc, library_path_flags
 
 TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
 
@@ -29,6 +30,7 @@ class Isocall:
             "ISOCALL_CACHE": str(CACHE),
             "CC": str(gcc()),
             "CFLAGS": " ".join([*WARNINGS, *cflags]),
+            "LDFLAGS": shlex.join(library_path_flags()),
         }
         # Without the time limit, since this may have to build the monitor.
         with self.start("trace", "/bin/true", stderr=subprocess.PIPE) as warm_up:

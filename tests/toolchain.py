@@ -11,6 +11,8 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from isocall.cache import content_key
+
 REPOSITORY = Path(__file__).resolve().parents[1]
 BUILD = REPOSITORY / "build"
 CACHE = BUILD / "cache"
@@ -25,6 +27,7 @@ SANITIZERS = (
     "-static-libasan",
     "-static-libubsan",
 )
+_GCC_PACKAGES = ("gcc-multilib", "linux-libc-dev", "libssl-dev", "libenet-dev")
 _ROOT_PACKAGES = ("coreutils", "gzip", "musl-dev", "sqlite3")
 
 
@@ -66,12 +69,22 @@ def root(abi: str) -> Path:
     return debian(abi, *_ROOT_PACKAGES)
 
 
+@cache
+def standalone(abi: str) -> Path:
+    """The executable of `isocall build`."""
+    inputs = [REPOSITORY / name for name in ("backends", "generated", "generator", "specs")]
+
+    def build(path: Path) -> None:
+        check_run(ISOCALL, "build", "--abi", abi, "--out", path)
+
+    return built_once(f"standalone/{abi}", content_key(*inputs), build) / "isocall"
+
+
 def host_tool(name: str, packages: tuple[str, ...], *flags: str) -> Path:
     """A script that runs a program of these packages, with `{root}` in `flags` filled in."""
     tools = debian("x86_64", *packages)
     words = shlex.join([str(tools / "usr/bin" / name), *(f.format(root=tools) for f in flags)])
-    # Debian's own libraries come first, but the libc must stay the one of the machine's loader.
-    libraries = built_once("tools/libraries", tools, lambda path: _link_libraries(tools, path))
+    libraries = _libraries(tools)
     script = (
         f"#!/bin/sh\nexport LD_LIBRARY_PATH={shlex.quote(str(libraries))}\n"
         f'export PATH={shlex.quote(str(tools / "usr/bin"))}:"$PATH"\nexec {words} "$@"\n'
@@ -82,6 +95,11 @@ def host_tool(name: str, packages: tuple[str, ...], *flags: str) -> Path:
         path.chmod(0o755)
 
     return built_once(f"tools/{name}", script, build)
+
+
+def _libraries(tools: Path) -> Path:
+    """Debian's own libraries come first, but the libc must stay the one of the machine's loader."""
+    return built_once("tools/libraries", tools, lambda path: _link_libraries(tools, path))
 
 
 def _link_libraries(tools: Path, folder: Path) -> None:
@@ -96,7 +114,13 @@ def _link_libraries(tools: Path, folder: Path) -> None:
 
 def gcc() -> Path:
     """Debian's compiler for x86_64 and, with -m32, i386. The machine needs none of its own."""
-    return host_tool("gcc", ("gcc-multilib", "linux-libc-dev"), "--sysroot={root}")
+    return host_tool("gcc", _GCC_PACKAGES, "--sysroot={root}")
+
+
+def library_path_flags() -> list[str]:
+    """For linking with gcc() what needs its root's OpenSSL or ENet to run."""
+    libraries = _libraries(debian("x86_64", *_GCC_PACKAGES))
+    return [f"-Wl,--disable-new-dtags,-rpath,{libraries}"]
 
 
 def compile_program(source: Path | str, abi: str, *flags: str, libc: str = "musl") -> Path:

@@ -20,7 +20,7 @@ EXIT_CANNOT_START = 125
 EXIT_INTERRUPTED = 130
 
 # Their other exit statuses belong to the program.
-_RUNS_A_PROGRAM = ("run", "trace")
+_RUNS_A_PROGRAM = ("run", "serve", "trace")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -43,15 +43,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         split = words.index("--")
         words, program_arguments = words[:split], words[split + 1 :]
 
-    log.set_format(_log_format(words) if words[:1] == ["run"] else "text")
+    log.set_format(_log_format(words) if words[:1] in (["run"], ["serve"]) else "text")
     parser, commands = build_parser()
     if runs_a_program:
         options = commands[words[0]].parse_intermixed_args(words[1:])
         options.command, options.arguments = words[0], program_arguments
+        if options.command == "serve" and program_arguments:
+            commands["serve"].error("the program's arguments come from the leader")
     else:
         options = parser.parse_args(words)
     try:
-        status: int = import_module(f"isocall.commands.{options.command}").main(options)
+        module = import_module(f"isocall.commands.{options.command.replace('-', '_')}")
+        status: int = module.main(options)
     except (IsocallError, OSError) as error:
         if runs_a_program:
             _tell_error(error)
@@ -155,7 +158,12 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         "run variants of a program together",
         "%(prog)s [options] VARIANT VARIANT... [-- ARG...]",
     )
-    run.add_argument("variants", nargs="*", metavar="VARIANT", help="the first is the leader")
+    run.add_argument(
+        "variants",
+        nargs="*",
+        metavar="VARIANT",
+        help="a program, or the URL of a serve; the first is the leader",
+    )
     run.add_argument("--backend", choices=["ptrace"], default="ptrace")
     run.add_argument("--report", metavar="FILE", help="write the outcome as JSON")
     run.add_argument(
@@ -163,17 +171,7 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         metavar="S",
         help="seconds that a variant may keep the others waiting (default 60; 0 for no limit)",
     )
-    run.add_argument(
-        "--timeout",
-        metavar="S",
-        help="seconds that a remote follower's monitor may be silent (default 5)",
-    )
-    run.add_argument(
-        "--static",
-        action="append",
-        metavar="DIR",
-        help="followers read the unchanged files in this folder from a local snapshot",
-    )
+    _add_link_options(run, needs_key=False)
     run.add_argument("--restart", action="store_true", help="start again after a divergence")
     run.add_argument(
         "--restart-limit",
@@ -185,7 +183,19 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         metavar="S",
         help="seconds before the first restart (default 1); later ones wait longer",
     )
-    run.add_argument("--log-format", choices=log.FORMATS, help="of isocall's own messages")
+
+    serve = command("serve", "follow a leader on another machine")
+    serve.add_argument("program", metavar="PROGRAM", help="this machine's variant")
+    serve.add_argument(
+        "--listen", required=True, metavar="URL", help="tcp://HOST:PORT or enet://HOST:PORT"
+    )
+    serve.add_argument(
+        "--interpreter",
+        action="append",
+        metavar="PATH",
+        help="an interpreter that the leader's scripts may name",
+    )
+    _add_link_options(serve, needs_key=True)
 
     trace = command(
         "trace", "print a program's canonical calls", "%(prog)s [options] PROGRAM [-- ARG...]"
@@ -202,6 +212,18 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     sysroot.add_argument(
         "--no-dependencies", action="store_true", help="unpack only the named packages"
     )
+
+    build = command("build", "build the monitor as one executable, for a machine without Python")
+    build.add_argument("--abi", metavar="ABI", help="of that machine (default: of this one)")
+    build.add_argument("--out", required=True, type=Path, metavar="DIR", help="gets DIR/isocall")
+    _add_suite_option(build)
+
+    compile_policy = command("compile-policy", "write a policy table for that executable")
+    _add_policy_option(compile_policy)
+    compile_policy.add_argument("--out", required=True, type=Path, metavar="FILE")
+
+    keygen = command("keygen", "make the key that a leader and its remote followers share")
+    keygen.add_argument("file", type=Path, metavar="FILE")
 
     completion = command("completion", "print a script that completes isocall's arguments")
     wanted = completion.add_mutually_exclusive_group(required=True)
@@ -235,6 +257,23 @@ def _add_suite_option(parser: _Parser) -> None:
         help="a Debian release, such as trixie (default: this machine's, or stable if that "
         "lacks the ABI)",
     )
+
+
+def _add_link_options(parser: _Parser, *, needs_key: bool) -> None:
+    """Those of `run` and `serve` alike."""
+    parser.add_argument(
+        "--key", required=needs_key, metavar="FILE", help="from keygen; both ends need the same"
+    )
+    parser.add_argument(
+        "--timeout", metavar="S", help="seconds that a remote monitor may be silent (default 5)"
+    )
+    parser.add_argument(
+        "--static",
+        action="append",
+        metavar="DIR",
+        help="followers read the unchanged files in this folder from a local snapshot",
+    )
+    parser.add_argument("--log-format", choices=log.FORMATS, help="of isocall's own messages")
 
 
 def _add_monitor_options(parser: _Parser) -> None:

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from isocall.monitor.table import compile_table
+from isocall.monitor.tables import Tables
 from isocall.project import Project
 from toolchain import REPOSITORY, SANITIZERS, WARNINGS, built_once, check_run, gcc
 
@@ -12,7 +12,7 @@ _CORE = REPOSITORY / "backends/core"
 
 
 def default_table(root=REPOSITORY):
-    return compile_table(Project(root), [])
+    return Tables(Project(root)).compile([])
 
 
 def build(name, root=REPOSITORY):

@@ -51,7 +51,7 @@ def test_a_bad_request_names_its_cause_and_leaves_nothing(isocall, abi, package,
 
 def test_a_machine_without_apt(isocall, tmp_path):
     result = isocall("sysroot", "i386", "root", "gzip", env={"PATH": str(tmp_path)})
-    assert "sysroot needs apt-get" in only_message(result, 1)
+    assert "Debian's packages need apt-get" in only_message(result, 1)
 
 
 @pytest.fixture

@@ -1,16 +1,19 @@
 """isocall run"""
 
+import re
 from argparse import Namespace
 
 from isocall.errors import UsageError
 from isocall.monitor.start import start_monitor
 
 # The format comes first, so that the monitor uses it for errors in the others.
-_FLAGS = ["log-format", "report", "lag", "timeout", "static"]
+_FLAGS = ["log-format", "report", "lag", "timeout", "static", "key"]
 _RESTART_FLAGS = ["restart", "restart-limit", "restart-delay"]
+_URL = re.compile(r"[a-z]+://")
 
 
 def main(options: Namespace) -> int:
     if not options.restart and (options.restart_limit, options.restart_delay) != (None, None):
         raise UsageError("--restart-limit and --restart-delay go only with --restart")
-    start_monitor(options, options.variants, _FLAGS + _RESTART_FLAGS)
+    network = any(_URL.match(variant) for variant in options.variants)
+    start_monitor(options, options.variants, _FLAGS + _RESTART_FLAGS, network=network)

@@ -62,6 +62,11 @@ def render(model: Model) -> Rendering:
     return Rendering(dict(sorted(files.items())), digest)
 
 
+def render_file(template: str, **context: object) -> str:
+    """One that is no part of generated/."""
+    return _environment().get_template(template).render(**context)
+
+
 def _banner(sources: str) -> str:
     return f"/* {BANNER_MARK} from {names.comment(sources)}. Do not edit. */\n"
 

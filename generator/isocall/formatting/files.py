@@ -3,11 +3,10 @@
 import json
 import os
 import re
-import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from isocall.diagnostics import Findings, SpecError
+from isocall.files import replace_file
 from isocall.formatting.layout import lay_out
 from isocall.formatting.syntax import Document
 from isocall.source.parse import parse_text
@@ -50,13 +49,8 @@ def _content(name: str, text: str) -> tuple[str, list[str]]:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    target = path.resolve()
     try:
-        with TemporaryDirectory(prefix=".fmt.", dir=target.parent) as scratch:
-            new = Path(scratch) / target.name
-            new.write_bytes(data)
-            shutil.copymode(target, new)
-            new.replace(target)
+        replace_file(path, data)
     except OSError as error:
         message = f"cannot write the file: {error.strerror}"
         raise SpecError(position_after(str(path), ""), "format", message) from None

@@ -7,20 +7,26 @@ from pathlib import Path
 from typing import NoReturn
 
 from isocall.cache import cached, content_key
-from isocall.project import BACKENDS, SOURCE, TEMPLATES, Project
+from isocall.monitor.sources import FOLDERS
+from isocall.monitor.tables import Tables
+from isocall.project import SOURCE, Project
 
 
-def start_monitor(options: Namespace, programs: list[str], flags: list[str]) -> NoReturn:
+def start_monitor(
+    options: Namespace, programs: list[str], flags: list[str], *, network: bool = False
+) -> NoReturn:
     """`flags` are the options that the monitor takes as they are."""
     project = Project.for_running()
-    generated = content_key(project.generated)
-    table = _table(project, generated, [project.find_policy(name) for name in options.policy])
-    monitor = _monitor(project, generated)
+    tables = Tables(project)
+    table = tables.named(options.policy)
+    monitor = _monitor(project, tables.generated_key, network)
 
     words = [str(monitor), options.command, f"--table={table}"]
     for flag in [*flags, "root"]:
         words += _spell(flag, vars(options)[flag.replace("-", "_")])
-    words += [*programs, "--", *options.arguments]
+    words += programs
+    if options.arguments:
+        words += ["--", *options.arguments]
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execve(monitor, words, _original_environment())
@@ -32,26 +38,15 @@ def _spell(flag: str, value: list[str] | str | bool | None) -> list[str]:
     return [f"--{flag}={each}" for each in ([value] if isinstance(value, str) else value)]
 
 
-def _table(project: Project, generated: str, overlays: list[Path]) -> Path:
+def _monitor(project: Project, generated: str, network: bool) -> Path:
     def build(target: Path) -> None:
-        from isocall.monitor.table import compile_table
+        from isocall.monitor.native import build_native
 
-        target.write_bytes(compile_table(project, overlays))
+        build_native(project, network, target)
 
-    contents = [overlay.read_bytes() for overlay in overlays]
-    key = content_key(SOURCE, TEMPLATES, project.specs, project.abi_db, generated, *contents)
-    return cached(f"policy-{key}", build)
-
-
-def _monitor(project: Project, generated: str) -> Path:
-    def build(target: Path) -> None:
-        from isocall.monitor.compile import compile_monitor
-
-        compile_monitor(project.generated, target)
-
-    toolchain = [os.environ.get(name, "") for name in ("CC", "CFLAGS")]
-    key = content_key(SOURCE / "monitor", BACKENDS, generated, *toolchain)
-    return cached(f"monitor-{key}", build)
+    toolchain = [os.environ.get(name, "") for name in ("CC", "CFLAGS", "LDFLAGS")]
+    key = content_key(SOURCE / "monitor", *FOLDERS, generated, *toolchain)
+    return cached(f"network-monitor-{key}" if network else f"monitor-{key}", build)
 
 
 def _original_environment() -> dict[bytes, bytes]:

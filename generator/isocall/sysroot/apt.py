@@ -11,6 +11,8 @@ from pathlib import Path
 from isocall.cache import locked
 from isocall.errors import IsocallError
 
+SOURCE_CODE = "source"  # in the place of an architecture
+
 _LISTS_LIFETIME = 3600  # seconds; so long may a root lack a security update
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 _ARCHITECTURES = re.compile(r"^Architectures:(.*)$", re.MULTILINE)
@@ -67,7 +69,8 @@ class Apt:
 
     def update(self) -> None:
         if self.suite:
-            (self.folder / "sources.list").write_text(_sources(self.suite))
+            kind = "deb-src" if self.architecture == SOURCE_CODE else "deb"
+            (self.folder / "sources.list").write_text(_sources(kind, self.suite))
         # One unreachable source need not matter, so this counts only if a package is missing.
         self._update_messages = self._run("update").stderr
         self._stamp.touch()
@@ -115,18 +118,18 @@ def opened_apt(architecture: str, suite: str | None) -> Iterator[Apt]:
         yield apt
 
 
-def _sources(suite: str) -> str:
+def _sources(kind: str, suite: str) -> str:
     """The suite on the machine's own mirrors, which their signed release files point out."""
     host = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
     with opened_apt(host, None) as apt:
-        lines = apt.get("indextargets", "--format", "$(REPO_URI) $(LABEL)", "Identifier: Packages")
+        lines = apt.get("indextargets", "--format", "$(REPO_URI) $(LABEL)")
     mirrors = {label: uri for uri, _, label in (line.partition(" ") for line in reversed(lines))}
     if "Debian" not in mirrors:
         raise IsocallError(f"'{suite}' needs a Debian mirror, and apt's sources reach none")
     suites = {"Debian": suite, "Debian-Security": f"{suite}-security"}
     signed_by = f"[signed-by={_KEYRING}] " if _KEYRING.exists() else ""
     return "".join(
-        f"deb {signed_by}{mirrors[label]} {name} main\n"
+        f"{kind} {signed_by}{mirrors[label]} {name} main\n"
         for label, name in suites.items()
         if label in mirrors
     )

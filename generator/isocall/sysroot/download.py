@@ -4,77 +4,104 @@ import re
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 
 from isocall import log
 from isocall.errors import IsocallError, UsageError
-from isocall.sysroot.apt import Apt, AptError, opened_apt
+from isocall.sysroot.apt import SOURCE_CODE, Apt, AptError, opened_apt
 
 _PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]+([=/][A-Za-z0-9+.:~-]+)?")
 _SUITE = re.compile(r"[a-z][a-z0-9-]*")
-_FALLBACK_SUITE = "stable"
+_STABLE = "stable"
 _UNUSED_LIFETIME = 30 * 24 * 3600  # seconds
 
 
 def download_packages(
-    architecture: str, names: list[str], suite: str | None = None, *, dependencies: bool = True
+    architecture: str,
+    names: list[str],
+    suite: str | None = None,
+    *,
+    dependencies: bool = True,
+    only: Callable[[str], bool] = lambda _: True,
 ) -> list[Path]:
+    """`only` chooses by name, among the packages and their dependencies."""
+
+    def fetch(apt: Apt) -> list[Path]:
+        files = _file_names(apt, "install" if dependencies else "download", *names)
+        files = [file for file in files if only(file.partition("_")[0])]
+        return _pooled(apt, files, lambda missing: ["download", *map(_exact_version, missing)])
+
+    _check_request(names, suite)
+    wanted = f"{architecture} packages" + (f" of {suite}" if suite else "")
+    log.tell("progress", f"fetching {wanted}")
+    with opened_apt(architecture, suite) as apt:
+        if suite or not apt.lacks_architecture():
+            return _despite_old_lists(apt, fetch, wanted)
+    log.tell("progress", f"this machine's suite lacks {architecture}; --suite chooses another")
+    return download_packages(architecture, names, _STABLE, dependencies=dependencies, only=only)
+
+
+def download_source(name: str) -> Path:
+    """The authors' own archive, from the source package of Debian's stable release."""
+
+    def fetch(apt: Apt) -> list[Path]:
+        request = ["source", "--download-only", "--tar-only", name]
+        files = [file for file in _file_names(apt, *request) if ".orig.tar." in file]
+        return _pooled(apt, files[:1], lambda _: request)
+
+    _check_request([name], _STABLE)
+    with opened_apt(SOURCE_CODE, _STABLE) as apt:
+        (archive,) = _despite_old_lists(apt, fetch, f"source of {name}")
+    return archive
+
+
+def _check_request(names: list[str], suite: str | None) -> None:
     for tool in ("apt-get", "dpkg-deb"):
         if not shutil.which(tool):
-            raise IsocallError(f"sysroot needs {tool}, which this machine does not have")
+            raise IsocallError(f"Debian's packages need {tool}, which this machine does not have")
     for name in names:
         if not _PACKAGE.fullmatch(name):
             raise UsageError(f"'{name}' is not the name of a Debian package")
     if suite is not None and not _SUITE.fullmatch(suite):
         raise UsageError(f"'{suite}' is not the name of a Debian suite")
 
-    wanted = f"{architecture} packages" + (f" of {suite}" if suite else "")
-    log.tell("progress", f"fetching {wanted}")
-    with opened_apt(architecture, suite) as apt:
-        if suite or not apt.lacks_architecture():
-            try:
-                return _fetch_despite_old_lists(apt, names, dependencies)
-            except AptError as error:
+
+def _despite_old_lists(apt: Apt, fetch: Callable[[Apt], list[Path]], wanted: str) -> list[Path]:
+    while True:
+        try:
+            return fetch(apt)
+        except AptError as error:
+            if apt.just_updated:
                 raise IsocallError(f"apt-get cannot fetch the {wanted}: {error}") from None
-    log.tell("progress", f"this machine's suite lacks {architecture}; --suite chooses another")
-    return download_packages(architecture, names, _FALLBACK_SUITE, dependencies=dependencies)
+        apt.update()  # a mirror drops a version as soon as it has the next
 
 
-def _fetch_despite_old_lists(apt: Apt, names: list[str], dependencies: bool) -> list[Path]:
-    try:
-        return _fetch(apt, names, dependencies)
-    except AptError:
-        if apt.just_updated:
-            raise
-    apt.update()  # a mirror drops a version as soon as it has the next
-    return _fetch(apt, names, dependencies)
-
-
-def _fetch(apt: Apt, names: list[str], dependencies: bool) -> list[Path]:
+def _pooled(apt: Apt, files: list[str], request: Callable[[list[str]], list[str]]) -> list[Path]:
+    """`request` gives the words with which apt-get fetches those that the pool lacks."""
     pool = apt.folder / "packages"
     pool.mkdir(exist_ok=True)
-    packages = [pool / name for name in _resolve(apt, names, dependencies)]
-    if missing := [package for package in packages if not package.exists()]:
+    if missing := [file for file in files if not (pool / file).exists()]:
         # A file enters the pool only once it is whole and verified.
         with tempfile.TemporaryDirectory(dir=apt.folder) as scratch:
-            apt.get("download", *map(_exact_version, missing), cwd=Path(scratch))
-            for package in missing:
-                Path(scratch, package.name).replace(package)
-    for package in packages:
-        package.touch()
-    for package in pool.iterdir():
-        if time.time() - package.stat().st_mtime > _UNUSED_LIFETIME:
-            package.unlink()
-    return packages
+            apt.get(*request(missing), cwd=Path(scratch))
+            for file in missing:
+                Path(scratch, file).replace(pool / file)
+    for file in files:
+        (pool / file).touch()
+    for path in pool.iterdir():
+        if time.time() - path.stat().st_mtime > _UNUSED_LIFETIME:
+            path.unlink()
+    return [pool / file for file in files]
 
 
-def _resolve(apt: Apt, names: list[str], dependencies: bool) -> list[str]:
-    """File names, from lines of the form 'URI' FILE SIZE HASH."""
-    lines = apt.get("install" if dependencies else "download", "--print-uris", "--yes", *names)
+def _file_names(apt: Apt, *request: str) -> list[str]:
+    """From lines of the form 'URI' FILE SIZE HASH."""
+    lines = apt.get("--print-uris", "--yes", *request)
     return sorted(line.rpartition("' ")[2].split()[0] for line in lines if line.startswith("'"))
 
 
-def _exact_version(package: Path) -> str:
-    name, version, _ = package.name.split("_")
+def _exact_version(file: str) -> str:
+    name, version, _ = file.split("_")
     return f"{name}={unquote(version)}"

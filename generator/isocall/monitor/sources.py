@@ -1,0 +1,22 @@
+"""The hand-written C that goes into a monitor."""
+
+from pathlib import Path
+
+from isocall.project import BACKENDS
+
+FOLDERS = [
+    BACKENDS / name for name in ("core", "fibers", "transport", "monitor", "ptrace", "remote")
+]
+# Only these need OpenSSL and ENet. A monitor without a network has the stand-in instead.
+_NETWORK = ("transport/tls.c", "transport/enet.c")
+_OFFLINE = ("transport/offline.c",)
+
+
+def common_sources() -> list[Path]:
+    special = {BACKENDS / name for name in _NETWORK + _OFFLINE}
+    return [path for folder in FOLDERS for path in sorted(set(folder.glob("*.c")) - special)]
+
+
+def transport_sources(network: bool) -> list[Path]:
+    paths = [BACKENDS / name for name in (_NETWORK if network else _OFFLINE)]
+    return [path for path in paths if path.exists()]
