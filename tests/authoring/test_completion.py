@@ -16,6 +16,10 @@ COMPLETIONS = {
     "run --policy compreh": "run --policy comprehensive",
     "audit --policy own": "audit --policy own-policy.yaml",
     "sysroot risc": "sysroot riscv64",
+    "build --abi aar": "build --abi aarch64",
+    "compile-policy --policy compreh": "compile-policy --policy comprehensive",
+    "serve --key own": "serve --key own-policy.yaml",
+    "keygen own": "keygen own-policy.yaml",
     "explain getcw": "explain getcwd",
     "fmt own": "fmt own-policy.yaml",
 }

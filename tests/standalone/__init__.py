@@ -1,0 +1,1 @@
+"""The executable of `isocall build`, and the files that go with it."""

@@ -1,0 +1,75 @@
+"""`isocall build` makes an executable that needs nothing beside it."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from run.support import DIVERGENCE, DONE, builds, only_message, outcome
+from toolchain import REPOSITORY, standalone
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("standalone")]
+
+
+def alone(abi, *words):
+    command = [standalone(abi), *words]
+    return subprocess.run(command, env={}, input=b"", capture_output=True, timeout=120)
+
+
+def calls(*words):
+    result = alone("x86_64", "run", "--report=report.json", *words, *builds("hello.c"))
+    assert outcome(result) == (0, b"hello\n", b"")
+    return json.loads(Path("report.json").read_text())["calls"]
+
+
+@pytest.mark.parametrize(("abi", "variants"), [("x86_64", ("x86_64", "i386"))])
+def test_it_runs_and_stops_variants(abi, variants):
+    assert outcome(alone(abi, "run", *builds("honest.c", variants), "--", "guard_pages")) == DONE
+    different = [builds("hello.c", variants)[0], builds("honest.c", variants)[1]]
+    assert alone(abi, "run", *different, "--", "guard_pages").returncode == DIVERGENCE
+    assert b'="hello\\n"' in alone(abi, "trace", different[0]).stderr
+
+
+def test_it_loads_no_library_and_lies_at_a_random_address():
+    def mappings():
+        script = "echo; read line"
+        command = [
+            standalone("x86_64"),
+            "trace",
+            "--output=/dev/null",
+            "/bin/sh",
+            "--",
+            "-c",
+            script,
+        ]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+            run.stdout.readline()
+            lines = Path(f"/proc/{run.pid}/maps").read_text().splitlines()
+        return [line for line in lines if " /" in line and "/memfd:" not in line]
+
+    first, second = mappings(), mappings()
+    assert {line[line.index(" /") + 1 :] for line in first} == {str(standalone("x86_64").resolve())}
+    assert first[0] != second[0]
+
+
+def test_every_shipped_policy_is_built_in(isocall):
+    executable = standalone("x86_64").read_bytes()
+    for policy in (REPOSITORY / "specs/policies").glob("*.yaml"):
+        assert isocall("compile-policy", "--policy", policy.stem, "--out=table").returncode == 0
+        assert Path("table").read_bytes() in executable
+        assert calls("--policy", policy.stem) == calls("--policy=table")
+    assert calls() == calls("--policy=default") != calls("--policy=comprehensive")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--abi=vax"], "there is no ABI 'vax'"),
+        (["--abi=s390x"], "the ptrace backend does not run on s390x; choose from: x86_64, "),
+        (["--suite=../x"], "'../x' is not the name of a Debian suite"),
+    ],
+)
+def test_a_bad_request_names_its_cause_and_leaves_nothing(isocall, words, cause):
+    assert cause in only_message(isocall("build", "--out=out", *words), 2)
+    assert not Path("out").exists()
