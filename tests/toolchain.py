@@ -123,13 +123,17 @@ def library_path_flags() -> list[str]:
     return [f"-Wl,--disable-new-dtags,-rpath,{libraries}"]
 
 
-def compile_program(source: Path | str, abi: str, *flags: str, libc: str = "musl") -> Path:
+def compile_program(
+    source: Path | str, abi: str, *flags: str, libc: str = "musl", compiler: Path | None = None
+) -> Path:
     """Build a file of tests/programs: static with musl, or dynamic with glibc.
 
-    A glibc build for i386 needs `--root i386=...` to run.
+    A glibc build for i386 needs `--root i386=...` to run. An ABI that the machine cannot run
+    needs a compiler from cross.py.
     """
     source = PROGRAMS / source
-    command = [gcc(), "-m32" if abi == "i386" else "-m64", "-O1", "-D_GNU_SOURCE", *WARNINGS]
+    command: list[object] = [compiler] if compiler else [gcc(), "-m32" if abi == "i386" else "-m64"]
+    command += ["-O1", "-D_GNU_SOURCE", *WARNINGS]
     inputs: list[object] = [source]
     if libc == "musl":
         musl = root(abi) / f"usr/lib/{abi}-linux-musl"

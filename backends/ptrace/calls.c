@@ -4,6 +4,8 @@
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
+#include <linux/ptrace.h> // after the libc's header, whose names it redefines
+
 #include "task.h"
 
 // The kernel makes the call again, or returns EINTR, once it has dealt with a signal.
@@ -29,20 +31,63 @@ static bool step_to_return(struct iso_task *task, struct arch_registers *registe
     return step_on(task) == STOP_SYSCALL && arch_read(task->pid, registers);
 }
 
-// A traced task is interrupted even by signals that it ignores. Returns whether this call was,
-// and then has it at its entry again.
-static bool repeat_after_eintr(struct iso_task *task) {
+// From a call's entry to its return, without running it.
+static bool skip_to_return(struct iso_task *task) {
     struct arch_registers registers = task->registers;
-    arch_call_again(&registers, task->call.number);
-    arch_write(task->pid, &registers);
-    task->was_interrupted = false;
-    if (!step_to_entry(task) || task->was_interrupted)
-        return true;
-    // The file itself said so.
     arch_skip(&registers);
     arch_write(task->pid, &registers);
+    task->has_returned = task->are_registers_stale = true;
+    return step_to_return(task, &registers);
+}
+
+static void plan_rewind(struct iso_task *task, uint32_t number, const uint64_t *words) {
+    task->rewound = task->registers;
+    arch_set_call(&task->rewound, task->abi, number, words);
+    arch_rewind(&task->rewound);
+    task->is_rewinding = true;
+}
+
+static void call_again(struct iso_task *task, uint32_t number, const uint64_t *words) {
+    plan_rewind(task, number, words);
+    arch_write(task->pid, &task->rewound);
+}
+
+static void change_call(struct iso_task *task, uint32_t number, const uint64_t *words) {
+    struct arch_registers registers = task->registers;
+    arch_set_call(&registers, task->abi, number, words);
+    arch_write(task->pid, &registers);
+}
+
+// Brings the task to the entry of this call, from the entry or the return of its own.
+static bool enter(struct iso_task *task, uint32_t number, const uint64_t *words) {
     task->are_registers_stale = true;
-    return !step_to_return(task, &registers);
+    if (!task->has_returned && (!arch_fixes_first_word || words[0] == task->call.words[0])) {
+        change_call(task, number, words);
+        return true;
+    }
+    if (!task->has_returned && !skip_to_return(task))
+        return false;
+    call_again(task, number, words);
+    return step_to_entry(task);
+}
+
+// A traced task is interrupted even by signals that it ignores. Returns whether this call was,
+// and then has it at its entry again.
+static bool repeat_after_eintr(struct iso_task *task, const uint64_t *words) {
+    task->was_interrupted = false;
+    if (!enter(task, task->call.number, words) || task->was_interrupted)
+        return true;
+    return !skip_to_return(task); // the file itself said so
+}
+
+// The kernel may bring back the program's own first word, or continue under another number.
+static bool await_restart(struct iso_task *task, const uint64_t *words) {
+    struct ptrace_syscall_info info = {0};
+    task->are_registers_stale = true;
+    if (!step_to_entry(task) || ptrace(PTRACE_GET_SYSCALL_INFO, task->pid, sizeof info, &info) < 0)
+        return false;
+    change_call(task, (uint32_t)info.entry.nr, words);
+    return true;
 }
 
 static bool run_once(struct iso_task *task, uint64_t *returned) {
@@ -52,7 +97,9 @@ static bool run_once(struct iso_task *task, uint64_t *returned) {
     task->is_executing = false;
     if (stop == STOP_CLONE) {
         unsigned long child = 0;
-        task->is_cloning = ptrace(PTRACE_GETEVENTMSG, task->pid, NULL, &child) == 0;
+        task->is_cloning = ptrace(PTRACE_GETEVENTMSG, task->pid, NULL, &child) == 0 &&
+                           arch_read(task->pid, &task->registers);
+        task->has_returned = false;
         *returned = child;
         return task->is_cloning;
     }
@@ -62,32 +109,28 @@ static bool run_once(struct iso_task *task, uint64_t *returned) {
 }
 
 bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *returned) {
-    if (words && memcmp(words, task->call.words, sizeof task->call.words) != 0) {
-        arch_set_words(&task->registers, task->abi, words);
-        arch_write(task->pid, &task->registers);
-        task->are_registers_stale = true;
-    }
+    words = words ? words : task->call.words;
+    if (memcmp(words, task->call.words, sizeof task->call.words) != 0 &&
+        !enter(task, task->call.number, words))
+        return false;
     // An interruption that the program would not notice is no concern of the other variants.
     while (run_once(task, returned)) {
         int64_t result = signed_result(task, &task->registers);
         if (task->is_cloning || !iso_is_interruption(result) || task_pending_signal(task).number)
             return true;
-        if (!is_restart(result) && !repeat_after_eintr(task))
+        if (!is_restart(result) && !repeat_after_eintr(task, words))
             return true;
-        if (is_restart(result) && !step_to_entry(task))
+        if (is_restart(result) && !await_restart(task, words))
             break;
     }
     return false;
 }
 
 int64_t task_inject(struct iso_task *task, uint32_t number, const uint64_t *words) {
-    struct arch_registers registers = task->registers;
-    (task->has_returned ? arch_call_again : arch_set_number)(&registers, number);
-    arch_set_words(&registers, task->abi, words);
-    arch_write(task->pid, &registers);
-    if (task->has_returned && !step_to_entry(task))
+    struct arch_registers registers;
+    if (!enter(task, number, words))
         return -ESRCH;
-    task->has_returned = task->are_registers_stale = true;
+    task->has_returned = true;
     enum stop stop = step_on(task);
     if (stop == STOP_EXEC) // nothing of the old registers applies any more
         return step_to_return(task, &task->registers) ? 0 : -ESRCH;
@@ -109,12 +152,15 @@ void task_reap_children(struct iso_task *task) {
 }
 
 static void skip(struct iso_task *task, int64_t result) {
+    // The kernel restarts only a call that it believes it has made, so the number must go back.
+    if (arch_skip_shows || is_restart(result)) {
+        task->are_registers_stale = skip_to_return(task);
+        return;
+    }
     struct arch_registers registers = task->registers;
     arch_skip(&registers);
     arch_set_result(&registers, result);
     arch_write(task->pid, &registers);
-    // The kernel restarts only a call that it believes it has made, so put the number back.
-    task->are_registers_stale = is_restart(result) && step_to_return(task, &registers);
 }
 
 void task_finish(struct iso_task *task, int64_t result, const struct iso_signal *signal) {
@@ -129,7 +175,9 @@ void task_finish(struct iso_task *task, int64_t result, const struct iso_signal 
              iso_cut((uint64_t)result ^ arch_result(&task->registers), task->abi->word_size))
         task->are_registers_stale = true;
     if (task->are_registers_stale) {
-        arch_set_words(&task->registers, task->abi, task->call.words);
+        if (is_restart(result))
+            plan_rewind(task, task->call.number, task->call.words);
+        arch_set_call(&task->registers, task->abi, task->call.number, task->call.words);
         arch_set_result(&task->registers, result);
         arch_write(task->pid, &task->registers);
     }
@@ -138,8 +186,9 @@ void task_finish(struct iso_task *task, int64_t result, const struct iso_signal 
 }
 
 void task_postpone(struct iso_task *task, const struct iso_signal *signal) {
-    arch_call_again(&task->registers, task->call.number);
-    arch_write(task->pid, &task->registers);
+    if (arch_skip_shows && !skip_to_return(task))
+        return;
+    call_again(task, task->call.number, task->call.words);
     task_expect_signal(task, signal);
     task_release(task);
 }

@@ -13,7 +13,7 @@
 #include "task.h"
 
 static struct iovec remote(uint64_t address, size_t size) {
-    return (struct iovec){(void *)address, size}; // NOLINT(performance-no-int-to-ptr)
+    return (struct iovec){(void *)(uintptr_t)address, size}; // NOLINT(performance-no-int-to-ptr)
 }
 
 // How many bytes from an address lie in its mapping, unless that is closed to all access.

@@ -33,12 +33,14 @@ static void raise_in(const struct iso_task *task, int number) {
         syscall(SYS_tgkill, task->process->core.pid, task->pid, number);
 }
 
+static uint64_t faults(void) {
+    return bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS);
+}
+
 // Not if a process has sent it.
 static bool is_fault(const struct iso_task *task, int number) {
-    uint64_t faults =
-        bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS);
     siginfo_t info = {0};
-    return (faults & bit(number)) && ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) == 0 &&
+    return (faults() & bit(number)) && ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) == 0 &&
            info.si_code > 0;
 }
 
@@ -53,9 +55,15 @@ static uint64_t harmless(const struct proc_status *status) {
     return status->ignored | (by_default & ~status->caught) | stopping(status);
 }
 
-// The fields of a child's signal overlay those of every other kind.
+static bool is_about_descriptor(int number, int code) {
+    bool has_own_codes = number == SIGCHLD || (faults() & bit(number));
+    return code == SI_SIGIO || (code >= POLL_IN && code <= POLL_HUP && !has_own_codes);
+}
+
+// The fields of a child's signal overlay those of every other kind. Only a descriptor's place
+// among them depends on the monitor's word size.
 static struct iso_signal from_info(const siginfo_t *info) {
-    return (struct iso_signal){
+    struct iso_signal signal = {
         .number = info->si_signo,
         .code = info->si_code,
         .error = info->si_errno,
@@ -65,6 +73,11 @@ static struct iso_signal from_info(const siginfo_t *info) {
         .user_time = (uint64_t)info->si_utime,
         .system_time = (uint64_t)info->si_stime,
     };
+    if (is_about_descriptor(signal.number, signal.code)) {
+        signal.sender_uid = 0;
+        signal.value = (uint32_t)info->si_fd;
+    }
+    return signal;
 }
 
 static siginfo_t to_info(const struct iso_signal *signal) {
@@ -75,6 +88,8 @@ static siginfo_t to_info(const struct iso_signal *signal) {
     memcpy(&info.si_value, &signal->value, sizeof info.si_value);
     info.si_utime = (clock_t)signal->user_time;
     info.si_stime = (clock_t)signal->system_time;
+    if (is_about_descriptor(signal->number, signal->code))
+        info.si_fd = (int)signal->value;
     return info;
 }
 

@@ -38,8 +38,11 @@ static void resume(const struct iso_task *task, bool is_stepping, long signal) {
 }
 
 static bool classify(struct iso_task *task, int status, bool is_stepping, enum stop *stop) {
-    int signal = WSTOPSIG(status);
-    switch (status >> 16) {
+    int signal = WSTOPSIG(status), event = status >> 16;
+    if (task->is_rewinding && (event ? event == PTRACE_EVENT_STOP : signal != SYSCALL_STOP))
+        arch_mend_rewind(task->pid, &task->rewound);
+    task->is_rewinding = false;
+    switch (event) {
     case PTRACE_EVENT_SECCOMP:
         *stop = STOP_CALL;
         return true;

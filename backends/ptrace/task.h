@@ -64,6 +64,8 @@ struct iso_task {
     struct iso_registers call;
     struct arch_registers registers;
     bool is_executing, has_returned, are_registers_stale;
+    bool is_rewinding; // until its next stop; it should resume as `rewound` says
+    struct arch_registers rewound;
     bool is_cloning;         // it is stopped before the return of a clone that has made a child
     bool was_interrupted;    // by a stop that the program must not notice
     struct exec_build *exec; // the one that has been prepared

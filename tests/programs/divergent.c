@@ -138,7 +138,7 @@ SCENARIO(crash) {
 
 SCENARIO(spin) {
     while (ODD)
-        __asm__ volatile("pause");
+        __asm__ volatile("");
 }
 
 SCENARIO(history) {

@@ -69,9 +69,9 @@ SCENARIO(bad_pointers) {
     CHECK(lseek(file, 0, SEEK_SET) == 0);
     CHECK_FAILS(syscall(SYS_read, file, nowhere, 4), EFAULT);
     CHECK_FAILS(syscall(SYS_read, file, "read-only", 4), EFAULT);
-    CHECK_FAILS(syscall(SYS_open, nowhere, O_RDONLY), EFAULT);
-    CHECK_FAILS(syscall(SYS_mkdir, NULL, 0700), EFAULT);
-    CHECK_FAILS(syscall(SYS_mkdir, before_guard("endless", 7), 0700), EFAULT);
+    CHECK_FAILS(syscall(SYS_openat, AT_FDCWD, nowhere, O_RDONLY), EFAULT);
+    CHECK_FAILS(syscall(SYS_mkdirat, AT_FDCWD, NULL, 0700), EFAULT);
+    CHECK_FAILS(syscall(SYS_mkdirat, AT_FDCWD, before_guard("endless", 7), 0700), EFAULT);
     CHECK_FAILS(syscall(SYS_uname, nowhere), EFAULT);
     CHECK_FAILS(syscall(SYS_nanosleep, nowhere, NULL), EFAULT);
     CHECK_FAILS(syscall(SYS_pipe2, nowhere, 0), EFAULT);
@@ -113,10 +113,18 @@ SCENARIO(ignored_broken_pipe) {
     CHECK_FAILS(write_to_broken_pipe(), EPIPE);
 }
 
+static long set_alarm(unsigned seconds) {
+#if defined __x86_64__ || defined __i386__
+    return syscall(SYS_alarm, seconds); // which musl would not use
+#else
+    return alarm(seconds);
+#endif
+}
+
 SCENARIO(alarm) {
     catch_signal(SIGALRM);
     struct timespec left;
-    CHECK(syscall(SYS_alarm, 2) == 0);
+    CHECK(set_alarm(2) == 0);
     CHECK_FAILS(nanosleep(&(struct timespec){.tv_sec = 60}, &left), EINTR);
     CHECK(caught == SIGALRM && left.tv_sec > 0 && left.tv_sec < 60);
 }
@@ -138,7 +146,7 @@ SCENARIO(wait) {
 SCENARIO(busy) {
     say("ready\n");
     for (;;)
-        __asm__ volatile("pause");
+        __asm__ volatile("");
 }
 
 SCENARIO(one_write) {

@@ -19,7 +19,11 @@ SCENARIO(everyone_sees_the_same_pids) {
 }
 
 SCENARIO(fork_syscall) {
+#ifdef SYS_fork
     pid_t child = (pid_t)syscall(SYS_fork);
+#else
+    pid_t child = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+#endif
     if (child == 0)
         _exit(3);
     CHECK(end_of(child) == EXITED(3));

@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#include "switch_stacks.h"
+
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #define SANITIZER(call) call
@@ -9,27 +11,17 @@
 #define SANITIZER(call)
 #endif
 
-enum {
-    SAVED_REGISTERS = 6,
-};
-
 void switch_stacks(void **from, void *to);
 
 __asm__(".pushsection .text\n"
-        ".globl switch_stacks\n.hidden switch_stacks\n"
-        "switch_stacks:\n"
-        "    push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
-        "    mov %rsp, (%rdi)\n"
-        "    mov %rsi, %rsp\n"
-        "    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-        "    ret\n"
-        ".popsection\n");
+        ".balign 16\n"
+        ".globl switch_stacks\n.hidden switch_stacks\n.type switch_stacks, %function\n"
+        "switch_stacks:\n" SWITCH_STACKS ".popsection\n");
 
 void context_create(struct context *context, void *stack, size_t size, void (*start)(void)) {
-    // As if `start` had been called from nowhere, and had then called switch_stacks.
-    uintptr_t *top = (uintptr_t *)((char *)stack + size);
-    top[-2] = (uintptr_t)start;
-    *context = (struct context){top - 2 - SAVED_REGISTERS, stack, size};
+    uintptr_t *frame = (uintptr_t *)((char *)stack + size) - FRAME_WORDS;
+    frame[RETURN_WORD] = (uintptr_t)start;
+    *context = (struct context){frame, stack, size};
 }
 
 void context_enter(struct context *from) {
