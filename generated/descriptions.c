@@ -2214,7 +2214,7 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"child_tid", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true, NO_DATA},
         {"parent_tid", ISO_KIND_OUTPUT, 0, ISO_TYPE_PID, true, NO_DATA},
         {"exit_signal", ISO_KIND_SET, ISO_SET_SIGNAL, ISO_TYPE_BYTES, true, NO_DATA},
-        {"stack", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true, NO_DATA},
+        {"stack", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, false, NO_DATA},
         {"stack_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, false, NO_DATA},
         {"tls", ISO_KIND_ADDRESS, 0, ISO_TYPE_BYTES, true, NO_DATA},
         {"set_tid", ISO_KIND_INPUT, 0, ISO_TYPE_PID, true, NO_DATA},

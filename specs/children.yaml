@@ -37,7 +37,9 @@ calls:
             when: {flags: {any: [CLONE_CHILD_SETTID, CLONE_CHILD_CLEARTID]}}
           parent_tid: {out: pid, when: {flags: {any: [CLONE_PARENT_SETTID]}}}
           exit_signal: signal
-          stack: address
+          stack:
+            type: address
+            ignored: vfork passes its own stack on some ABIs and none on others, which is the same.
           stack_size: {type: size, ignored: Each ABI's libc chooses its own.}
           tls: {type: address, when: {flags: {any: [CLONE_SETTLS]}}}
           set_tid: {in: pid, length: set_tid_size}

@@ -22,7 +22,7 @@ static void clone3_decode(struct iso_call *call) {
         iso_pointer(call, ARG_PARENT_TID, iso_load(call, arguments_struct + 24, 8));
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)iso_load(call, arguments_struct + 32, 8));
-    iso_pointer(call, ARG_STACK, iso_load(call, arguments_struct + 40, 8));
+    call->natives[ARG_STACK] = iso_load(call, arguments_struct + 40, 8);
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         iso_pointer(call, ARG_TLS, iso_load(call, arguments_struct + 56, 8));
     }
@@ -62,7 +62,7 @@ static void clone3_decode_i386(struct iso_call *call) {
         iso_pointer(call, ARG_PARENT_TID, iso_load(call, arguments_struct + 24, 8));
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)iso_load(call, arguments_struct + 32, 8));
-    iso_pointer(call, ARG_STACK, iso_load(call, arguments_struct + 40, 8));
+    call->natives[ARG_STACK] = iso_load(call, arguments_struct + 40, 8);
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         iso_pointer(call, ARG_TLS, iso_load(call, arguments_struct + 56, 8));
     }
@@ -90,7 +90,7 @@ static void clone_decode(struct iso_call *call) {
         iso_pointer(call, ARG_PARENT_TID, call->words[2]);
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[0] & 255));
-    iso_pointer(call, ARG_STACK, call->words[1]);
+    call->natives[ARG_STACK] = call->words[1];
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         iso_pointer(call, ARG_TLS, call->words[4]);
     }
@@ -113,7 +113,7 @@ static void clone_decode_s390x(struct iso_call *call) {
         iso_pointer(call, ARG_PARENT_TID, call->words[2]);
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[1] & 255));
-    iso_pointer(call, ARG_STACK, call->words[0]);
+    call->natives[ARG_STACK] = call->words[0];
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         iso_pointer(call, ARG_TLS, call->words[4]);
     }
@@ -136,7 +136,7 @@ static void clone_decode_i386(struct iso_call *call) {
         iso_pointer(call, ARG_PARENT_TID, call->words[2]);
     }
     call->values[ARG_EXIT_SIGNAL] = iso_to_canonical(call, ISO_SET_SIGNAL, (int32_t)(call->words[0] & 255));
-    iso_pointer(call, ARG_STACK, call->words[1]);
+    call->natives[ARG_STACK] = call->words[1];
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         iso_pointer(call, ARG_TLS, call->words[3]);
     }
@@ -153,7 +153,6 @@ static void fork_decode(struct iso_call *call) {
         call->values[ARG_CHILD_TID] = 0;
     }
     call->values[ARG_EXIT_SIGNAL] = ISO_SIGCHLD;
-    call->values[ARG_STACK] = 0;
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         call->values[ARG_TLS] = 0;
     }
@@ -170,7 +169,6 @@ static void vfork_decode(struct iso_call *call) {
         call->values[ARG_CHILD_TID] = 0;
     }
     call->values[ARG_EXIT_SIGNAL] = ISO_SIGCHLD;
-    call->values[ARG_STACK] = 0;
     if (!((call->values[ARG_FLAGS] & 0x80000) == 0) /* any: CLONE_SETTLS */) {
         call->values[ARG_TLS] = 0;
     }
