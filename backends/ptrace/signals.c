@@ -124,13 +124,22 @@ static void offer_to_other_threads(const struct iso_task *task) {
     }
 }
 
+static pid_t target_of(const struct iso_task *task, const siginfo_t *info) {
+    return info->si_code == SI_TKILL ? task->pid : 0;
+}
+
+static bool merges_with_held(const struct iso_task *task, const siginfo_t *info) {
+    const struct process *process = task->process;
+    for (size_t i = 0; i < process->held_count && info->si_signo < FIRST_QUEUED; i++)
+        if (process->held[i].signal.number == info->si_signo &&
+            process->held[i].target == target_of(task, info))
+            return true;
+    return false;
+}
+
 static void hold(struct iso_task *task, const siginfo_t *info) {
     struct process *process = task->process;
-    struct held_signal new = {details(task, info), info->si_code == SI_TKILL ? task->pid : 0};
-    for (size_t i = 0; i < process->held_count && new.signal.number < FIRST_QUEUED; i++)
-        if (process->held[i].signal.number == new.signal.number &&
-            process->held[i].target == new.target)
-            return;
+    struct held_signal new = {details(task, info), target_of(task, info)};
     struct held_signal *held = process->held_count < MAX_HELD
                                    ? realloc(process->held, (process->held_count + 1) * sizeof new)
                                    : NULL;
@@ -151,9 +160,13 @@ static int filter_in_leader(struct iso_task *task, int number) {
     siginfo_t info = {0};
     if (ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) != 0)
         return 0;
-    struct proc_status status = proc_status(task->pid);
-    if (!(harmless(&status) & bit(number)))
-        hold(task, &info);
+    struct proc_status status = {.caught = bit(number)};
+    // A fast timer would otherwise expire again during each look at /proc, and starve the task.
+    if (!merges_with_held(task, &info)) {
+        status = proc_status(task->pid);
+        if (!(harmless(&status) & bit(number)))
+            hold(task, &info);
+    }
     task->raised &= ~bit(number);
     return stopping(&status) & bit(number) ? number : 0;
 }
