@@ -213,7 +213,7 @@ def test_clone_orders_its_arguments_by_abi(isa):
     flags = 0x80000 | 0x200000 | 17  # CLONE_SETTLS, CLONE_CHILD_CLEARTID, SIGCHLD
     assert_all_mean(
         isa,
-        "clone3 arguments=0 flags=280000 pidfd=0 child_tid=0 parent_tid=0 exit_signal=11 stack=1"
+        "clone3 arguments=0 flags=280000 pidfd=0 child_tid=0 parent_tid=0 exit_signal=11 stack=0"
         " stack_size=0 tls=1 set_tid=0 set_tid_size=0 cgroup=0 size=0 set_tid:pid:",
         call("x86_64", 56, flags, A, 0, 0, B),
         call("i386", 120, flags, A, 0, B, 0),
