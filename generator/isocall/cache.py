@@ -47,6 +47,7 @@ def locked(name: str) -> Iterator[Path]:
     folder = cache_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / name).parent.mkdir(exist_ok=True)
         lock = (folder / f"{name}.lock").open("w")
     except OSError as error:
         message = f"cannot write to the cache {folder}: {error.strerror}"
@@ -63,7 +64,7 @@ def cached(name: str, build: Callable[[Path], object]) -> Path:
         return path
     with locked(name):
         if not path.exists():
-            partial = path.with_name(f"{name}.partial")
+            partial = path.with_name(f"{path.name}.partial")
             build(partial)
             partial.replace(path)
     return path

@@ -1,5 +1,6 @@
 """Policy tables for a project's generated code. Those in the cache need no YAML or Jinja2."""
 
+import sys
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,22 +31,33 @@ class Tables:
         from isocall.policy.overlay import resolve_policy
         from isocall.policy.table import pack_table
 
-        return pack_table(self._model, resolve_policy(self._model, overlays), self._digest)
+        model, digest = self._translation
+        return pack_table(model, resolve_policy(model, overlays), digest)
 
     @cached_property
-    def _model(self) -> "Model":
-        from isocall.pipeline import load_model
+    def _translation(self) -> tuple["Model", bytes]:
+        """Every policy needs the same, and loading it takes a tenth of the time of making it."""
+        import pickle
 
-        return load_model(self._project)
+        def build(target: Path) -> None:
+            target.write_bytes(pickle.dumps(_checked_translation(self._project)))
 
-    @cached_property
-    def _digest(self) -> bytes:
-        from isocall.emit.output import Output, has_banner
-        from isocall.emit.render import render
+        # The root is a part of each position in the model.
+        key = content_key(self._key, self.generated_key, str(self._project.root), sys.version)
+        model, digest = pickle.loads(cached(f"model-{key}", build).read_bytes())
+        return model, digest
 
-        generated, rendering = self._project.generated, render(self._model)
-        drift = Output(generated, rendering.files, has_banner).drift()
-        # The table carries its own filters, and only C files reach the compiler.
-        if any(name.endswith((".c", ".h")) and not name.startswith("filters/") for name in drift):
-            raise IsocallError(f"{generated} does not match the specs; run 'isocall generate'")
-        return rendering.digest
+
+def _checked_translation(project: Project) -> tuple["Model", bytes]:
+    """The model, and the digest of the generated code, which must follow from it."""
+    from isocall.emit.output import Output, has_banner
+    from isocall.emit.render import render
+    from isocall.pipeline import load_model
+
+    model = load_model(project)
+    rendering = render(model)
+    drift = Output(project.generated, rendering.files, has_banner).drift()
+    # The table carries its own filters, and only C files reach the compiler.
+    if any(name.endswith((".c", ".h")) and not name.startswith("filters/") for name in drift):
+        raise IsocallError(f"{project.generated} does not match the specs; run 'isocall generate'")
+    return model, rendering.digest
