@@ -1,5 +1,7 @@
 """The value of each argument of an abstract call, and its bits in one form."""
 
+from functools import cache
+
 from isocall.model.arguments import RESULT
 from isocall.model.literals import term_value
 from isocall.model.references import is_constant
@@ -10,6 +12,8 @@ from .structs import field_integer
 
 # In steps of a buffer: how long an input is, how much room an output has, and how much it gets.
 GIVEN, ROOM, REPORTED = 3, 4, 2
+
+_integer = cache(Integer)
 
 
 def step(argument):
@@ -52,6 +56,8 @@ class Arguments:
         """Whether the kernel looks at it."""
         if argument.member and not self.value(argument.member.block):
             return False
+        if not argument.when:
+            return True
         slots = self.binding.slots
         return self.encoding.holds(argument.when, lambda i: self.tested(slots[i].argument))
 
@@ -131,9 +137,8 @@ class Arguments:
         if slot.field:
             return slot.field.size, field_integer(scalar, slot.field.size, abi, slot.scale)
         bits, mask = 8 * slot.native.size_on(abi), ONES if slot.mask is None else slot.mask
-        return abi.word * len(slot.words), Integer(
-            scalar, bits, slot.native.signed, slot.scale, mask
-        )
+        integer = _integer(scalar, bits, slot.native.signed, slot.scale, mask)
+        return abi.word * len(slot.words), integer
 
     def _presence(self, slot):
         argument, place = slot.argument, self.place(slot.argument)

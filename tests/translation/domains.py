@@ -5,7 +5,7 @@ A value is an unsigned 64-bit number, bytes, or for a set a tuple of names and n
 """
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 from random import Random
 
@@ -30,6 +30,15 @@ def number(value, constants, values):
     if isinstance(value, int):
         return value
     return reduce(or_, (term_value(term, constants, values) for term in value), 0)
+
+
+@cache
+def native_number(value, constants, abi):
+    """None if the ABI lacks one of the names."""
+    values = abi.facts.constants
+    if any(isinstance(term, str) and term not in values for term in value):
+        return None
+    return number(value, constants, values)
 
 
 class Choice:
@@ -61,7 +70,7 @@ class Data:
         return [*changed, *self.extras]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Integer:
     scalar: Scalar
     bits: int  # that the kernel looks at
@@ -71,8 +80,9 @@ class Integer:
     hints: tuple[int, ...] = ()  # what conditions test it against
 
     def meaning(self, raw):
-        raw &= ones(self.bits) & self.mask
-        if self.scalar.name in ("uid", "limit") and raw == ones(self.bits):
+        most = ones(self.bits)
+        raw &= most & self.mask
+        if raw == most and self.scalar.name in ("uid", "limit"):
             return ones(8 * self.scalar.size)
         return (signed(raw, self.bits) if self.is_signed else raw) * self.scale & ONES
 
@@ -124,14 +134,18 @@ class Names:
     def _spellings(self, name):
         return {abi.facts.constants.get(name) for abi in self.abis}
 
+    @cached_property
     def _names(self):
         names = [name for name in self._set.names if name in self.abi.facts.constants]
         names = [name for name in names if self.with_ignored or name not in self._set.ignored]
         return [name for name in names if self._holds(name)]
 
+    @cached_property
+    def _common_names(self):
+        return [name for name in self._names if None not in self._spellings(name)]
+
     def draw(self, noise):
-        random, fields = Random(noise), self._set.field_masks
-        names = [name for name in self._names() if None not in self._spellings(name)]
+        random, fields, names = Random(noise), self._set.field_masks, self._common_names.copy()
         random.shuffle(names)
         if not self._set.is_flags:
             return tuple(names[:1])
@@ -141,7 +155,7 @@ class Names:
 
     def edges(self):
         """Each name that the ABIs spell differently."""
-        spelled = ((name, self._spellings(name)) for name in self._names())
+        spelled = ((name, self._spellings(name)) for name in self._names)
         return [
             (name,)
             for name, spellings in spelled
@@ -165,6 +179,6 @@ class Names:
         kept = value if self._set.is_flags else ()
         candidates = [(), *self.edges(), *((hint,) for hint in self.hints if hint in values)]
         candidates += [(*kept, bit) for bit in self._nameless()[:1]]
-        candidates += [(name,) for name in self._names()[:2]]
+        candidates += [(name,) for name in self._names[:2]]
         own = number(value, self._set, values)
         return [other for other in candidates if number(other, self._set, values) != own]

@@ -118,10 +118,13 @@ static uint64_t position_alias(struct iso_aliases *self, uint64_t position) {
 }
 
 static void print_bytes(const uint8_t *bytes, size_t size) {
+    static char digits[2 * POOL_SIZE];
+    require(size <= POOL_SIZE, "less data");
     for (size_t i = 0; i < size; i++) {
-        putchar_unlocked("0123456789abcdef"[bytes[i] >> 4]);
-        putchar_unlocked("0123456789abcdef"[bytes[i] & 15]);
+        digits[2 * i] = "0123456789abcdef"[bytes[i] >> 4];
+        digits[2 * i + 1] = "0123456789abcdef"[bytes[i] & 15];
     }
+    fwrite(digits, 2, size, stdout);
 }
 
 static enum iso_flow skip_item(struct iso_stream *self, const struct iso_item *item) {

@@ -6,13 +6,14 @@ or it cannot express the call. Whatever must not be compared is junk, new in eac
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from hashlib import blake2b
 from typing import NamedTuple
 
 from isocall.model.literals import term_value
 from isocall.model.scalars import Kind
 
-from .domains import ONES, Choice, Integer, Names, number, ones
+from .domains import ONES, Choice, Integer, Names, native_number, number, ones
 
 _REGION = 1 << 20
 
@@ -88,9 +89,10 @@ class Encoding:
     def choose(self, place, domain, subject=None):
         place = (self.is_output, *place)
         self.sites.setdefault(place, Site(domain, set(), self.is_output)).subjects.add(subject)
-        if place not in self.call.values:
-            self.call.values[place] = domain.draw(self.call.noise(place))
-        return self.call.values[place]
+        value = self.call.values.get(place)
+        if value is None:
+            value = self.call.values[place] = domain.draw(self.call.noise(place))
+        return value
 
     def fix(self, place, value, constants=None):
         """The form has no choice here. Returns the call's value."""
@@ -147,26 +149,37 @@ class Encoding:
         return value, self.spell(value, integer, size)
 
     def _domain(self, subject, integer, siblings):
-        clauses = [c for other in siblings for c in other.when if c.argument == subject.index]
-        hints = tuple(term for clause in clauses for term in clause.terms)
+        hints = _hints(subject, tuple(siblings))
         if integer.scalar.constants:
-            return Names(integer, self.abi, tuple(self.model.abis), hints, self.is_output)
+            return _names(integer, self.abi, tuple(self.model.abis), hints, self.is_output)
         if not hints:
             return integer
         values = (0, *(term_value(hint, None, self.model.canonical) for hint in hints))
         return replace(integer, hints=values)
 
     def spell(self, value, integer, size):
-        constants, values = integer.scalar.constants, self.abi.facts.constants
-        if constants:
-            if any(isinstance(term, str) and term not in values for term in value):
-                raise InexpressibleError
-            value = number(value, constants, values)
+        constants = integer.scalar.constants
+        if constants and (value := native_number(value, constants, self.abi)) is None:
+            raise InexpressibleError
         raw = integer.narrowed(value) if self.is_output else integer.raw(value)
         self.require(integer.meaning(raw) == value)
         if self.is_output:
             lowest = -(1 << 8 * size - 1) if integer.is_signed else 0
             self.is_unfit |= not lowest <= raw < lowest + (1 << 8 * size)
             return raw & ONES
-        noise = ~ones(integer.bits) | (constants.ignored_bits(values) if constants else 0)
+        noise = ~ones(integer.bits) | (_ignored_bits(constants, self.abi) if constants else 0)
         return raw & ones(integer.bits) | self.junk.getrandbits(64) & noise
+
+
+_names = cache(Names)
+
+
+@cache
+def _hints(subject, siblings):
+    clauses = [c for other in siblings for c in other.when if c.argument == subject.index]
+    return tuple(term for clause in clauses for term in clause.terms)
+
+
+@cache
+def _ignored_bits(constants, abi):
+    return constants.ignored_bits(abi.facts.constants)

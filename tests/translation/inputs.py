@@ -275,5 +275,8 @@ def encode_bits(encoding, place, argument, extent):
         bits |= encoding.choose((*place, "last bit"), Choice(1, 0)) << count - 1
     if not encoding.is_output:
         bits |= encoding.junk.getrandbits(8 * word) << count
-    words = b"".join(encoding.pack(bits >> at, word) for at in range(0, count, 8 * word))
+    size = -(-count // (8 * word)) * word
+    words = (bits & ones(8 * size)).to_bytes(size, "little")
+    if encoding.abi.facts.big_endian:
+        words = b"".join(words[at : at + word][::-1] for at in range(0, size, word))
     return words[:extent] if is_sized else words

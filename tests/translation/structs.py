@@ -1,5 +1,7 @@
 """Native bytes for structs, and for the records and chains that they head."""
 
+from functools import cache
+
 from isocall.model.scalars import Scalar
 
 from .domains import Choice, Data, Integer, ones
@@ -8,6 +10,7 @@ from .encoding import InexpressibleError
 _PAGE = 4096
 
 
+@cache
 def field_integer(scalar, size, abi, scale=1, bits=0):
     """Of a field that is wider than its type, the kernel reads only the type's bits."""
     looked_at = min(size, scalar.size_on(abi)) if scalar.store else size
@@ -33,7 +36,7 @@ def encode_struct(encoding, place, layout, over=None, selectors=()):
     for field in struct.fields:
         at, placement = (*place, field.name), placements.get(field)
         values[field.index] = 0
-        is_read = not field.ignored and encoding.holds(field.when, values.get)
+        is_read = not field.ignored and (not field.when or encoding.holds(field.when, values.get))
         if field is layout.trailer or not (is_read or encoding.is_output):
             continue
         if field.index < len(selectors):

@@ -18,7 +18,7 @@ from .cases import Cases
 from .driver import ISAS, ask
 from .outcomes import is_replicable
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("translation")]
 
 # Calls whose data takes several items. A place starts with whether the kernel writes it.
 _LARGE = {
