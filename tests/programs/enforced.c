@@ -4,14 +4,20 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 #include "scenario.h"
 
+// Every policy lets a variant wait on a futex by itself, and it takes no processor.
+static void stall(void) {
+    syscall(SYS_futex, &(int){0}, 0 /* FUTEX_WAIT */, 0, NULL);
+}
+
 #define ALONE(name, call)                                                                          \
     SCENARIO(name) {                                                                               \
         while (ODD)                                                                                \
-            __asm__ volatile("pause");                                                             \
+            stall();                                                                               \
         (void)!(call);                                                                             \
         mmap(NULL, 4096, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);                           \
     }
