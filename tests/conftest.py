@@ -1,5 +1,6 @@
 """Fixtures that run isocall as a user does."""
 
+import gc
 import os
 import shlex
 import shutil
@@ -7,9 +8,29 @@ import subprocess
 
 import pytest
 
-from toolchain import CACHE, ISOCALL, REPOSITORY, SANITIZERS, WARNINGS, gcc, library_path_flags
+from toolchain import (
+    CACHE,
+    ISOCALL,
+    REPOSITORY,
+    SANITIZED_CFLAGS,
+    WARNINGS,
+    gcc,
+    library_path_flags,
+)
 
 TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
+
+
+def pytest_configure():
+    os.environ["ISOCALL_CACHE"] = str(CACHE)
+    # Container images set this, and each of a thousand commands would compile isocall anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    gc.set_threshold(100_000)  # models are large, and searching them takes a third of the time
+
+
+def pytest_collection_modifyitems(items):
+    """The slow tests come first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -27,7 +48,6 @@ class Isocall:
     def __init__(self, *cflags):
         self.environment = {
             **os.environ,
-            "ISOCALL_CACHE": str(CACHE),
             "CC": str(gcc()),
             "CFLAGS": " ".join([*WARNINGS, *cflags]),
             "LDFLAGS": shlex.join(library_path_flags()),
@@ -55,7 +75,7 @@ class Isocall:
 @pytest.fixture(scope="session")
 def isocall():
     """With a monitor under ASan and UBSan."""
-    return Isocall("-g", "-Og", *SANITIZERS)
+    return Isocall(*SANITIZED_CFLAGS)
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,7 @@ SANITIZERS = (
     "-static-libasan",
     "-static-libubsan",
 )
+SANITIZED_CFLAGS = ("-g1", "-Og", *SANITIZERS)
 _GCC_PACKAGES = ("gcc-multilib", "linux-libc-dev", "libssl-dev", "libenet-dev")
 _ROOT_PACKAGES = ("coreutils", "gzip", "musl-dev", "sqlite3")
 

@@ -1,4 +1,5 @@
 import shutil
+from importlib.metadata import distribution
 
 import pytest
 
@@ -15,3 +16,12 @@ def source_repository(tmp_path_factory):
     shutil.copytree(REPOSITORY, folder, ignore=left_out)
     commit_all(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def with_zig(tmp_path_factory):
+    """Variables with which pip finds ziglang installed: unpacking it takes longer than the rest."""
+    folder, zig = tmp_path_factory.mktemp("zig"), distribution("ziglang")
+    for name in ("ziglang", f"ziglang-{zig.version}.dist-info"):
+        (folder / name).symlink_to(zig.locate_file(name))
+    return {"PYTHONPATH": str(folder), "PIP_COMPILE": "false"}

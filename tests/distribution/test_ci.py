@@ -42,7 +42,7 @@ def test_the_workflow_stops_drift_and_an_unaccepted_weakening(isocall, project):
     assert _workflow(BASE=base, ACCEPTED="true") is None
 
 
-def test_the_hooks_run_under_pre_commit(project, source_repository, tmp_path_factory):
+def test_the_hooks_run_under_pre_commit(project, source_repository, with_zig, tmp_path_factory):
     hooks = [
         hook["id"] for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
     ]
@@ -50,7 +50,8 @@ def test_the_hooks_run_under_pre_commit(project, source_repository, tmp_path_fac
     Path(".pre-commit-config.yaml").write_text(yaml.dump({"repos": [entry]}))
     commit_all(project)
     weaken(project)
-    environment = {**os.environ, "PRE_COMMIT_HOME": str(tmp_path_factory.mktemp("pre-commit"))}
+    home = tmp_path_factory.mktemp("pre-commit")
+    environment = {**os.environ, **with_zig, "PRE_COMMIT_HOME": str(home)}
     command = [ISOCALL.with_name("pre-commit"), "run", "--all-files", "--color=never"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     verdicts = [line.replace(".", "") for line in result.stdout.splitlines() if "...." in line[20:]]

@@ -1,7 +1,6 @@
 """An installed package does the daily jobs in an empty folder, without its source."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -9,33 +8,39 @@ from pathlib import Path
 
 import pytest
 
-from toolchain import check_run, gcc, root
+from toolchain import CACHE, check_run, root
 
 from .support import weaken
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_the_daily_jobs(route, source_repository, tmp_path):
+def test_the_daily_jobs(route, source_repository, with_zig, plain_isocall, tmp_path):
+    environment = {
+        **plain_isocall.environment,
+        **with_zig,
+        "ISOCALL_CACHE": str(tmp_path / "cache"),
+    }
+    # Objects are found by content, so a source that the package lacks is still missed.
+    Path("cache").mkdir()
+    Path("cache/objects").symlink_to(CACHE / "objects")
     source = shutil.copytree(source_repository, tmp_path / "source")
-    check_run(sys.executable, "-m", "venv", tmp_path / "venv")
-    pip = tmp_path / "venv/bin/pip"
+    check_run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+
+    def pip(*words):
+        command = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python", *words]
+        return subprocess.check_output(command, env=environment, text=True)
+
     package = f"git+file://{source}"
     if route == "wheel":
-        check_run(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path / "wheels", source)
+        pip("wheel", "--no-deps", "--wheel-dir", tmp_path / "wheels", source)
         (package,) = (tmp_path / "wheels").iterdir()
-    check_run(pip, "install", "--no-compile", package)
+    assert "Requirement already satisfied: ziglang" in pip("install", package)
     shutil.rmtree(source)
     Path("empty").mkdir()
-    environment = {
-        **os.environ,
-        "ISOCALL_CACHE": str(tmp_path / "cache"),
-        "CC": str(gcc()),
-        "CFLAGS": "-O0",
-    }
 
     def isocall(*words, cwd="empty", status=0):
-        command = [pip.with_name("isocall"), *words]
+        command = [tmp_path / "venv/bin/isocall", *words]
         result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
         assert result.returncode == status, result.stdout + result.stderr
         return result.stdout

@@ -2,13 +2,16 @@
 
 import subprocess
 
+from isocall.monitor.compiler import compiled
 from isocall.monitor.tables import Tables
 from isocall.project import Project
+from objects import sanitized_objects
 from toolchain import REPOSITORY, SANITIZERS, WARNINGS, built_once, check_run, gcc
 
 from .projects import ABIS, HERE
 
 _CORE = REPOSITORY / "backends/core"
+_SOURCES = [_CORE / "policy.c", _CORE / "paths.c"]
 
 
 def default_table(root=REPOSITORY):
@@ -18,15 +21,10 @@ def default_table(root=REPOSITORY):
 def build(name, root=REPOSITORY):
     generated = root / "generated"
     compiler = [gcc(), "-std=c11", *WARNINGS, *SANITIZERS, "-iquote", _CORE]
-    sources = [*sorted(generated.rglob("*.c")), _CORE / "policy.c", _CORE / "paths.c"]
-    headers = sorted([*generated.glob("*.h"), *_CORE.glob("*.h")])
-    library = built_once(
-        "generator/library",
-        [compiler, *(path.read_bytes() for path in [*sources, *headers])],
-        lambda path: check_run(*compiler, "-iquote", generated, "-r", *sources, "-o", path),
-    )
+    core = compiled([str(word) for word in compiler], _SOURCES, [generated, _CORE])
+    library = [*sanitized_objects(generated), *core]
     filters = ",".join(f"&iso_filter_{abi}" for abi in ABIS)
-    command = [*compiler, f"-DFILTERS={filters}", HERE / "programs" / f"{name}.c", library]
+    command = [*compiler, f"-DFILTERS={filters}", HERE / "programs" / f"{name}.c", *library]
     return built_once(
         f"generator/{name}",
         [command, *(path.read_bytes() for path in sorted((HERE / "programs").iterdir()))],

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from cross import compiler
+from objects import plain_objects
 from toolchain import WARNINGS, built_once, check_run
 
 _HARNESS = Path(__file__).parent / "harness"
@@ -32,9 +33,10 @@ def build(abi, root):
             lambda path: check_run(*words, "-o", path),
         )
 
-    folders = [(generated,), (_HARNESS, generated), (_SCENARIOS, _HARNESS)]
+    folders = [(_HARNESS, generated), (_SCENARIOS, _HARNESS)]
     with ThreadPoolExecutor() as pool:
         parts = list(pool.map(lambda arguments: part(*arguments), folders))
+    parts += plain_objects(abi, generated)
     return built_once(
         f"kernel/program-{abi}",
         parts,

@@ -12,11 +12,13 @@ ISO_OK ends the line. `deliver` hands over what the latest `collect` has found.
 
 import struct
 import subprocess
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from cross import ABIS, compiler, runner
-from toolchain import REPOSITORY, SANITIZERS, WARNINGS, built_once, check_run
+from objects import GENERATED, plain_objects, sanitized_objects
+from toolchain import SANITIZERS, WARNINGS, built_once, check_run
 
 HOST = "sanitized"
 ISAS = (HOST, *ABIS)
@@ -54,17 +56,16 @@ def _memory(memory):
 
 
 def _numbers(*numbers):
-    return struct.pack(f"<{len(numbers)}Q", *(number % 2**64 for number in numbers))
+    return struct.pack(f"<{len(numbers)}Q", *[number % 2**64 for number in numbers])
 
 
+@cache
 def _build(isa):
-    generated = REPOSITORY / "generated"
-    sources = [Path(__file__).with_name("driver.c"), *sorted(generated.rglob("*.c"))]
-    sources = [source for source in sources if source.parent.name != "filters"]
+    source = Path(__file__).with_name("driver.c")
     command = [compiler(ABIS[0]), *SANITIZERS] if isa == HOST else [compiler(isa), "-static"]
-    command += ["-O0", *WARNINGS]
-    key = [command, *(path.read_bytes() for path in [*sources, *sorted(generated.glob("*.h"))])]
-    command += ["-iquote", generated, *sources]
+    command += ["-O1", *WARNINGS, "-iquote", GENERATED, source]
+    command += sanitized_objects() if isa == HOST else plain_objects(isa)
+    key = [command, source.read_bytes()]
     return built_once(f"translation/{isa}", key, lambda path: check_run(*command, "-o", path))
 
 
