@@ -60,5 +60,6 @@ services:
   fcntl: Moves a private descriptor out of the way of the shared numbers.
   execve: Runs the variant's own build of a program, through its own loader.
   openat: Opens a follower's own descriptor of a file that the leader maps.
+  memfd_create: Holds a remote follower's copy of a file that the leader maps.
   wait4: Reaps a follower's children.
   rt_sigsuspend: Lets a follower take a signal under the mask of a call that it skips.

@@ -70,6 +70,8 @@ calls:
     effects: [changes-memory, reads, executes-code]
     tier: high
     run: all
+    hook: attachment
+    why: A segment exists only on the leader's machine.
     cases:
       - when: {flags: {none: [SHM_RDONLY]}}
         run: refuse

@@ -81,9 +81,18 @@ struct iso_backend {
     int (*prepare_exec)(struct iso_task *, const struct iso_exec *, struct iso_plan);
     // On success, the path of a program that its loader has yet to open, or NULL.
     int (*run_exec)(struct iso_task *, const struct iso_exec *, const char **unloaded);
-    int (*plan_mapping)(struct iso_task *, int descriptor, bool is_shared, struct iso_plan *);
+    int (*plan_mapping)(struct iso_task *, int descriptor, bool is_shared, struct iso_plan *,
+                        uint64_t *file_size);
     // Runs the call on the planned file, whose descriptor goes into one of its words.
     int (*run_mapping)(struct iso_task *, struct iso_plan, unsigned word, uint64_t *address);
+    // A follower on another machine maps a copy instead. The leader reads the file for it.
+    bool (*read_mapped)(struct iso_task *, int descriptor, uint64_t offset, void *to, size_t size);
+    // Returns the variant's descriptor of a file in memory, full of zeros, or -errno.
+    int (*create_copy)(struct iso_task *, uint64_t size);
+    bool (*write_copy)(struct iso_task *, int copy, uint64_t offset, const void *from, size_t size);
+    // As `run_mapping`, after making the copy read-only. It closes the descriptor, and with
+    // `address` NULL does no more than that.
+    int (*map_copy)(struct iso_task *, int copy, unsigned word, uint64_t *address);
 
     // False if the file must not be private. Else `path` now names the variant's own copy on this
     // machine, or `error` says why there is none.

@@ -159,6 +159,8 @@ struct iso_thread {
         struct iso_aliases functions;
         struct iso_thread *thread;
     } aliases;
+    bool is_unconfirmed; // the leader has yet to wait for its followers to match the call
+    bool has_asked;      // it has sent something since it last waited for them
     uint64_t ticket;     // of the leader's call, until it has passed
     uint64_t sent_bytes; // of the leader's inputs
     uint64_t familiar_capacities[8];

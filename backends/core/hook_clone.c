@@ -1,8 +1,10 @@
 // New processes and threads, and waiting for them.
 //
 // Every variant makes a child of its own, and the children of one call are twins. The leader's
-// starts last, once all the others exist. Wherever a program can see an id, it is the leader's.
+// starts last, once those on its machine exist. Wherever a program can see an id, it is the
+// leader's.
 #include "hooks.h"
+#include "wire.h"
 
 static void show_id(struct iso_thread *where, uint64_t address, uint32_t id) {
     uint8_t native[sizeof id];
@@ -42,6 +44,16 @@ static struct iso_thread *adopt(struct iso_thread *thread, int32_t pid, uint32_t
     return child;
 }
 
+// A follower that cannot make its child stops the run. So a remote one that has matched the call
+// is not worth a second round trip: its link keeps whatever the leader's child sends meanwhile.
+static bool await_twins(struct iso_thread *thread) {
+    for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++)
+        if (!(thread->links[peer]->is_remote && thread->rule.tier == ISO_TIER_HIGH) &&
+            !iso_await_answer(thread, peer, ISO_FRAME_ANSWER))
+            return false;
+    return true;
+}
+
 static bool lead_clone(struct iso_thread *thread, uint64_t *words) {
     if (!iso_execute(thread, words))
         return false;
@@ -51,8 +63,8 @@ static bool lead_clone(struct iso_thread *thread, uint64_t *words) {
     struct iso_thread *child = adopt(thread, pid, (uint32_t)pid);
     uint8_t id[sizeof pid];
     ISO_PUT(id, (uint64_t)pid);
-    int error = 0;
-    bool has_twins = child && iso_propose(thread, (struct iso_plan){id, sizeof id}, &error);
+    bool has_twins =
+        child && iso_tell_all(thread, ISO_FRAME_PLAN, ISO_PAYLOAD(id)) && await_twins(thread);
     // If the parent has died meanwhile, its child is compared all the same, and may be left alone.
     if (child && !thread->is_stopped)
         iso_backend(thread)->start_child(child->task);
@@ -81,7 +93,7 @@ static void follow_clone(struct iso_thread *thread, int64_t result) {
     iso_replace_result(&thread->call, result);
 }
 
-const struct iso_hooks iso_clone_hooks = {lead_clone, make_twin, follow_clone};
+const struct iso_hooks iso_clone_hooks = {lead_clone, make_twin, follow_clone, false};
 
 // The leader's kernel says which child has changed. A follower's twin of it may end later, so it
 // is reaped at one of the next waits, or with its parent.

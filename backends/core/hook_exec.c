@@ -12,13 +12,18 @@ static struct iso_exec request(struct iso_thread *thread) {
     };
 }
 
-// Returns 0, or a canonical errno.
+// From the bytes that were compared, which no other thread can change. Returns 0, or a canonical
+// errno.
 static int read_path(struct iso_thread *thread) {
-    bool is_fault = false;
-    size_t length = iso_read_text(thread->memory, iso_native_named(thread, "path"),
-                                  thread->private_path.text, ISO_PATH_MAX, &is_fault);
-    if (is_fault || length == ISO_PATH_MAX)
-        return is_fault ? ISO_EFAULT : ISO_ENAMETOOLONG;
+    const struct iso_item *path =
+        &iso_current(thread)->previews[iso_argument_named(thread, "path")];
+    size_t length = path->size;
+    if (!path->data || path->is_fault)
+        return ISO_EFAULT;
+    if (length >= ISO_PATH_MAX)
+        return ISO_ENAMETOOLONG;
+    __builtin_memcpy(thread->private_path.text, path->data, length);
+    thread->private_path.text[length] = '\0';
     return length == 0 && !(iso_value_named(thread, "flags") & ISO_AT_EMPTY_PATH) ? ISO_ENOENT : 0;
 }
 
@@ -70,6 +75,11 @@ static bool lead_exec(struct iso_thread *thread, uint64_t *words) {
     return !iso_has_died(thread);
 }
 
+static int consider_exec(struct iso_thread *thread, struct iso_plan plan) {
+    int error = read_path(thread);
+    return error ? error : prepare(thread, plan);
+}
+
 static void follow_exec(struct iso_thread *thread, int64_t result) {
     (void)result;
     if (run(thread) && !iso_has_died(thread))
@@ -78,4 +88,4 @@ static void follow_exec(struct iso_thread *thread, int64_t result) {
             "executed its own");
 }
 
-const struct iso_hooks iso_exec_hooks = {lead_exec, prepare, follow_exec};
+const struct iso_hooks iso_exec_hooks = {lead_exec, consider_exec, follow_exec, true};

@@ -45,4 +45,5 @@ static int remember_value(struct iso_thread *thread, struct iso_plan plan) {
     return 0;
 }
 
-const struct iso_hooks iso_signal_value_hooks = {.lead = lead_value, .consider = remember_value};
+const struct iso_hooks iso_signal_value_hooks = {
+    .lead = lead_value, .consider = remember_value, .proposes_first = true};

@@ -13,22 +13,36 @@ const struct iso_hooks *iso_hooks_of(const struct iso_thread *thread) {
         [ISO_HOOK_EXEC] = &iso_exec_hooks,
         [ISO_HOOK_WAIT] = &iso_wait_hooks,
         [ISO_HOOK_MAPPING] = &iso_mapping_hooks,
+        [ISO_HOOK_ATTACHMENT] = &iso_attachment_hooks,
     };
     return all[thread->rule.hook];
 }
 
 bool iso_propose(struct iso_thread *thread, struct iso_plan plan, int *error) {
     struct iso_item item = {.size = (uint32_t)plan.size, .data = plan.data};
+    return iso_send_to_all(thread, ISO_FRAME_PLAN, &item) && iso_await_consent(thread, error);
+}
+
+bool iso_await_consent(struct iso_thread *thread, int *error) {
     *error = 0;
-    if (!iso_tell_all(thread, ISO_FRAME_PLAN, &item))
+    if (!iso_confirm(thread))
         return false;
     for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++) {
         const struct iso_wire_answer *answer = iso_await_answer(thread, peer, ISO_FRAME_ANSWER);
         if (!answer)
             return false;
-        *error = *error ? *error : (int)ISO_GET(answer->error);
+        int objection = (int)ISO_GET(answer->error);
+        if (!*error && objection)
+            *error = iso_is_error(-objection) ? objection : ISO_EINVAL;
     }
     return true;
+}
+
+bool iso_has_remote_link(const struct iso_thread *thread) {
+    for (unsigned peer = 0; peer < iso_variant(thread)->count; peer++)
+        if (thread->links[peer] && thread->links[peer]->is_remote)
+            return true;
+    return false;
 }
 
 void iso_refuse(struct iso_thread *thread, int error, const char *why) {

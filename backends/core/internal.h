@@ -78,6 +78,8 @@ void iso_find_program(struct iso_thread *thread, uint64_t *words);
 
 // lead.c and follow.c
 void iso_lead_call(struct iso_thread *thread);
+// Waits until the followers have matched the call, if that is still due. False if they have not.
+bool iso_confirm(struct iso_thread *thread);
 void iso_follow_call(struct iso_thread *thread);
 bool iso_acknowledge(struct iso_thread *thread, uint64_t capacity);
 

@@ -84,7 +84,7 @@ static bool announce(struct iso_thread *thread, bool waits) {
     thread->sent_bytes = 0;
     if (is_compared || iso_operation(thread)->needs_screening || iso_variant(thread)->trace)
         status = iso_put_inputs(call, &broadcast.stream);
-    iso_flush_all(thread);
+    iso_flush_all(thread, false);
     return status == ISO_OK;
 }
 
@@ -92,6 +92,7 @@ static bool announce(struct iso_thread *thread, bool waits) {
 static bool await_followers(struct iso_thread *thread, uint64_t *capacity) {
     uint64_t own = *capacity;
     bool is_equal = true;
+    thread->is_unconfirmed = false;
     for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++) {
         const struct iso_wire_ack *ack = iso_await_answer(thread, peer, ISO_FRAME_ACK);
         if (!ack)
@@ -105,6 +106,11 @@ static bool await_followers(struct iso_thread *thread, uint64_t *capacity) {
         thread->familiar_capacities[thread->familiar_count++ %
                                     ISO_COUNT(thread->familiar_capacities)] = own;
     return true;
+}
+
+bool iso_confirm(struct iso_thread *thread) {
+    uint64_t capacity = UINT64_MAX;
+    return !thread->is_unconfirmed || await_followers(thread, &capacity);
 }
 
 // A result that does not fit one variant is the same error for all.
@@ -179,7 +185,8 @@ static bool send_result(struct iso_thread *thread, bool has_run, const struct is
     struct broadcast broadcast = {.stream.put = broadcast_item, .thread = thread};
     bool is_sent = !has_run || thread->rule.run != ISO_RUN_LEADER ||
                    iso_put_outputs(call, &broadcast.stream) != ISO_STOPPED;
-    iso_flush_all(thread);
+    // The followers can go on with the program while the leader does.
+    iso_flush_all(thread, thread->rule.tier == ISO_TIER_HIGH || signal->number != 0);
     return is_sent && !thread->is_stopped;
 }
 
@@ -193,7 +200,9 @@ void iso_lead_call(struct iso_thread *thread) {
     unsigned argument = 0;
     uint64_t capacity = iso_own_capacity(thread, &argument);
     bool waits = thread->rule.tier == ISO_TIER_HIGH || is_unfamiliar(thread, capacity);
-    if (!announce(thread, waits) || (waits && !await_followers(thread, &capacity)))
+    thread->is_unconfirmed = waits;
+    if (!announce(thread, waits) ||
+        (waits && !iso_hooks_of(thread)->proposes_first && !await_followers(thread, &capacity)))
         return;
     if (iso_exits(thread)) {
         trace(thread);
@@ -204,6 +213,8 @@ void iso_lead_call(struct iso_thread *thread) {
         trace(thread);
         return;
     }
+    if (!iso_confirm(thread))
+        return;
     bool has_run = !call->refusal;
     struct iso_signal signal = {0};
     if (has_run)

@@ -13,8 +13,11 @@
 struct iso_link {
     ptrdiff_t (*send)(struct iso_link *, const void *data, size_t size, unsigned wait_ms);
     ptrdiff_t (*receive)(struct iso_link *, void *data, size_t size, unsigned wait_ms);
-    void (*flush)(struct iso_link *); // until then, the peer need not see what was sent
+    // Until then, the peer need not see what was sent. Unless it is urgent, it may wait briefly
+    // for more, to travel in one batch.
+    void (*flush)(struct iso_link *, bool is_urgent);
     bool (*has_data)(struct iso_link *);
+    bool is_remote; // the other end has a kernel and files of its own
 };
 
 enum {

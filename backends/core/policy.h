@@ -25,6 +25,7 @@ enum iso_hook {
     ISO_HOOK_EXEC,
     ISO_HOOK_WAIT,
     ISO_HOOK_MAPPING,
+    ISO_HOOK_ATTACHMENT,
     ISO_HOOK_COUNT,
 };
 

@@ -15,4 +15,10 @@ struct iso_testimony {
 // `thread` is NULL if the variant has no thread of this id.
 void iso_testify(struct iso_testimony *testimony, uint32_t id, const struct iso_thread *thread);
 
+// A follower's, for its farewell. Returns the size; with `to` NULL, it does no more than that.
+size_t iso_pack_testimony(const struct iso_testimony *testimony, uint8_t *to);
+// False if it is malformed.
+bool iso_unpack_testimony(struct iso_testimony *testimony, uint32_t id, const uint8_t *from,
+                          size_t size);
+
 #endif

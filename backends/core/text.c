@@ -76,3 +76,18 @@ size_t iso_decode_utf8(const uint8_t *bytes, size_t size, uint32_t *point) {
     bool is_surrogate = *point >= 0xd800 && *point <= 0xdfff;
     return *point >= smallest[length] && *point <= 0x10ffff && !is_surrogate ? length : 0;
 }
+
+void iso_make_printable(char *string, bool keeps_lines) {
+    size_t size = 0;
+    while (string[size])
+        size++;
+    for (size_t at = 0, length; at < size; at += length) {
+        uint32_t point = 0;
+        length = iso_decode_utf8((const uint8_t *)string + at, size - at, &point);
+        bool is_control = point < ' ' || (point >= 0x7f && point < 0xa0);
+        if (length == 0 || (is_control && !(keeps_lines && point == '\n'))) {
+            string[at] = '?';
+            length = 1;
+        }
+    }
+}

@@ -20,6 +20,9 @@ void iso_text_signed(struct iso_text *text, int64_t value);
 // As a C string literal of printable ASCII, so that no data can pose as part of a report.
 void iso_text_quoted(struct iso_text *text, const uint8_t *bytes, size_t size);
 
+// For text from another machine: replaces control characters, and bytes that are not UTF-8.
+void iso_make_printable(char *string, bool keeps_lines);
+
 // Returns the length of the character that starts the bytes, or 0 if it is not UTF-8.
 size_t iso_decode_utf8(const uint8_t *bytes, size_t size, uint32_t *point);
 

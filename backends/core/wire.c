@@ -63,12 +63,13 @@ static bool receive_all(struct iso_thread *thread, unsigned peer, uint8_t *data,
     return true;
 }
 
-static bool send(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind,
-                 const struct iso_item *item) {
+bool iso_send(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind,
+              const struct iso_item *item) {
     struct iso_wire_header header = {.kind = (uint8_t)kind,
                                      .argument = item->argument,
                                      .is_last = item->is_last,
                                      .is_fault = item->is_fault};
+    thread->has_asked = true;
     ISO_PUT(header.type, item->type);
     ISO_PUT(header.size, item->size);
     ISO_PUT(header.thread, thread->id);
@@ -80,27 +81,27 @@ static bool send(struct iso_thread *thread, unsigned peer, enum iso_frame_kind k
 bool iso_send_to_all(struct iso_thread *thread, enum iso_frame_kind kind,
                      const struct iso_item *item) {
     for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++)
-        if (!send(thread, peer, kind, item))
+        if (!iso_send(thread, peer, kind, item))
             return false;
     return !thread->is_stopped;
 }
 
-void iso_flush_all(struct iso_thread *thread) {
+void iso_flush_all(struct iso_thread *thread, bool is_urgent) {
     for (unsigned peer = 1; peer < iso_variant(thread)->count; peer++)
-        thread->links[peer]->flush(thread->links[peer]);
+        thread->links[peer]->flush(thread->links[peer], is_urgent);
 }
 
 bool iso_tell_all(struct iso_thread *thread, enum iso_frame_kind kind,
                   const struct iso_item *item) {
     bool is_sent = iso_send_to_all(thread, kind, item);
-    iso_flush_all(thread);
+    iso_flush_all(thread, true);
     return is_sent;
 }
 
 bool iso_tell_leader(struct iso_thread *thread, enum iso_frame_kind kind,
                      const struct iso_item *item) {
-    bool is_sent = send(thread, ISO_LEADER, kind, item);
-    thread->links[ISO_LEADER]->flush(thread->links[ISO_LEADER]);
+    bool is_sent = iso_send(thread, ISO_LEADER, kind, item);
+    thread->links[ISO_LEADER]->flush(thread->links[ISO_LEADER], true);
     return is_sent;
 }
 
@@ -155,7 +156,11 @@ bool iso_peek(struct iso_thread *thread) {
 
 const void *iso_await_answer(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind) {
     const struct iso_frame *frame = &thread->frame;
-    // An earlier one is for a call that the variant died in.
+    if (thread->has_asked)
+        iso_flush_all(thread, true);
+    iso_variant(thread)->counts.round_trips += thread->has_asked;
+    thread->has_asked = false;
+    // An earlier one was not waited for, or is for a call that the variant died in.
     do {
         if (!iso_receive(thread, peer, ISO_WAIT_LAG))
             return NULL;

@@ -43,6 +43,11 @@ struct iso_wire_static {
     uint8_t file[4], offset[8], size[2];
 };
 
+// The plan of a mapping, for a remote follower. The mapped part of the file follows as items.
+struct iso_wire_mapping {
+    uint8_t file_size[8];
+};
+
 enum iso_end_role { // see ends.c
     ISO_END_OWN,
     ISO_END_BYSTANDER,
@@ -81,12 +86,14 @@ bool iso_receive(struct iso_thread *thread, unsigned peer, enum iso_patience pat
 bool iso_has_lagged(struct iso_thread *thread, uint64_t *waited_ms);
 
 // The leader's.
+bool iso_send(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind,
+              const struct iso_item *item);
 bool iso_send_to_all(struct iso_thread *thread, enum iso_frame_kind kind,
                      const struct iso_item *item);
-void iso_flush_all(struct iso_thread *thread);
-// Sends and flushes.
+void iso_flush_all(struct iso_thread *thread, bool is_urgent);
+// Sends and flushes urgently.
 bool iso_tell_all(struct iso_thread *thread, enum iso_frame_kind kind, const struct iso_item *item);
-// Returns the payload of a follower's answer to this call, or NULL.
+// Flushes urgently, and returns the payload of a follower's answer to this call, or NULL.
 const void *iso_await_answer(struct iso_thread *thread, unsigned peer, enum iso_frame_kind kind);
 
 // A follower's.

@@ -115,3 +115,7 @@ uint64_t fibers_run(void) {
     }
     return TAILQ_EMPTY(&ready) ? earliest_ms : now_ms;
 }
+
+bool fibers_are_ready(void) {
+    return !TAILQ_EMPTY(&ready);
+}

@@ -20,5 +20,6 @@ uint64_t fiber_now_ms(void);
 
 // From outside any fiber: runs all that can. Returns the time by which it must be called again.
 uint64_t fibers_run(void);
+bool fibers_are_ready(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "fiber.h"
@@ -13,6 +14,13 @@ void inbox_open(void) {
     sigfillset(&taken);
     sigprocmask(SIG_BLOCK, &taken, NULL);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+}
+
+int inbox_descriptor(void) {
+    static int descriptor = -1;
+    if (descriptor < 0 && (descriptor = signalfd(-1, &taken, SFD_CLOEXEC)) < 0)
+        fail(EXIT_CANNOT_START, "cannot wait for signals: %s", strerror(errno));
+    return descriptor;
 }
 
 int inbox_await(siginfo_t *info, uint64_t deadline_ms) {

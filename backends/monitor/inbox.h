@@ -8,6 +8,8 @@
 
 // From now on all signals that can be caught wait here. The monitor's own faults still end it.
 void inbox_open(void);
+// Readable while one is waiting.
+int inbox_descriptor(void);
 // Returns the number of the next, or a negative one if none has come by then.
 int inbox_await(siginfo_t *info, uint64_t deadline_ms);
 // Whether it is one with which a person or a service manager ends a program.

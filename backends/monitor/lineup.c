@@ -50,6 +50,13 @@ struct iso_variant lineup_variant(const struct lineup *lineup, unsigned index) {
     };
 }
 
+bool lineup_has_remote_variant(const struct lineup *lineup) {
+    for (unsigned i = 0; i < lineup->count; i++)
+        if (!lineup->seats[i].is_local)
+            return true;
+    return false;
+}
+
 bool lineup_has_narrow_variant(const struct lineup *lineup) {
     for (unsigned i = 0; i < lineup->count; i++)
         if (lineup->seats[i].abi->word_size < sizeof(uint64_t))

@@ -8,12 +8,14 @@
 #include "engine.h"
 #include "policy_file.h"
 #include "program.h"
+#include "url.h"
 
 struct partner; // the monitor of another machine
 
 struct seat {
     const struct iso_abi *abi; // of a remote follower, known once it has been recruited
     bool is_local;
+    char name[URL_SIZE];     // of its monitor, if it has a partner
     struct program program;  // if it is local
     struct partner *partner; // if this monitor talks to the one that has it
 };
@@ -45,6 +47,7 @@ void lineup_create(struct lineup *lineup, const struct options *options,
 void lineup_seat(struct lineup *lineup, unsigned index, const char *program);
 // The engine's variant for a local seat, but for what only a backend can supply.
 struct iso_variant lineup_variant(const struct lineup *lineup, unsigned index);
+bool lineup_has_remote_variant(const struct lineup *lineup);
 // Once every ABI is known.
 bool lineup_has_narrow_variant(const struct lineup *lineup);
 

@@ -2,8 +2,10 @@
 //
 // 1. Read the options and the policy table (options.c, policy_file.c).
 // 2. Find each variant's ABI, root and loader (program.c), and copy the static files (snapshot.c).
-// 3. Have a backend launch the variants, and see them through to their end (runner.h).
-// 4. Report the outcome (report.c), and perhaps start again (restart.c).
+// 3. Have a backend launch the local variants (runner.h), and recruit the others (recruit.c).
+// 4. Let them run, report the outcome (report.c), and perhaps start again (restart.c).
+//
+// `serve` does the same for each leader that comes (follower.c).
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +14,10 @@
 #include <unistd.h>
 
 #include "fiber.h"
+#include "follower.h"
 #include "messages.h"
+#include "partner.h"
+#include "recruit.h"
 #include "report.h"
 #include "restart.h"
 #include "snapshot.h"
@@ -74,16 +79,24 @@ static void close_outputs(struct outputs outputs) {
 
 static void seat_variants(struct lineup *lineup) {
     lineup->count = lineup->options->program_count;
-    for (unsigned i = 0; i < lineup->count; i++)
-        lineup_seat(lineup, i, lineup->options->programs[i]);
+    for (unsigned i = 0; i < lineup->count; i++) {
+        const char *variant = lineup->options->programs[i];
+        if (!url_is_one(variant))
+            lineup_seat(lineup, i, variant);
+        else if (i == ISO_LEADER)
+            fail(EXIT_CANNOT_START, "%s: the first variant must be a program on this machine",
+                 variant);
+    }
 }
 
 static int lead(struct lineup *lineup, const struct runner *runner) {
     static struct outcome outcome;
     const struct options *options = lineup->options;
     seat_variants(lineup);
+    recruit_prepare(lineup);
     snapshot_take(options);
     void *run = runner->launch(lineup);
+    recruit_followers(lineup);
     struct outputs outputs = open_outputs(options);
     if (!options->restarts)
         close_inherited_descriptors();
@@ -91,6 +104,7 @@ static int lead(struct lineup *lineup, const struct runner *runner) {
     for (struct restarts restarts = {0};;) {
         uint64_t began_ms = fiber_now_ms();
         runner->finish(run, &outcome);
+        partners_close(lineup, &outcome);
         int status = report_outcome(lineup, &outcome, restarts.total, outputs.report);
         flush(outputs.report, options->report);
         flush(outputs.trace, options->output);
@@ -102,6 +116,7 @@ static int lead(struct lineup *lineup, const struct runner *runner) {
         memset(&outcome, 0, sizeof outcome);
         seat_variants(lineup);
         run = runner->launch(lineup);
+        recruit_followers(lineup);
     }
 }
 
@@ -113,5 +128,5 @@ int main(int count, char **words) {
     options = options_parse(count, words);
     policy_file_load(&policy, options.table);
     lineup_create(&lineup, &options, &policy);
-    return lead(&lineup, &ptrace_runner);
+    return (options.command == COMMAND_SERVE ? follower_serve : lead)(&lineup, &ptrace_runner);
 }

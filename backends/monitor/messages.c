@@ -7,14 +7,22 @@
 
 #include "json.h"
 
+enum {
+    LINE_SIZE = 8192,
+};
+
 bool messages_are_json;
+void (*messages_on_failure)(enum exit_status, const char *message);
 
 static const struct {
     const char *name, *level;
 } events[] = {
-    [EVENT_ERROR] = {"error", "error"},       [EVENT_REFUSAL] = {"refusal", "warning"},
-    [EVENT_STATIC] = {"static", "warning"},   [EVENT_DIVERGENCE] = {"divergence", "error"},
-    [EVENT_RESTART] = {"restart", "warning"}, [EVENT_GIVE_UP] = {"give-up", "error"},
+    [EVENT_ERROR] = {"error", "error"},         [EVENT_REFUSAL] = {"refusal", "warning"},
+    [EVENT_STATIC] = {"static", "warning"},     [EVENT_DIVERGENCE] = {"divergence", "error"},
+    [EVENT_RESTART] = {"restart", "warning"},   [EVENT_GIVE_UP] = {"give-up", "error"},
+    [EVENT_LOST] = {"lost", "error"},           [EVENT_KEY] = {"key", "warning"},
+    [EVENT_LISTEN] = {"listen", "info"},        [EVENT_FOLLOW] = {"follow", "info"},
+    [EVENT_STRANGER] = {"stranger", "warning"},
 };
 
 static void write_object(FILE *file, enum event event, const char *message, const char *details) {
@@ -43,24 +51,23 @@ void tell_in_detail(enum event event, const char *message, const char *details) 
     free(whole);
 }
 
-__attribute__((format(printf, 2, 0))) static void tell_list(enum event event, const char *format,
-                                                            va_list arguments) {
-    char line[8192];
+void tell(enum event event, const char *format, ...) {
+    char line[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
     tell_in_detail(event, line, "");
 }
 
-void tell(enum event event, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    tell_list(event, format, arguments);
-    va_end(arguments);
-}
-
 void fail(enum exit_status status, const char *format, ...) {
+    char line[LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    tell_list(EVENT_ERROR, format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    tell_in_detail(EVENT_ERROR, line, "");
+    if (messages_on_failure)
+        messages_on_failure(status, line);
     _exit((int)status);
 }

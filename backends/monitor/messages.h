@@ -6,6 +6,7 @@
 
 enum exit_status {
     EXIT_DIVERGENCE = 120,
+    EXIT_LOST = 121,
     EXIT_CANNOT_START = 125,
     EXIT_CANNOT_EXECUTE = 126,
     EXIT_NOT_FOUND = 127,
@@ -19,9 +20,16 @@ enum event {
     EVENT_DIVERGENCE,
     EVENT_RESTART,
     EVENT_GIVE_UP,
+    EVENT_LOST,
+    EVENT_KEY,
+    EVENT_LISTEN,
+    EVENT_FOLLOW,
+    EVENT_STRANGER,
 };
 
 extern bool messages_are_json;
+// Unless it is NULL, `fail` calls this before it exits.
+extern void (*messages_on_failure)(enum exit_status, const char *message);
 
 // `details` are more lines of text, or more members of the object, each after a comma.
 void tell_in_detail(enum event event, const char *message, const char *details);

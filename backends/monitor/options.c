@@ -31,6 +31,9 @@ static const struct option known[] = {
     {"restart-limit", required_argument, NULL, 'n'},
     {"restart-delay", required_argument, NULL, 'd'},
     {"log-format", required_argument, NULL, 'L'},
+    {"key", required_argument, NULL, 'k'},
+    {"listen", required_argument, NULL, 'u'},
+    {"allow-exec", required_argument, NULL, 'i'},
     {0},
 };
 
@@ -102,6 +105,17 @@ static void parse_option(struct options *options, int option, const char *word) 
             fail(EXIT_CANNOT_START, "--static takes at most %d folders", MAX_STATIC_FOLDERS);
         options->static_folders[options->static_count++] = optarg;
         break;
+    case 'k':
+        options->key = optarg;
+        break;
+    case 'u':
+        options->listen = optarg;
+        break;
+    case 'i':
+        if (options->allowed_count == MAX_ALLOWED_PROGRAMS)
+            fail(EXIT_CANNOT_START, "--allow-exec takes at most %d programs", MAX_ALLOWED_PROGRAMS);
+        options->allowed_programs[options->allowed_count++] = optarg;
+        break;
     case 'T':
         options->timeout_ms = parse_some_seconds("--timeout", optarg);
         break;
@@ -122,14 +136,20 @@ static void parse_option(struct options *options, int option, const char *word) 
     }
 }
 
+static enum command find_command(const char *word) {
+    static const char *const names[] = {
+        [COMMAND_RUN] = "run", [COMMAND_SERVE] = "serve", [COMMAND_TRACE] = "trace"};
+    for (size_t i = 0; i < ISO_COUNT(names); i++)
+        if (!strcmp(word, names[i]))
+            return (enum command)i;
+    fail(EXIT_CANNOT_START, "usage: isocall run|serve|trace [OPTION]... PROGRAM... [-- ARG...]");
+}
+
 struct options options_parse(int count, char **words) {
-    if (count < 2 || (strcmp(words[1], "run") != 0 && strcmp(words[1], "trace") != 0))
-        fail(EXIT_CANNOT_START, "usage: run|trace --table FILE [OPTION]... PROGRAM... [-- ARG...]");
     struct options options = {
-        .command = !strcmp(words[1], "trace") ? COMMAND_TRACE : COMMAND_RUN,
+        .command = find_command(count > 1 ? words[1] : ""),
         .table = "default",
         .lag_ms = DEFAULT_LAG_MS,
-        .timeout_ms = DEFAULT_TIMEOUT_MS,
         .restart_limit = DEFAULT_RESTART_LIMIT,
         .restart_delay_ms = DEFAULT_RESTART_DELAY_MS,
     };
@@ -149,8 +169,18 @@ struct options options_parse(int count, char **words) {
         fail(EXIT_CANNOT_START, "trace takes one program; put its arguments after '--'");
     if (options.command == COMMAND_RUN && options.program_count < 2)
         fail(EXIT_CANNOT_START, "run needs at least two variants");
+    if (options.command == COMMAND_SERVE && (options.program_count != 1 || options.arguments[0]))
+        fail(EXIT_CANNOT_START, "serve takes one program; its arguments come from the leader");
+    if (options.command == COMMAND_SERVE && !(options.listen && options.key))
+        fail(EXIT_CANNOT_START, "serve needs --listen URL and --key FILE");
+    if (options.command != COMMAND_SERVE && (options.listen || options.allowed_count))
+        fail(EXIT_CANNOT_START, "--listen and --allow-exec go only with serve");
     if (options.program_count > ISO_MAX_VARIANTS)
         fail(EXIT_CANNOT_START, "run takes at most %d variants; put arguments after '--'",
              ISO_MAX_VARIANTS);
     return options;
+}
+
+uint64_t options_timeout(const struct options *options) {
+    return options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
 }

@@ -1,5 +1,5 @@
 // The monitor's command line:
-//   run|trace --table FILE [OPTION]... PROGRAM... [-- ARG...]
+//   run|serve|trace [OPTION]... PROGRAM... [-- ARG...]
 #ifndef ISOCALL_OPTIONS_H
 #define ISOCALL_OPTIONS_H
 
@@ -7,22 +7,26 @@
 
 enum {
     MAX_STATIC_FOLDERS = 64,
+    MAX_ALLOWED_PROGRAMS = 16,
 };
 
 enum command {
     COMMAND_RUN,
+    COMMAND_SERVE,
     COMMAND_TRACE,
 };
 
 struct options {
     enum command command;
     bool is_json;
-    const char *table, *report, *output;
+    const char *table, *report, *output, *key, *listen;
     const char *roots[ISO_ABI_COUNT];
     const char *static_folders[MAX_STATIC_FOLDERS];
     unsigned static_count;
+    const char *allowed_programs[MAX_ALLOWED_PROGRAMS];
+    unsigned allowed_count;
     uint64_t lag_ms;
-    uint64_t timeout_ms; // for the monitors of remote followers
+    uint64_t timeout_ms; // 0 if none was given
     bool restarts;
     unsigned restart_limit; // 0 for none
     uint64_t restart_delay_ms;
@@ -33,5 +37,7 @@ struct options {
 
 // Exits on wrong usage. Sets the format of messages as soon as it comes to that option.
 struct options options_parse(int count, char **words);
+// How long the monitor of another machine may be silent.
+uint64_t options_timeout(const struct options *options);
 
 #endif

@@ -94,8 +94,6 @@ static void check_loader(const struct program *program) {
 void program_find(struct program *program, const char *given, const struct options *options) {
     *program = (struct program){.given = given, .root = "/"};
     int error = resolve_program(given, program->path);
-    if (error && strstr(given, "://"))
-        fail(EXIT_CANNOT_START, "%s: this monitor runs only variants on its own machine", given);
     if (error)
         fail(error == ENOENT || error == ENOTDIR ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE, "%s: %s",
              given, strerror(error));

@@ -16,6 +16,11 @@ struct divergence {
     const char *values[ISO_MAX_VARIANTS], *calls[ISO_MAX_VARIANTS];
 };
 
+#define UNKNOWN "is not known here"
+
+static const struct iso_finding untold = {
+    .reason = "the monitor of another machine has stopped the run", .advice = "Its log says why."};
+
 static bool is_same_place(const struct iso_finding *first, const struct iso_finding *second) {
     return !strcmp(first->argument, second->argument) && !strcmp(first->field, second->field) &&
            first->offset == second->offset;
@@ -26,7 +31,7 @@ static void judge_bystander(struct divergence *divergence, unsigned index) {
     const struct iso_testimony *testimony = &divergence->outcome->testimonies[index];
     const struct iso_finding *own = &testimony->finding, *first = divergence->finding;
     if (!testimony->is_given || testimony->thread != first->thread) {
-        divergence->values[index] = divergence->calls[index] = "is not known here";
+        divergence->values[index] = divergence->calls[index] = UNKNOWN;
     } else if (testimony->has_finding && own->sequence == first->sequence) {
         divergence->values[index] = is_same_place(first, own) ? own->own.value : own->own.call;
         divergence->calls[index] = own->own.call;
@@ -57,8 +62,12 @@ static struct divergence find_divergence(const struct lineup *lineup,
         }
     }
     const struct iso_finding *finding = divergence.finding;
-    if (!finding)
+    if (!finding) {
+        divergence.finding = &untold;
+        for (unsigned i = 0; i < lineup->count; i++)
+            divergence.values[i] = divergence.calls[i] = UNKNOWN;
         return divergence;
+    }
     divergence.values[finding->peer] = finding->other.value;
     divergence.calls[finding->peer] = finding->other.call;
     divergence.values[finder] = finding->own.value;
@@ -151,8 +160,11 @@ static void write_divergence(FILE *file, const char *gap, const struct divergenc
 static void tell_divergence(const struct divergence *divergence) {
     const struct iso_finding *finding = divergence->finding;
     char message[2 * ISO_LINE_SIZE], *details = NULL;
-    snprintf(message, sizeof message, "divergence at call %" PRIu64 ", %s: %s", finding->sequence,
-             finding->call, finding->reason);
+    if (finding == &untold)
+        snprintf(message, sizeof message, "divergence: %s", finding->reason);
+    else
+        snprintf(message, sizeof message, "divergence at call %" PRIu64 ", %s: %s",
+                 finding->sequence, finding->call, finding->reason);
     size_t size = 0;
     FILE *file = open_memstream(&details, &size);
     if (file && messages_are_json) {
@@ -166,10 +178,36 @@ static void tell_divergence(const struct divergence *divergence) {
     free(details);
 }
 
-static int exit_status(const struct outcome *outcome) {
+// A leader cannot tell a follower that lags from one that is cut off, until that is lost.
+static bool is_lost(const struct divergence *divergence) {
+    const struct outcome *outcome = divergence->outcome;
+    const struct iso_finding *own = &outcome->testimonies[ISO_LEADER].finding;
+    return outcome->loss && (!outcome->is_aborted ||
+                             (divergence->finding == own && own->peer == outcome->lost_variant));
+}
+
+static void tell_loss(const struct lineup *lineup, const struct outcome *outcome) {
+    unsigned index = outcome->lost_variant;
+    tell(EVENT_LOST, "lost %s %s: %s; all variants were stopped",
+         index == ISO_LEADER ? "the leader at" : "the follower at", lineup->seats[index].name,
+         outcome->loss);
+}
+
+static int exit_status(const struct divergence *divergence) {
+    const struct outcome *outcome = divergence->outcome;
+    if (is_lost(divergence))
+        return EXIT_LOST;
     if (outcome->is_aborted)
         return EXIT_DIVERGENCE;
     return outcome->end.by_signal ? EXIT_SIGNAL_BASE + outcome->end.code : outcome->end.code;
+}
+
+static void write_network(FILE *file, const struct outcome *outcome) {
+    fprintf(file,
+            ",\n  \"network\": {\"round_trips\": %" PRIu64 ", \"batches\": %" PRIu64
+            ", \"sent\": %" PRIu64 ", \"received\": %" PRIu64 "}",
+            outcome->counts.round_trips, outcome->traffic.batches, outcome->traffic.sent_bytes,
+            outcome->traffic.received_bytes);
 }
 
 static void write_counts(FILE *file, const struct iso_counts *leader) {
@@ -183,9 +221,15 @@ static void write_counts(FILE *file, const struct iso_counts *leader) {
 int report_outcome(const struct lineup *lineup, const struct outcome *outcome, unsigned restarts,
                    FILE *file) {
     struct divergence divergence = find_divergence(lineup, outcome);
-    int status = exit_status(outcome);
-    if (divergence.finding)
+    int status = exit_status(&divergence);
+    const char *word = "exit";
+    if (is_lost(&divergence)) {
+        word = "lost";
+        tell_loss(lineup, outcome);
+    } else if (outcome->is_aborted) {
+        word = "divergence";
         tell_divergence(&divergence);
+    }
     if (!file)
         return status;
     // A pipe cannot be emptied, and gets one report after the other.
@@ -194,9 +238,15 @@ int report_outcome(const struct lineup *lineup, const struct outcome *outcome, u
     fprintf(file,
             "{\n  \"version\": 1,\n  \"outcome\": \"%s\",\n  \"status\": %d,\n"
             "  \"restarts\": %u,\n",
-            divergence.finding ? "divergence" : "exit", status, restarts);
+            word, status, restarts);
     write_counts(file, &outcome->counts);
-    if (divergence.finding) {
+    if (lineup_has_remote_variant(lineup))
+        write_network(file, outcome);
+    if (is_lost(&divergence)) {
+        fprintf(file, ",\n  \"lost\": {\"variant\": %u", outcome->lost_variant);
+        write_text(file, ", ", "reason", outcome->loss);
+        fputc('}', file);
+    } else if (outcome->is_aborted) {
         fputs(",\n  ", file);
         write_divergence(file, ",\n    ", &divergence);
     }

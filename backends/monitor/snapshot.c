@@ -12,11 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "heap.h"
 #include "messages.h"
 #include "proc.h"
 
 enum {
-    MAX_FILES = 100000,
     MAX_BYTES = 1 << 30,
     BLOCK = 4096, // a file system can share only whole blocks with the original
     OPEN_FOLDERS = 16,
@@ -26,7 +26,10 @@ struct file {
     dev_t device;
     ino_t inode;
     off_t size, start; // in the store
-    char *path;        // until it is copied
+    char *path;
+    unsigned folder;
+    size_t prefix; // the bytes of its path that name the folder
+    bool is_withheld;
 };
 
 // By device and inode. They are here because nftw passes no context.
@@ -34,6 +37,9 @@ static struct file *files;
 static size_t file_count, left_out;
 static const char *first_cause;
 static int store = -1;
+static unsigned folder_now;
+static size_t prefix_now;
+static off_t store_end, file_start; // in a remote follower
 
 static void leave_out(const char *cause) {
     first_cause = left_out++ ? first_cause : cause;
@@ -50,10 +56,10 @@ static int note_file(const char *path, const struct stat *status, int type, stru
     (void)place;
     if (type != FTW_F || !S_ISREG(status->st_mode) || status->st_size == 0)
         return 0;
-    char *copy = file_count < MAX_FILES ? strdup(path) : NULL;
+    char *copy = file_count < SNAPSHOT_MAX_FILES ? strdup(path) : NULL;
     if (copy)
-        files[file_count++] =
-            (struct file){status->st_dev, status->st_ino, status->st_size, 0, copy};
+        files[file_count++] = (struct file){status->st_dev, status->st_ino, status->st_size, 0,
+                                            copy,           folder_now,     prefix_now,      false};
     else
         leave_out("there are too many");
     return 0;
@@ -62,11 +68,13 @@ static int note_file(const char *path, const struct stat *status, int type, stru
 static void list_files(const char *folder) {
     char inside[PATH_MAX + 2]; // so that it must be a folder, and may be a link to one
     snprintf(inside, sizeof inside, "%s/.", folder);
+    prefix_now = strlen(inside) + 1;
     if (access(folder, R_OK) != 0 || nftw(inside, note_file, OPEN_FOLDERS, FTW_PHYS) != 0)
         fail(EXIT_CANNOT_START, "--static: cannot read the folder %s: %s", folder, strerror(errno));
 }
 
-static void create_store(void) {
+void snapshot_begin(void) {
+    files = heap_or_exit(calloc(SNAPSHOT_MAX_FILES, sizeof *files));
     const char *folder = getenv("TMPDIR");
     folder = folder && folder[0] ? folder : "/var/tmp"; // /tmp is often memory
     char path[PATH_MAX];
@@ -100,10 +108,14 @@ static const char *copy_content(int source, const struct file *file) {
     return NULL;
 }
 
-static const char *copy_file(const struct file *file) {
+static bool has_room(off_t start, uint64_t size) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_FSIZE, &limit);
-    if ((uint64_t)file->start + (uint64_t)file->size > iso_min(MAX_BYTES, limit.rlim_cur))
+    return (uint64_t)start + size <= iso_min(MAX_BYTES, limit.rlim_cur);
+}
+
+static const char *copy_file(const struct file *file) {
+    if (!has_room(file->start, (uint64_t)file->size))
         return "the snapshot is full";
     int source = open(file->path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
     if (source < 0)
@@ -121,8 +133,8 @@ static void copy_files(void) {
         file.start = (end + BLOCK - 1) / BLOCK * BLOCK;
         bool is_repeated = i + 1 < file_count && by_identity(&file, &files[i + 1]) == 0;
         const char *problem = is_repeated ? NULL : copy_file(&file);
-        free(file.path);
-        file.path = NULL;
+        if (problem || is_repeated)
+            free(file.path);
         if (problem) {
             leave_out(problem);
         } else if (!is_repeated) {
@@ -139,17 +151,40 @@ static void copy_files(void) {
 void snapshot_take(const struct options *options) {
     if (options->static_count == 0)
         return;
-    files = calloc(MAX_FILES, sizeof *files);
-    if (!files)
-        fail(EXIT_CANNOT_START, "out of memory");
-    for (unsigned i = 0; i < options->static_count; i++)
-        list_files(options->static_folders[i]);
+    snapshot_begin();
+    for (folder_now = 0; folder_now < options->static_count; folder_now++)
+        list_files(options->static_folders[folder_now]);
     qsort(files, file_count, sizeof *files, by_identity);
-    create_store();
     copy_files();
     if (left_out)
         tell(EVENT_STATIC, "--static: %zu of %zu files are left out, and will be replicated (%s)",
              left_out, left_out + file_count, first_cause);
+}
+
+size_t snapshot_count(void) {
+    return file_count;
+}
+
+struct snapshot_entry snapshot_entry(uint32_t index) {
+    const struct file *file = &files[index];
+    return (struct snapshot_entry){file->folder, file->path + file->prefix, (uint64_t)file->size};
+}
+
+void snapshot_withhold(uint32_t index, bool is_withheld) {
+    files[index].is_withheld = is_withheld;
+}
+
+bool snapshot_append(const void *data, size_t size) {
+    if (!has_room(store_end, size) || pwrite(store, data, size, store_end) != (ssize_t)size)
+        return false;
+    store_end += (off_t)size;
+    return true;
+}
+
+void snapshot_end_file(bool is_kept) {
+    store_end = is_kept ? store_end : file_start;
+    files[file_count++] = (struct file){.size = store_end - file_start, .start = file_start};
+    file_start = store_end;
 }
 
 bool snapshot_find(pid_t pid, int descriptor, uint32_t *file) {
@@ -160,7 +195,7 @@ bool snapshot_find(pid_t pid, int descriptor, uint32_t *file) {
     const struct file *found = bsearch(&wanted, files, file_count, sizeof *files, by_identity);
     if (found)
         *file = (uint32_t)(found - files);
-    return found != NULL;
+    return found && !found->is_withheld;
 }
 
 bool snapshot_read(struct iso_static_place place, void *to, size_t size) {

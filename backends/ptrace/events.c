@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "inbox.h"
+#include "partner.h"
 #include "proc.h"
 #include "run.h"
 
@@ -71,13 +72,23 @@ static bool is_for_program(const struct run *run, const siginfo_t *info) {
            (info->si_code == SI_KERNEL || !task_find(run, info->si_pid));
 }
 
+// Returns the number of a signal, or a negative one if something else has happened.
+static int await_event(struct run *run, siginfo_t *info, uint64_t deadline_ms) {
+    if (!run->has_partners)
+        return inbox_await(info, deadline_ms);
+    bool has_signal =
+        partners_turn(run->lineup, inbox_descriptor(), deadline_ms, run->suspended > 0);
+    run_heed_peers(run);
+    return has_signal ? inbox_await(info, 0) : -1;
+}
+
 void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t deadline_ms) {
     deadline_ms = iso_min(deadline_ms, fibers_run());
     if (is_over(run))
         return;
     inbox_follow_job_control(0, run->suspended > 0);
     siginfo_t info;
-    int number = inbox_await(&info, deadline_ms);
+    int number = await_event(run, &info, deadline_ms);
     bool is_forwarded = number > 0 && is_for_program(run, &info);
     collect_stops(run);
     if (number > 0 && number != SIGCHLD)

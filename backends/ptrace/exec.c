@@ -59,5 +59,7 @@ int task_run_exec(struct iso_task *task, const struct iso_exec *request, const c
         say("%s %s", process->program, problem);
         task_terminate(task);
     }
+    free(task->exec);
+    task->exec = NULL;
     return 0;
 }

@@ -1,7 +1,8 @@
-// A follower's own mapping of a file that the leader has open.
+// A follower's own mapping of a file that the leader has open, or of a copy of it.
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,8 +16,8 @@ struct mapping_plan {
     char name[PATH_MAX]; // for a follower that has given up the right to follow the link
 };
 
-int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared,
-                      struct iso_plan *plan) {
+int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, struct iso_plan *plan,
+                      uint64_t *file_size) {
     struct mapping_plan file = {.link = proc_descriptor(task->pid, descriptor)};
     struct stat status, access_mode; // the link's permissions are those of the descriptor
     if (descriptor < 0 || stat(file.link.text, &status) != 0 ||
@@ -30,6 +31,7 @@ int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared,
         return ENODEV;
     file.device = status.st_dev;
     file.inode = status.st_ino;
+    *file_size = (uint64_t)status.st_size;
     plan->size = sizeof file;
     memcpy(plan->data, &file, sizeof file);
     return 0;
@@ -50,6 +52,16 @@ static int open_same(struct iso_task *task, const char *path, const struct mappi
     return -1;
 }
 
+static int map_and_close(struct iso_task *task, int descriptor, unsigned word, uint64_t *address) {
+    uint64_t words[ISO_MAX_WORDS];
+    memcpy(words, task->call.words, sizeof words);
+    words[word] = (uint64_t)descriptor;
+    int64_t result = task_inject(task, task->call.number, words);
+    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
+    *address = (uint64_t)result;
+    return iso_is_error(result) ? (int)-result : 0;
+}
+
 int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word,
                      uint64_t *address) {
     struct mapping_plan file;
@@ -58,13 +70,50 @@ int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word,
     memcpy(&file, plan.data, sizeof file);
     int opened = open_same(task, file.link.text, &file);
     opened = opened >= 0 ? opened : open_same(task, file.name, &file);
-    if (opened < 0)
-        return EACCES;
-    uint64_t words[ISO_MAX_WORDS];
-    memcpy(words, task->call.words, sizeof words);
-    words[word] = (uint64_t)opened;
-    int64_t result = task_inject(task, task->call.number, words);
-    TASK_SERVICE(task, CLOSE, (uint64_t)opened);
-    *address = (uint64_t)result;
-    return iso_is_error(result) ? (int)-result : 0;
+    return opened < 0 ? EACCES : map_and_close(task, opened, word, address);
+}
+
+// The monitor's own descriptor of a file that the task has open.
+static int reopen(const struct iso_task *task, int descriptor, int access_mode) {
+    return open(proc_descriptor(task->pid, descriptor).text,
+                access_mode | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+static bool close_after(int file, bool is_done) {
+    if (file >= 0)
+        close(file);
+    return is_done;
+}
+
+bool task_read_mapped(struct iso_task *task, int descriptor, uint64_t offset, void *to,
+                      size_t size) {
+    int file = reopen(task, descriptor, O_RDONLY);
+    return close_after(file, file >= 0 && pread(file, to, size, (off_t)offset) == (ssize_t)size);
+}
+
+int task_create_copy(struct iso_task *task, uint64_t size) {
+    static const char name[] = "copy of the leader's file";
+    int copy = (int)TASK_SERVICE(task, MEMFD_CREATE, task_lend(task, name, sizeof name),
+                                 MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (copy < 0)
+        return copy;
+    int file = reopen(task, copy, O_WRONLY);
+    if (close_after(file, file >= 0 && ftruncate(file, (off_t)size) == 0))
+        return copy;
+    TASK_SERVICE(task, CLOSE, (uint64_t)copy);
+    return -ENOMEM;
+}
+
+bool task_write_copy(struct iso_task *task, int copy, uint64_t offset, const void *from,
+                     size_t size) {
+    int file = reopen(task, copy, O_WRONLY);
+    return close_after(file, file >= 0 && pwrite(file, from, size, (off_t)offset) == (ssize_t)size);
+}
+
+// With the seal, a shared mapping cannot be made writable, as the leader's cannot.
+int task_map_copy(struct iso_task *task, int copy, unsigned word, uint64_t *address) {
+    if (address && TASK_SERVICE(task, FCNTL, (uint64_t)copy, F_ADD_SEALS, F_SEAL_FUTURE_WRITE) == 0)
+        return map_and_close(task, copy, word, address);
+    TASK_SERVICE(task, CLOSE, (uint64_t)copy);
+    return ENOMEM;
 }

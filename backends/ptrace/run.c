@@ -6,17 +6,13 @@
 #include <sys/wait.h>
 
 #include "backend.h"
+#include "heap.h"
 #include "inbox.h"
 #include "launch.h"
 #include "messages.h"
+#include "partner.h"
 #include "services.h"
 #include "trace.h"
-
-enum {
-    // After a divergence the leader is dead, and the other followers get this long to reach the
-    // same call, so that the report has their values too.
-    GRACE_MS = 1000,
-};
 
 bool run_has_killed(const struct run *run, const struct iso_task *task) {
     return run->is_all_killed || (run->is_aborted && task->is_leader);
@@ -31,17 +27,30 @@ static void kill_tasks(struct run *run) {
     }
 }
 
-static void raise_abort(struct iso_abort *abort) {
-    struct run *run = (struct run *)abort;
+void run_abort(struct run *run, uint32_t culprit) {
     if (run->is_aborted)
         return;
-    run->is_aborted = true;
+    run->is_aborted = run->has_diverged = true;
     run->grace_until_ms = fiber_now_ms() + GRACE_MS;
+    run->culprit = culprit;
+    kill_tasks(run);
+    run_tell_abort(run);
+}
+
+void run_lose(struct run *run, unsigned variant, const char *why) {
+    run->loss = why;
+    run->lost_variant = variant;
+    run->is_aborted = run->is_all_killed = true;
+    kill_tasks(run);
+}
+
+static void raise_abort(struct iso_abort *abort) {
+    struct run *run = (struct run *)abort;
     const struct iso_task *task;
+    run_heed_peers(run); // a link may have closed because its peer is lost
     LIST_FOREACH(task, &run->tasks, link)
     if (task->fiber == fiber_current())
-        run->culprit = task->thread.id;
-    kill_tasks(run);
+        run_abort(run, task->thread.id);
 }
 
 void run_note_done(struct run *run, const struct iso_task *task) {
@@ -91,9 +100,7 @@ static void launch_variant(struct run *run, unsigned index) {
 }
 
 static void *launch_run(struct lineup *lineup) {
-    struct run *run = calloc(1, sizeof *run);
-    if (!run)
-        fail(EXIT_CANNOT_START, "out of memory");
+    struct run *run = heap_or_exit(calloc(1, sizeof *run));
     run->abort.raise = raise_abort;
     run->lineup = lineup;
     inbox_open();
@@ -110,7 +117,7 @@ static void *launch_run(struct lineup *lineup) {
 }
 
 static bool is_over(const struct run *run) {
-    return run->serving == 0;
+    return run->serving == 0 && !run_awaits_farewell(run);
 }
 
 static bool is_due(const struct run *run) {
@@ -156,7 +163,9 @@ static void end_last_tracees(void) {
 }
 
 static void describe(const struct run *run, struct outcome *outcome) {
-    outcome->is_aborted = run->is_aborted;
+    outcome->is_aborted = run->has_diverged;
+    outcome->loss = run->loss;
+    outcome->lost_variant = run->lost_variant;
     outcome->has_children = run->has_children;
     outcome->was_asked_to_end = run->was_asked_to_end;
     outcome->end = run->end;
@@ -181,11 +190,17 @@ static void destroy(struct run *run) {
 
 static void finish_run(void *argument, struct outcome *outcome) {
     struct run *run = argument;
+    partners_start(run->lineup, outcome);
+    run->is_started = true;
+    run->has_partners = lineup_has_remote_variant(run->lineup);
     start_variants(run);
     run_to_end(run);
     if (run->is_aborted && run->lineup->options->restarts)
         end_last_tracees();
     describe(run, outcome);
+    for (unsigned i = 0; run_peer(run, ISO_LEADER) && i < run->lineup->count; i++)
+        if (run->lineup->seats[i].is_local)
+            partners_leave(run->lineup, run->has_diverged ? &outcome->testimonies[i] : NULL);
     destroy(run);
 }
 

@@ -5,6 +5,12 @@
 #include "runner.h"
 #include "task.h"
 
+enum {
+    // After a divergence the leader is dead, and the other followers get this long to reach the
+    // same call, so that the report has their values too.
+    GRACE_MS = 1000,
+};
+
 struct stray { // a new task's first stop, reported before its parent's clone
     pid_t pid;
     int status;
@@ -24,15 +30,32 @@ struct run {
 
     bool has_children, has_first_ended;
     struct iso_end end; // of the leader's first process
+    bool is_started, has_partners;
     bool is_aborted, is_all_killed;
+    bool has_diverged; // else a loss has aborted it
     bool was_asked_to_end;
     uint32_t culprit; // the thread that found a divergence first
     uint64_t grace_until_ms;
+    const char *loss;
+    unsigned lost_variant;
+    uint64_t idle_since_ms; // when the last task ended, if a farewell is still due
 };
 
 // For the tasks.
 bool run_has_killed(const struct run *run, const struct iso_task *task);
 void run_note_done(struct run *run, const struct iso_task *task);
+
+void run_abort(struct run *run, uint32_t culprit);
+void run_lose(struct run *run, unsigned variant, const char *why);
+
+// partners.c
+// NULL unless this monitor talks to that variant's over a network.
+struct iso_peer *run_peer(const struct run *run, unsigned variant);
+void run_tell_abort(const struct run *run);
+// Acts on aborts and losses.
+void run_heed_peers(struct run *run);
+bool run_awaits_farewell(const struct run *run);
+bool run_is_suspended(const struct run *run);
 
 // events.c
 // Runs the fibers, then waits until one has something to do, at most until a time.

@@ -1,14 +1,13 @@
 #include "services.h"
 
-#include <stdlib.h>
-
+#include "heap.h"
 #include "messages.h"
 #include "proc.h"
 #include "run.h"
 #include "snapshot.h"
 
 static bool is_suspended(struct iso_task *task) {
-    return task->run->suspended > 0;
+    return run_is_suspended(task->run);
 }
 
 static bool sleep_until_woken(struct iso_task *task, unsigned ms) {
@@ -50,13 +49,6 @@ static uint64_t file_position(struct iso_task *task, int descriptor) {
     return proc_position(task->pid, descriptor);
 }
 
-static void *resize(void *memory, size_t size) {
-    if (size > 0)
-        return realloc(memory, size);
-    free(memory);
-    return NULL;
-}
-
 const struct iso_backend ptrace_backend = {
     .release = task_release,
     .execute = task_execute,
@@ -79,6 +71,10 @@ const struct iso_backend ptrace_backend = {
     .run_exec = task_run_exec,
     .plan_mapping = task_plan_mapping,
     .run_mapping = task_run_mapping,
+    .read_mapped = task_read_mapped,
+    .create_copy = task_create_copy,
+    .write_copy = task_write_copy,
+    .map_copy = task_map_copy,
     .find_private = task_find_private,
     .find_program = task_find_program,
     .lend = task_lend,
@@ -90,5 +86,5 @@ const struct iso_backend ptrace_backend = {
     .move_descriptor = task_move_descriptor,
     .close_side_door = task_close_side_door,
     .log = log_line,
-    .resize = resize,
+    .resize = heap_resize,
 };

@@ -156,8 +156,15 @@ uint64_t task_descriptor_class(struct iso_task *task, int descriptor);
 bool task_close_side_door(struct iso_task *task, int descriptor);
 
 // mapping.c
-int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, struct iso_plan *plan);
+int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, struct iso_plan *plan,
+                      uint64_t *file_size);
 int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word, uint64_t *address);
+bool task_read_mapped(struct iso_task *task, int descriptor, uint64_t offset, void *to,
+                      size_t size);
+int task_create_copy(struct iso_task *task, uint64_t size);
+bool task_write_copy(struct iso_task *task, int copy, uint64_t offset, const void *from,
+                     size_t size);
+int task_map_copy(struct iso_task *task, int copy, unsigned word, uint64_t *address);
 
 // exec.c
 int task_plan_exec(struct iso_task *task, const struct iso_exec *request, struct iso_plan *plan);

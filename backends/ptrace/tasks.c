@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "local.h"
+#include "peer.h"
 #include "run.h"
 
 static struct process *create_process(struct variant *variant, pid_t pid) {
@@ -109,6 +110,11 @@ bool task_link(struct iso_task *task) {
     struct iso_task *leader = task_twin(task->run, ISO_LEADER, task->thread.id);
     if (task->is_done)
         return true; // the run is stopping, and nobody would close its links
+    if (run_peer(task->run, ISO_LEADER)) {
+        links[ISO_LEADER] =
+            iso_peer_link(run_peer(task->run, ISO_LEADER), task->thread.id, task->fiber);
+        return links[ISO_LEADER] != NULL;
+    }
     if (!task->is_leader) {
         if (!leader || leader->is_linked[index] || !leader->thread.links[index])
             return false;
@@ -118,10 +124,13 @@ bool task_link(struct iso_task *task) {
         return true;
     }
     for (unsigned peer = 1; peer < task->run->lineup->count; peer++) {
-        links[peer] = local_link_create();
+        struct iso_peer *remote = run_peer(task->run, peer);
+        links[peer] =
+            remote ? iso_peer_link(remote, task->thread.id, task->fiber) : local_link_create();
         if (!links[peer])
             return false;
-        local_link_own(links[peer], task->fiber);
+        if (!remote)
+            local_link_own(links[peer], task->fiber);
     }
     return true;
 }
@@ -134,11 +143,12 @@ void task_start(struct iso_task *task) {
 void task_unlink(struct iso_task *task) {
     for (size_t peer = 0; peer < ISO_MAX_VARIANTS; peer++) {
         struct iso_link *link = task->thread.links[peer];
-        if (link && task->is_leader && !task->is_linked[peer])
-            local_link_close(local_link_peer(link));
-        if (link)
-            local_link_close(link);
         task->thread.links[peer] = NULL;
+        if (!link)
+            continue;
+        if (!link->is_remote && task->is_leader && !task->is_linked[peer])
+            local_link_close(local_link_peer(link));
+        (link->is_remote ? iso_peer_unlink : local_link_close)(link);
     }
 }
 

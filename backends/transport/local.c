@@ -52,8 +52,13 @@ static size_t contiguous(const struct ring *ring, uint32_t position, uint32_t av
     return wanted < size ? wanted : size;
 }
 
-static void flush(struct iso_link *link) {
+static void wake_peer(struct iso_link *link) {
     fiber_wake(((struct end *)link)->peer->owner);
+}
+
+static void flush(struct iso_link *link, bool is_urgent) {
+    (void)is_urgent;
+    wake_peer(link);
 }
 
 static bool has_data(struct iso_link *link) {
@@ -64,7 +69,7 @@ static ptrdiff_t send(struct iso_link *link, const void *data, size_t size, unsi
     struct end *end = (struct end *)link;
     struct ring *ring = &end->out;
     if (filled(ring) == ring->size)
-        flush(link);
+        wake_peer(link);
     if (!await(end, ring, ring->size, wait_ms))
         return 0;
     if (end->peer->is_closed)
@@ -83,7 +88,7 @@ static ptrdiff_t receive(struct iso_link *link, void *data, size_t size, unsigne
     if (filled(ring) == 0)
         return ISO_LINK_CLOSED;
     if (filled(ring) == ring->size)
-        flush(link);
+        wake_peer(link);
     size = contiguous(ring, ring->consumed, filled(ring), size);
     memcpy(data, ring->data + (ring->consumed % ring->size), size);
     ring->consumed += (uint32_t)size;
@@ -97,7 +102,7 @@ struct iso_link *local_link_create(void) {
     struct pair *pair = malloc(sizeof *pair);
     if (!pair)
         return NULL;
-    struct iso_link link = {send, receive, flush, has_data};
+    struct iso_link link = {send, receive, flush, has_data, .is_remote = false};
     pair->leader =
         (struct end){link, pair, &pair->follower, .out = {pair->data, .size = DATA_WINDOW}};
     pair->follower =
@@ -117,7 +122,7 @@ void local_link_close(struct iso_link *link) {
     struct end *end = (struct end *)link;
     end->is_closed = true;
     end->owner = NULL;
-    flush(link);
+    wake_peer(link);
     if (end->peer->is_closed)
         free(end->pair);
 }

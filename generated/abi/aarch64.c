@@ -383,6 +383,7 @@ const struct iso_abi iso_abi_aarch64 = {
     .services[ISO_SERVICE_FCNTL] = 25,
     .services[ISO_SERVICE_EXECVE] = 221,
     .services[ISO_SERVICE_OPENAT] = 56,
+    .services[ISO_SERVICE_MEMFD_CREATE] = 279,
     .services[ISO_SERVICE_WAIT4] = 260,
     .services[ISO_SERVICE_RT_SIGSUSPEND] = 133,
     .maps = maps,

@@ -486,6 +486,7 @@ const struct iso_abi iso_abi_arm = {
     .services[ISO_SERVICE_FCNTL] = 55,
     .services[ISO_SERVICE_EXECVE] = 11,
     .services[ISO_SERVICE_OPENAT] = 322,
+    .services[ISO_SERVICE_MEMFD_CREATE] = 385,
     .services[ISO_SERVICE_WAIT4] = 114,
     .services[ISO_SERVICE_RT_SIGSUSPEND] = 179,
     .maps = maps,

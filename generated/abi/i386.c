@@ -502,6 +502,7 @@ const struct iso_abi iso_abi_i386 = {
     .services[ISO_SERVICE_FCNTL] = 55,
     .services[ISO_SERVICE_EXECVE] = 11,
     .services[ISO_SERVICE_OPENAT] = 295,
+    .services[ISO_SERVICE_MEMFD_CREATE] = 356,
     .services[ISO_SERVICE_WAIT4] = 114,
     .services[ISO_SERVICE_RT_SIGSUSPEND] = 179,
     .maps = maps,

@@ -427,6 +427,7 @@ const struct iso_abi iso_abi_x86_64 = {
     .services[ISO_SERVICE_FCNTL] = 72,
     .services[ISO_SERVICE_EXECVE] = 59,
     .services[ISO_SERVICE_OPENAT] = 257,
+    .services[ISO_SERVICE_MEMFD_CREATE] = 319,
     .services[ISO_SERVICE_WAIT4] = 61,
     .services[ISO_SERVICE_RT_SIGSUSPEND] = 130,
     .maps = maps,

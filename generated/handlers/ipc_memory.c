@@ -53,14 +53,14 @@ const struct iso_form iso_form_ipc_shmget_s390x = { // s390x
 static void shmat_decode(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_ADDRESS, ARG_FLAGS };
     call->values[ARG_SEGMENT] = (int32_t)call->words[0];
-    call->values[ARG_ADDRESS] = call->words[1] != 0;
+    iso_pointer(call, ARG_ADDRESS, call->words[1]);
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTACH_FLAGS, (uint32_t)call->words[2]);
 }
 
 static void ipc_shmat_decode(struct iso_call *call) {
     enum { ARG_SEGMENT, ARG_ADDRESS, ARG_FLAGS };
     call->values[ARG_SEGMENT] = (int32_t)call->words[1];
-    call->values[ARG_ADDRESS] = call->words[4] != 0;
+    iso_pointer(call, ARG_ADDRESS, call->words[4]);
     call->values[ARG_FLAGS] = iso_to_canonical(call, ISO_SET_ATTACH_FLAGS, (uint32_t)call->words[2]);
 }
 

@@ -190,10 +190,10 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         "--listen", required=True, metavar="URL", help="tcp://HOST:PORT or enet://HOST:PORT"
     )
     serve.add_argument(
-        "--interpreter",
+        "--allow-exec",
         action="append",
         metavar="PATH",
-        help="an interpreter that the leader's scripts may name",
+        help="a program that the variant may execute as a script's interpreter, or by descriptor",
     )
     _add_link_options(serve, needs_key=True)
 

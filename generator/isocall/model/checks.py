@@ -22,13 +22,13 @@ _OUTSIDE_EFFECTS = {
 
 # What the hand-written C refers to by name.
 _ENGINE_SETS = ("errno", "signal", "clock")
-_ENGINE_SERVICES = ("close", "execve", "fcntl", "openat", "rt_sigsuspend", "wait4")
+_ENGINE_SERVICES = ("close", "execve", "fcntl", "memfd_create", "openat", "rt_sigsuspend", "wait4")
 _HOOK_ARGUMENTS = {
     Hook.SIGNAL: ("signal",),
     Hook.SIGNAL_VALUE: ("value",),
     Hook.CLONE: ("flags", "parent_tid", "child_tid"),
     Hook.EXEC: ("dirfd", "path", "arguments", "environment", "flags"),
-    Hook.MAPPING: ("fd", "flags"),
+    Hook.MAPPING: ("fd", "flags", "offset", "length"),
 }
 
 

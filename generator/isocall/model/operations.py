@@ -36,6 +36,7 @@ class Hook(IntEnum):
     EXEC = 4
     WAIT = 5
     MAPPING = 6
+    ATTACHMENT = 7
 
 
 @dataclass(frozen=True)

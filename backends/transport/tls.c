@@ -1,0 +1,188 @@
+#include "tls.h"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "packets.h"
+
+// The first is the one that Linux can take over, and both go with the key's hash function.
+#define CIPHERS "TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256"
+
+struct tls {
+    struct stream stream; // first, so that its functions can find the rest
+    struct stream *inner;
+    SSL *session;
+};
+
+static SSL_CTX *context;
+static BIO_METHOD *over_stream;
+static uint8_t shared_key[TLS_KEY_SIZE];
+static char identity[32]; // with the version, which the preamble gives without any proof
+
+static int write_inner(BIO *bio, const char *data, int size) {
+    struct stream *inner = BIO_get_data(bio);
+    ptrdiff_t moved = inner->send(inner, data, (size_t)size);
+    BIO_clear_retry_flags(bio);
+    if (moved == 0)
+        BIO_set_retry_write(bio);
+    return moved > 0 ? (int)moved : -1;
+}
+
+static int read_inner(BIO *bio, char *data, int size) {
+    struct stream *inner = BIO_get_data(bio);
+    ptrdiff_t moved = inner->receive(inner, data, (size_t)size);
+    BIO_clear_retry_flags(bio);
+    if (moved == 0)
+        BIO_set_retry_read(bio);
+    return moved > 0 ? (int)moved : -1;
+}
+
+static long control_inner(BIO *bio, int command, long number, void *pointer) {
+    (void)bio, (void)number, (void)pointer;
+    return command == BIO_CTRL_FLUSH;
+}
+
+static unsigned find_key(SSL *session, const char *name, unsigned char *key, unsigned room) {
+    (void)session;
+    if (!name || strcmp(name, identity) != 0 || room < sizeof shared_key)
+        return 0;
+    memcpy(key, shared_key, sizeof shared_key);
+    return sizeof shared_key;
+}
+
+static unsigned offer_key(SSL *session, const char *hint, char *name, unsigned name_room,
+                          unsigned char *key, unsigned room) {
+    (void)hint;
+    snprintf(name, name_room, "%s", identity);
+    return find_key(session, name, key, room);
+}
+
+const char *tls_start(const uint8_t key[TLS_KEY_SIZE]) {
+    memcpy(shared_key, key, sizeof shared_key);
+    snprintf(identity, sizeof identity, "isocall-%d", ISO_PROTOCOL_VERSION);
+    // A machine's configuration could load modules, which a static executable cannot.
+    OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, NULL);
+    context = SSL_CTX_new(TLS_method());
+    over_stream = BIO_meth_new(BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "stream");
+    if (!context || !over_stream || !SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) ||
+        !SSL_CTX_set_ciphersuites(context, CIPHERS) || !SSL_CTX_set_num_tickets(context, 0))
+        return "OpenSSL cannot set up TLS 1.3";
+    BIO_meth_set_write(over_stream, write_inner);
+    BIO_meth_set_read(over_stream, read_inner);
+    BIO_meth_set_ctrl(over_stream, control_inner);
+    SSL_CTX_set_psk_client_callback(context, offer_key);
+    SSL_CTX_set_psk_server_callback(context, find_key);
+    SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+    SSL_CTX_clear_options(context, SSL_OP_ENABLE_MIDDLEBOX_COMPAT);
+    return NULL;
+}
+
+static const char *explain(const struct tls *tls, int error) {
+    int reason = ERR_GET_REASON(ERR_peek_error());
+    if (error == SSL_ERROR_ZERO_RETURN)
+        return STREAM_CLOSED;
+    if (error != SSL_ERROR_SSL || (tls->inner->problem && reason == 0))
+        return tls->inner->problem ? tls->inner->problem : STREAM_CLOSED;
+    // Before 3.2, OpenSSL answers a wrong key with the last of these.
+    if (reason == SSL_R_BINDER_DOES_NOT_VERIFY || reason == SSL_R_TLSV1_ALERT_DECRYPT_ERROR ||
+        reason == SSL_R_SSLV3_ALERT_ILLEGAL_PARAMETER)
+        return "it has another key";
+    return SSL_get_finished(tls->session, NULL, 0) && SSL_get_peer_finished(tls->session, NULL, 0)
+               ? "its TLS records are damaged"
+               : "it did not prove by TLS 1.3 that it has the key";
+}
+
+static ptrdiff_t judge(struct tls *tls, int result, size_t moved) {
+    if (result == 1)
+        return (ptrdiff_t)moved;
+    int error = SSL_get_error(tls->session, result);
+    if (error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE)
+        return 0;
+    tls->stream.problem = explain(tls, error);
+    ERR_clear_error();
+    return STREAM_FAILED;
+}
+
+static ptrdiff_t tls_send(struct stream *stream, const void *data, size_t size) {
+    struct tls *tls = (struct tls *)stream;
+    size_t moved = 0;
+    if (stream->problem)
+        return STREAM_FAILED;
+    int result = SSL_write_ex(tls->session, data, size, &moved);
+    return judge(tls, result, moved);
+}
+
+static ptrdiff_t tls_receive(struct stream *stream, void *data, size_t size) {
+    struct tls *tls = (struct tls *)stream;
+    size_t moved = 0;
+    if (stream->problem)
+        return STREAM_FAILED;
+    int result = SSL_read_ex(tls->session, data, size, &moved);
+    return judge(tls, result, moved);
+}
+
+static struct stream_wait tls_wait(struct stream *stream, bool has_output) {
+    const struct tls *tls = (struct tls *)stream;
+    bool is_ready = SSL_is_init_finished(tls->session);
+    return tls->inner->wait(tls->inner, is_ready ? has_output : SSL_want_write(tls->session));
+}
+
+static void tls_tend(struct stream *stream) {
+    struct stream *inner = ((struct tls *)stream)->inner;
+    if (inner->tend)
+        inner->tend(inner);
+}
+
+// No alert is needed: the packets inside say for themselves whether the end has come too soon.
+static void tls_close(struct stream *stream, bool is_last) {
+    struct tls *tls = (struct tls *)stream;
+    SSL_free(tls->session);
+    tls->inner->close(tls->inner, is_last);
+    free(tls);
+}
+
+struct stream *tls_wrap(struct stream *inner, bool is_client) {
+    struct tls *tls = malloc(sizeof *tls);
+    SSL *session = SSL_new(context);
+    BIO *bio = BIO_new(over_stream);
+    if (!tls || !session || !bio) {
+        BIO_free(bio);
+        SSL_free(session);
+        free(tls);
+        inner->close(inner, true);
+        return NULL;
+    }
+    BIO_set_data(bio, inner);
+    BIO_set_init(bio, 1);
+    SSL_set_bio(session, bio, bio);
+    // A server has no certificate and a client trusts none, so only the key can open a session.
+    SSL_set_verify(session, is_client ? SSL_VERIFY_PEER : SSL_VERIFY_NONE, NULL);
+    (is_client ? SSL_set_connect_state : SSL_set_accept_state)(session);
+    *tls =
+        (struct tls){{tls_send, tls_receive, tls_wait, tls_tend, tls_close, NULL}, inner, session};
+    return &tls->stream;
+}
+
+void tls_read_ahead(struct stream *stream) {
+    SSL_set_read_ahead(((struct tls *)stream)->session, 1);
+}
+
+struct hash *hash_start(void) {
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    if (hash && EVP_DigestInit_ex(hash, EVP_sha256(), NULL))
+        return (struct hash *)hash;
+    EVP_MD_CTX_free(hash);
+    return NULL;
+}
+
+void hash_add(struct hash *hash, const void *data, size_t size) {
+    EVP_DigestUpdate((EVP_MD_CTX *)hash, data, size);
+}
+
+void hash_finish(struct hash *hash, uint8_t digest[HASH_SIZE]) {
+    EVP_DigestFinal_ex((EVP_MD_CTX *)hash, digest, NULL);
+    EVP_MD_CTX_free((EVP_MD_CTX *)hash);
+}

@@ -1,0 +1,28 @@
+// TLS 1.3 over any stream, with a key that both sides have; and SHA-256. All of it is OpenSSL's.
+#ifndef ISOCALL_TLS_H
+#define ISOCALL_TLS_H
+
+#include <stdint.h>
+
+#include "stream.h"
+
+enum {
+    TLS_KEY_SIZE = 32,
+    HASH_SIZE = 32,
+};
+
+// Once, before anything else here. Returns NULL, or why it cannot be used.
+const char *tls_start(const uint8_t key[TLS_KEY_SIZE]);
+// Takes over the stream; NULL without memory. The handshake is part of the first transfers, and no
+// byte passes unless the other side has shown the key.
+struct stream *tls_wrap(struct stream *inner, bool is_client);
+// Until then it takes no byte from the inner stream beyond the record that it returns.
+void tls_read_ahead(struct stream *stream);
+
+struct hash;
+
+struct hash *hash_start(void); // NULL without memory
+void hash_add(struct hash *hash, const void *data, size_t size);
+void hash_finish(struct hash *hash, uint8_t digest[HASH_SIZE]); // and frees it
+
+#endif

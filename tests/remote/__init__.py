@@ -1,0 +1,1 @@
+"""Followers behind `isocall serve`, on this machine."""
