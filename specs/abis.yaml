@@ -21,6 +21,7 @@ abis:
     debian: i386
     elf-machine: EM_386
     audit-arch: AUDIT_ARCH_I386
+    service-syscalls: {mmap: mmap2}
     traits: [16-bit-ids, mmap-in-memory, select-in-memory]
 
   aarch64:
@@ -38,6 +39,7 @@ abis:
     audit-arch: AUDIT_ARCH_ARM
     syscall-prefixes: [__NR_, __ARM_NR_]
     even-register-pairs: true
+    service-syscalls: {mmap: mmap2}
     traits: [16-bit-ids, marked-ipc-commands]
 
   riscv64:
@@ -63,3 +65,7 @@ services:
   memfd_create: Holds a remote follower's copy of a file that the leader maps.
   wait4: Reaps a follower's children.
   rt_sigsuspend: Lets a follower take a signal under the mask of a call that it skips.
+  mmap: Reserves the addresses that belong to other variants.
+  mseal: Keeps a variant from undoing that.
+  mremap: Moves a new program into its variant's own addresses.
+  prctl: Tells the kernel where that program's heap and arguments are now.

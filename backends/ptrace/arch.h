@@ -41,12 +41,17 @@ uint64_t arch_result(const struct arch_registers *registers);
 // The highest address below which the program keeps nothing.
 uint64_t arch_free_stack(const struct arch_registers *registers);
 uint64_t arch_stack_pointer(const struct arch_registers *registers);
+uint64_t arch_instruction_pointer(const struct arch_registers *registers);
+// The instruction that makes a call, in the state that the task is in. Returns its size.
+size_t arch_call_instruction(const struct arch_registers *registers, const struct iso_abi *abi,
+                             uint32_t *instruction);
 
 // The first word and the result may share a register.
 void arch_set_call(struct arch_registers *registers, const struct iso_abi *abi, uint32_t number,
                    const uint64_t *words);
 void arch_set_result(struct arch_registers *registers, int64_t result);
 void arch_set_stack_pointer(struct arch_registers *registers, uint64_t address);
+void arch_set_instruction_pointer(struct arch_registers *registers, uint64_t address);
 // At a call's entry.
 void arch_skip(struct arch_registers *registers);
 // After arch_set_call: once this call has returned, the task makes that one.

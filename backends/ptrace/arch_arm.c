@@ -39,6 +39,10 @@ static void set(struct arch_registers *registers, unsigned place, uint64_t value
         registers->wide[place] = value;
 }
 
+static bool is_thumb(const struct arch_registers *registers) {
+    return registers->is_narrow && (registers->narrow[NARROW_STATUS] & THUMB_STATE);
+}
+
 bool arch_can_run(enum iso_abi_id abi) {
     return abi == ISO_ABI_ARM || (abi == ISO_ABI_AARCH64 && sizeof(long) == sizeof(uint64_t));
 }
@@ -86,6 +90,19 @@ uint64_t arch_free_stack(const struct arch_registers *registers) {
     return arch_stack_pointer(registers);
 }
 
+uint64_t arch_instruction_pointer(const struct arch_registers *registers) {
+    return get(registers, places(registers).instruction_pointer);
+}
+
+size_t arch_call_instruction(const struct arch_registers *registers, const struct iso_abi *abi,
+                             uint32_t *instruction) {
+    const uint32_t wide_svc = 0xd4000001, narrow_svc = 0xef000000, thumb_svc = 0xdf00;
+    *instruction = abi->word_size == sizeof(uint64_t) ? wide_svc : narrow_svc;
+    if (is_thumb(registers))
+        *instruction = thumb_svc;
+    return is_thumb(registers) ? 2 : 4;
+}
+
 void arch_set_call(struct arch_registers *registers, const struct iso_abi *abi, uint32_t number,
                    const uint64_t *words) {
     (void)abi;
@@ -105,14 +122,17 @@ void arch_set_stack_pointer(struct arch_registers *registers, uint64_t address) 
     set(registers, places(registers).stack_pointer, address);
 }
 
+void arch_set_instruction_pointer(struct arch_registers *registers, uint64_t address) {
+    set(registers, places(registers).instruction_pointer, address);
+}
+
 void arch_skip(struct arch_registers *registers) {
     registers->number = -1;
 }
 
 void arch_rewind(struct arch_registers *registers) {
-    bool is_thumb = registers->is_narrow && (registers->narrow[NARROW_STATUS] & THUMB_STATE);
     unsigned place = places(registers).instruction_pointer;
-    set(registers, place, get(registers, place) - (is_thumb ? 2 : 4));
+    set(registers, place, get(registers, place) - (is_thumb(registers) ? 2 : 4));
     arch_skip(registers);
 }
 

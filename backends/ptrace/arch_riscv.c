@@ -13,6 +13,7 @@ enum {
     SP = 2,
     A0 = 10,
     A7 = 17,
+    ECALL = 0x73,
     SYSCALL_INSTRUCTION_SIZE = 4, // ecall has no compressed form
 };
 
@@ -50,6 +51,17 @@ uint64_t arch_free_stack(const struct arch_registers *registers) {
     return registers->all[SP];
 }
 
+uint64_t arch_instruction_pointer(const struct arch_registers *registers) {
+    return registers->all[PC];
+}
+
+size_t arch_call_instruction(const struct arch_registers *registers, const struct iso_abi *abi,
+                             uint32_t *instruction) {
+    (void)registers, (void)abi;
+    *instruction = ECALL;
+    return SYSCALL_INSTRUCTION_SIZE;
+}
+
 void arch_set_call(struct arch_registers *registers, const struct iso_abi *abi, uint32_t number,
                    const uint64_t *words) {
     (void)abi;
@@ -63,6 +75,10 @@ void arch_set_result(struct arch_registers *registers, int64_t result) {
 
 void arch_set_stack_pointer(struct arch_registers *registers, uint64_t address) {
     registers->all[SP] = address;
+}
+
+void arch_set_instruction_pointer(struct arch_registers *registers, uint64_t address) {
+    registers->all[PC] = address;
 }
 
 void arch_skip(struct arch_registers *registers) {

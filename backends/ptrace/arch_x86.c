@@ -14,6 +14,8 @@
 
 enum {
     SYSCALL_INSTRUCTION_SIZE = 2, // of both syscall and int $0x80
+    SYSCALL = 0x050f,
+    INT_0X80 = 0x80cd,
     RED_ZONE = 128,
 };
 
@@ -49,6 +51,17 @@ uint64_t arch_free_stack(const struct arch_registers *registers) {
     return arch_stack_pointer(registers) - RED_ZONE;
 }
 
+uint64_t arch_instruction_pointer(const struct arch_registers *registers) {
+    return (unsigned long)registers->REGISTER(ip);
+}
+
+size_t arch_call_instruction(const struct arch_registers *registers, const struct iso_abi *abi,
+                             uint32_t *instruction) {
+    (void)registers;
+    *instruction = abi->word_size == sizeof(uint32_t) ? INT_0X80 : SYSCALL;
+    return SYSCALL_INSTRUCTION_SIZE;
+}
+
 void arch_set_call(struct arch_registers *registers, const struct iso_abi *abi, uint32_t number,
                    const uint64_t *words) {
     registers->NUMBER = number;
@@ -77,6 +90,10 @@ void arch_set_result(struct arch_registers *registers, int64_t result) {
 
 void arch_set_stack_pointer(struct arch_registers *registers, uint64_t address) {
     registers->REGISTER(sp) = address;
+}
+
+void arch_set_instruction_pointer(struct arch_registers *registers, uint64_t address) {
+    registers->REGISTER(ip) = address;
 }
 
 void arch_skip(struct arch_registers *registers) {

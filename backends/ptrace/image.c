@@ -1,7 +1,9 @@
 // A program that the kernel has just loaded, before its first instruction.
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/personality.h>
+#include <sys/ptrace.h>
 
 #include "proc.h"
 #include "stack.h"
@@ -37,4 +39,32 @@ bool task_replace_first_argument(struct iso_task *task, const char *const *words
     arch_set_stack_pointer(&task->registers, stack.pointer);
     arch_write(task->pid, &task->registers);
     return true;
+}
+
+static bool poke(const struct iso_task *task, uint64_t address, long code) {
+    return ptrace(PTRACE_POKETEXT, task->pid, (unsigned long)address, code) == 0;
+}
+
+// The task is made to look as if it had just returned from a call in its first instruction.
+bool task_begin_services(struct iso_task *task, struct covered_code *covered) {
+    if (!task->has_returned &&
+        (task_resume(task, true) != STOP_SYSCALL || !arch_read(task->pid, &task->registers)))
+        return false;
+    task->has_returned = true;
+    uint32_t instruction = 0;
+    uint64_t entry = arch_instruction_pointer(&task->registers);
+    covered->size = arch_call_instruction(&task->registers, task->abi, &instruction);
+    covered->code = ptrace(PTRACE_PEEKTEXT, task->pid, (unsigned long)entry, NULL);
+    long code = covered->code;
+    memcpy(&code, &instruction, covered->size);
+    arch_set_instruction_pointer(&task->registers, entry + covered->size);
+    return poke(task, entry, code);
+}
+
+bool task_end_services(struct iso_task *task, struct covered_code covered) {
+    uint64_t entry = arch_instruction_pointer(&task->registers) - covered.size;
+    arch_set_instruction_pointer(&task->registers, entry);
+    arch_write(task->pid, &task->registers);
+    task->are_registers_stale = false;
+    return poke(task, entry, covered.code);
 }

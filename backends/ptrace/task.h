@@ -176,5 +176,12 @@ int task_run_exec(struct iso_task *task, const struct iso_exec *request, const c
 const char *task_prepare_image(struct iso_task *task);
 // After that. A word that is NULL stands for the argument that is replaced.
 bool task_replace_first_argument(struct iso_task *task, const char *const *words, size_t count);
+// Between these two, TASK_SERVICE works although the program has made no call yet.
+struct covered_code {
+    long code;
+    size_t size;
+};
+bool task_begin_services(struct iso_task *task, struct covered_code *covered);
+bool task_end_services(struct iso_task *task, struct covered_code covered);
 
 #endif

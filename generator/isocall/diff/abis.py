@@ -58,6 +58,7 @@ def _identity(abi: Abi) -> dict[str, object]:
         "elf-machine": constants[abi.elf_machine],
         "audit-arch": constants[abi.audit_arch],
         "foreign-numbers": constants.get(abi.foreign_numbers),
+        "service-syscalls": abi.service_syscalls,
         "target": (abi.word, abi.facts.big_endian),
     }
 

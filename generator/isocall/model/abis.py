@@ -17,6 +17,7 @@ class Abi:
     audit_arch: str
     foreign_numbers: str
     even_register_pairs: bool
+    service_syscalls: dict[str, str]
     selectors: frozenset[str]  # the names by which a form can pick it
 
     @cached_property
@@ -27,6 +28,9 @@ class Abi:
     def convention(self) -> object:
         """All that decides which words carry which arguments."""
         return self.word, self.even_register_pairs, self.word < 8 and self.facts.big_endian
+
+    def syscall_for(self, service: str) -> str:
+        return self.service_syscalls.get(service, service)
 
 
 def resolve_abi(name: str, node: Node, facts: Facts) -> Abi:
@@ -42,6 +46,7 @@ def resolve_abi(name: str, node: Node, facts: Facts) -> Abi:
         audit_arch=node["audit-arch"].text,
         foreign_numbers=node.text_of("foreign-numbers"),
         even_register_pairs=node.is_true("even-register-pairs"),
+        service_syscalls={key.text: value.text for key, value in node.entries("service-syscalls")},
         selectors=frozenset({name, f"{facts.word_size * 8}-bit", *traits}),
     )
 

@@ -22,7 +22,10 @@ _OUTSIDE_EFFECTS = {
 
 # What the hand-written C refers to by name.
 _ENGINE_SETS = ("errno", "signal", "clock")
-_ENGINE_SERVICES = ("close", "execve", "fcntl", "memfd_create", "openat", "rt_sigsuspend", "wait4")
+_ENGINE_SERVICES = (
+    *("close", "execve", "fcntl", "memfd_create", "mmap", "mremap", "mseal", "openat", "prctl"),
+    *("rt_sigsuspend", "wait4"),
+)
 _HOOK_ARGUMENTS = {
     Hook.SIGNAL: ("signal",),
     Hook.SIGNAL_VALUE: ("value",),
@@ -51,8 +54,8 @@ def check_engine_names(model: Model) -> Iterator[SpecError]:
             yield anchor.error("missing-key", f"the engine needs '{name}' under '{section}'")
     for service in model.services:
         for abi in model.abis:
-            if service.text not in abi.facts.syscalls:
-                yield service.error("unknown-syscall", f"{abi.name} has no '{service.text}'")
+            if (syscall := abi.syscall_for(service.text)) not in abi.facts.syscalls:
+                yield service.error("unknown-syscall", f"{abi.name} has no '{syscall}'")
 
 
 def check_translations(model: Model) -> Iterator[SpecError]:
