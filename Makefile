@@ -49,8 +49,9 @@ drift: $(VENV)/.base
 	$(BIN)/isocall generate --check
 	$(BIN)/python tools/coverage.py | diff -u docs/coverage.md -
 
-bench: $(VENV)/.base
+bench: $(VENV)/.test
 	for script in bench/*.py; do $(BIN)/python "$$script" || exit; done
+	$(BIN)/python -m bench.overhead
 
 clean:
 	rm -rf build $(VENV)
