@@ -93,8 +93,8 @@ class Rules:
 
     def rule(self, clauses):
         run, tier = self.random.choice(TREATMENTS)
-        return replace(
-            self.base, guard=tuple(self.clause() for _ in range(clauses)), run=run, tier=tier
+        return self.base._replace(
+            guard=tuple(self.clause() for _ in range(clauses)), run=run, tier=tier
         )
 
     def some(self):
@@ -109,11 +109,11 @@ class Rules:
             case 0:
                 cases.insert(self.random.randint(0, len(cases)), case)
             case 1:
-                cases.insert(index, replace(case, guard=(*case.guard, self.clause())))
+                cases.insert(index, case._replace(guard=(*case.guard, self.clause())))
             case 2:
-                cases.insert(index, replace(case, guard=(*case.guard[1:], self.clause())))
+                cases.insert(index, case._replace(guard=(*case.guard[1:], self.clause())))
             case 3:
-                cases.insert(index, replace(self.rule(0), guard=case.guard))
+                cases.insert(index, self.rule(0)._replace(guard=case.guard))
         return (*cases, last)
 
 
@@ -160,7 +160,7 @@ def test_dead_cases_agree_with_trying_every_call(sides):
 def test_search_that_gives_up_proves_nothing(sides, monkeypatch):
     base = sides.old.model.bindings[0].operation.rules[-1]
     guard = Clause(FD, "is", (41, 42), None), Clause(FD, "not", (41, 42), None)
-    assert not can_match([replace(base, guard=guard)], 0, {})
+    assert not can_match([base._replace(guard=guard)], 0, {})
     monkeypatch.setattr(conditions, "MAX_STEPS", 1)
     monkeypatch.setattr(conditions, "can_hold", conditions.can_hold.__wrapped__)
-    assert can_match([replace(base, guard=guard)], 0, {})
+    assert can_match([base._replace(guard=guard)], 0, {})

@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+from functools import cache
 
 import pytest
 
@@ -13,6 +14,7 @@ from isocall.facts.database import load_facts
 from isocall.policy.overlay import resolve_policy
 from isocall.policy.table import pack_table
 from isocall.project import Project
+from isocall.source import schema
 from isocall.source.specs import load_specs
 from toolchain import REPOSITORY
 
@@ -75,6 +77,9 @@ def test_mutated_files(tmp_path, monkeypatch, seed):
     # Mutations reuse the files' own words, so the committed facts answer them without libclang.
     facts = load_facts(Project(REPOSITORY), load_specs(Project(REPOSITORY)))
     monkeypatch.setattr(pipeline, "load_facts", lambda *_, **__: facts)
+    # Only the mutated file is read anew.
+    read, read_once = schema.read_tree, cache(lambda path, kind, _content: read(path, kind))
+    monkeypatch.setattr(schema, "read_tree", lambda p, kind: read_once(p, kind, p.read_bytes()))
     shutil.copytree(SPECS, tmp_path / "specs")
     paths = sorted(path for path in tmp_path.rglob("*.yaml") if path.name != "abis.yaml")
     rng = random.Random(seed)

@@ -1,7 +1,6 @@
 """An operation's rules under a policy, each traced back through the overlays to its spec."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
@@ -66,7 +65,7 @@ def _changes(history: list[Rule]) -> list[Rule]:
 def _keep_refusal(before: Rule, after: Rule) -> Rule:
     """Why a call is refused matters more than why its tier has moved since."""
     is_same = before.run == after.run == Run.REFUSE and before.errno == after.errno
-    return replace(after, why=before.why) if is_same else after
+    return after._replace(why=before.why) if is_same else after
 
 
 def _replicated(operation: Operation) -> list[str]:

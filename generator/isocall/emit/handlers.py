@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -56,6 +57,7 @@ class Handlers:
         self.forms: Pool[Form | Selector] = Pool()
         self.entries: dict[tuple[Abi, int], str] = {}  # the form that each number starts at
         self._functions: Pool[Function] = Pool()
+        self._code: dict[object, tuple[dict[str, str], list[Function]]] = {}
         self._model = model
         self._layouts = layouts
 
@@ -68,31 +70,42 @@ class Handlers:
 
     def _file(self, node: Node) -> tuple[str, HandlerFile]:
         spec = self._model.specs.file_of(node)
-        name = identifier(PurePosixPath(spec).stem)
+        name = _file_name(spec)
         self.files[name].specs.add(spec)
         return name, self.files[name]
 
     def _form(self, binding: Binding) -> str:
         operation, abi = binding.operation, binding.abi
         file_name, file = self._file(operation.node)
-        section = file.sections.setdefault(operation, Section(operation))
+        if operation not in file.sections:
+            file.sections[operation] = Section(operation)
+        section = file.sections[operation]
         name = _name(binding, len(binding.route))
-        members = _facts(binding)
-        handlers = {
-            "decode": Decoding(binding, self._model.canonical).lines(),
-            **Transfers(binding, self._layouts).handlers(),
-        }
-        for role, lines in handlers.items():
-            if lines:
-                body = Function(file_name, role, (*_argument_enum(operation, lines), *lines))
-                is_new = body not in self._functions.names
-                members[role] = self._functions.add(body, f"{name}_{role}", abi)
-                if is_new:
-                    section.functions[members[role]] = body.lines
+        key = _what_decides_the_code(binding)
+        if key not in self._code:
+            self._code[key] = _facts(binding), self._bodies(binding, file_name)
+        facts, bodies = self._code[key]
+        members = dict(facts)
+        for body in bodies:
+            is_new = body not in self._functions.names
+            members[body.role] = self._functions.add(body, f"{name}_{body.role}", abi)
+            if is_new:
+                section.functions[members[body.role]] = body.lines
         form = Form(operation, tuple(members.items()))
         symbol = self.forms.add(form, name, abi)
         section.forms[symbol] = form
         return symbol
+
+    def _bodies(self, binding: Binding, file_name: str) -> list[Function]:
+        handlers = {
+            "decode": Decoding(binding, self._model.canonical).lines(),
+            **Transfers(binding, self._layouts).handlers(),
+        }
+        return [
+            Function(file_name, role, (*_argument_enum(binding.operation, lines), *lines))
+            for role, lines in handlers.items()
+            if lines
+        ]
 
     def _dispatch(self, bindings: list[Binding], depth: int) -> str:
         """The form for bindings whose routes agree on their first `depth` steps."""
@@ -139,6 +152,18 @@ class Handlers:
             lines.append(f"case {number(value)}: // {_selected(selected[0], depth + 1)[-1]}")
             lines.append(f"    return &iso_form_{self._dispatch(selected, depth + 1)};")
         return lines
+
+
+@cache
+def _file_name(spec: str) -> str:
+    return identifier(PurePosixPath(spec).stem)
+
+
+def _what_decides_the_code(binding: Binding) -> object:
+    """Of its ABI only the word size does, unless it has a struct, whose layout is the ABI's own."""
+    has_struct = any(slot.argument.struct for slot in binding.slots)
+    parts = vars(binding) | {"abi": binding.abi if has_struct else binding.abi.word, "route": ()}
+    return tuple(parts.values())
 
 
 def _selected(binding: Binding, depth: int) -> list[str]:

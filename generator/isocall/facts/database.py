@@ -131,6 +131,8 @@ def _digest(query: Query, data: dict[str, Any]) -> str:
 
 
 def _dump(value: Any, indent: str) -> str:
+    if type(value) is int:  # as most are, and json.dumps is slow to start
+        return str(value)
     if not isinstance(value, dict) or not value or isinstance(value.get("offset"), int):
         return json.dumps(value)
     inner = indent + "  "

@@ -41,6 +41,7 @@ class Binder:
         self._arguments = operation.arguments
         self._shape = shape
         self._form = shape.node
+        self._implies, self._scales = shape.node.get("implies"), shape.node.get("scale")
         self._abi = abi
         self._types = types
         self._others = {RESULT, *(name.text for name, _ in shape.node.entries("unused"))}
@@ -129,7 +130,7 @@ class Binder:
         result_field: tuple[Argument, Field] | None,
     ) -> Slot:
         name, shape = argument.name, self._shape
-        implies, scales = self._form.get("implies"), self._form.get("scale")
+        implies, scales = self._implies, self._scales
         implied = implies.get(name) if implies else None
         native, field = self._native(argument), self._fields.get(name)
         ways = (name in words) + (implied is not None) + (field is not None)

@@ -61,4 +61,6 @@ class Binding:
     node: Node
 
     def on(self, abi: Abi, route: tuple[Select | Fetch, ...]) -> "Binding":
-        return Binding(**{**vars(self), "abi": abi, "route": route})
+        other = object.__new__(Binding)  # dataclasses.replace takes five times as long
+        vars(other).update(vars(self), abi=abi, route=route)
+        return other

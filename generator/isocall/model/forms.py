@@ -46,16 +46,17 @@ def _bind_each(
         constants = abi.facts.constants
         if not needed <= constants.keys():
             continue
-        binding = next((other for other in distinct if _also_holds_on(other, abi, shape)), None)
-        if binding is None:
+        for binding in distinct:
+            if _also_holds_on(binding, abi, shape):
+                break
+        else:
             distinct.append(binding := Binder(operation, shape, abi, types).bind())
         route = list(binding.route)
         for index, step in enumerate(route):
             if isinstance(step, Select):
                 flag = constants.get(marked, 0) if index >= len(shape.route) else 0
-                route[index] = step._replace(
-                    value=(constants[step.constant] | flag) & SELECTOR_BITS
-                )
+                value = (constants[step.constant] | flag) & SELECTOR_BITS
+                route[index] = Select(step.word, step.constant, step.unknown, value, step.mask)
         yield binding.on(abi, tuple(route))
 
 

@@ -1,7 +1,8 @@
 """Operations, the unit of matching: a call, or one command of a multiplexing call."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from isocall.model.arguments import Argument
 from isocall.model.benign import Benign, BenignKind, data_argument, resolve_benign
@@ -39,8 +40,7 @@ class Hook(IntEnum):
     ATTACHMENT = 7
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """How an operation is treated when its guard holds."""
 
     guard: Guard
@@ -129,8 +129,7 @@ def resolve_operation(
     for layer in layers:
         base = _override(base, layer, types)
     cases = [
-        replace(
-            _override(base, case, types),
+        _override(base, case, types)._replace(
             guard=resolve_guard(case["when"], arguments, types.canonical),
             node=case,
             benign=resolve_benign(case, name.text, arguments),
@@ -150,18 +149,16 @@ def resolve_operation(
 
 
 def _override(rule: Rule, node: Node, types: Types) -> Rule:
-    run = Run[node.text_of("run", rule.run.name).upper()]
-    hook = Hook[node.text_of("hook", rule.hook.name).upper().replace("-", "_")]
-    hook = Hook.NONE if run in (Run.LOCAL, Run.REFUSE) else hook
+    run = Run[node["run"].text.upper()] if "run" in node else rule.run
+    hook = Hook[node["hook"].text.upper().replace("-", "_")] if "hook" in node else rule.hook
     errno = types.errno(node["errno"]) if "errno" in node else rule.errno
     if "errno" in node and run != Run.REFUSE:
         raise node.key("errno").error("bad-refusal", "'errno' goes only with 'run: refuse'")
-    return replace(
-        rule,
-        tier=Tier[node.text_of("tier", rule.tier.name).upper()],
+    return rule._replace(
+        tier=Tier[node["tier"].text.upper()] if "tier" in node else rule.tier,
         run=run,
         effects=tuple(effect.text for effect in node.elements("effects")) or rule.effects,
-        hook=hook,
+        hook=Hook.NONE if run in (Run.LOCAL, Run.REFUSE) else hook,
         errno=errno if run == Run.REFUSE else "",
         why=node.text_of("why", rule.why),
     )

@@ -54,11 +54,13 @@ class Words:
 
     def by_name(self) -> dict[str, tuple[int, ...]]:
         """One word, or those of the low and the high half."""
-        words = {}
+        words: dict[str, tuple[int, ...]] = {}
         for name, parts in self._places.items():
-            if parts.keys() not in ({""}, {"low", "high"}):
+            if len(parts) == 1 and "" in parts:
+                words[name] = (parts[""],)
+            elif parts.keys() == {"low", "high"}:
+                # Where a word has 64 bits, the low slot holds it all and the other is ignored.
+                words[name] = (parts["low"], parts["high"])[: 8 // self._abi.word]
+            else:
                 raise self._key.error("bad-form", f"list '{name}' whole, or both of its halves")
-            # Where a word has 64 bits, the low slot holds it all and the kernel ignores the other.
-            order = [""] if "" in parts else ["low"] if self._abi.word == 8 else ["low", "high"]
-            words[name] = tuple(parts[part] for part in order)
         return words

@@ -1,7 +1,6 @@
 """A policy: the specs' own rules, with overlays that move tiers, and refuse or allow calls."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from isocall.diagnostics import Collector, suggest
@@ -96,6 +95,8 @@ class _Change:
 
     def _selected(self) -> list[Operation]:
         operations = self._model.operations
+        if not (names := {name.text for name in self._node.elements("calls")}):
+            return operations
         known = {name for operation in operations for name in (operation.call, operation.name)}
         for name in self._node.elements("calls"):
             if name.text not in known:
@@ -104,8 +105,7 @@ class _Change:
                 if name.text in forms:
                     hint = f"; it is a form of '{forms[name.text]}'"
                 raise name.error("unknown-call", f"there is no call '{name.text}'{hint}")
-        names = {name.text for name in self._node.elements("calls")}
-        return [op for op in operations if not names or names & {op.call, op.name}]
+        return [op for op in operations if op.call in names or op.name in names]
 
     def _split(self, rule: Rule, operation: Operation, guard: Guard) -> Iterator[Rule]:
         """The changed rule under each of its conditions, then what is left of the old one."""
@@ -113,7 +113,7 @@ class _Change:
         conditions = self._conditions(rule, new, operation) if new else []
         for condition in conditions:
             assert new
-            yield replace(new, guard=rule.guard + guard + condition)
+            yield new._replace(guard=rule.guard + guard + condition) if guard or condition else new
         if guard or conditions != [()]:
             yield rule
 
@@ -147,8 +147,8 @@ class _Change:
             return self._localized(rule, operation)
         # Why a call is refused matters more than why it has its tier.
         keeps_why = rule.run == Run.REFUSE and self._run is None and tier >= rule.tier
-        new = replace(
-            rule, tier=tier, why=rule.why if keeps_why else node.text_of("why", rule.why), node=node
+        new = rule._replace(
+            tier=tier, why=rule.why if keeps_why else node.text_of("why", rule.why), node=node
         )
         if self._run == Run.REFUSE:
             errno = "EPERM"
@@ -156,11 +156,11 @@ class _Change:
                 errno = str(
                     resolve_term(node["errno"], self._model.sets["errno"], self._model.canonical)
                 )
-            return replace(new, run=Run.REFUSE, hook=Hook.NONE, errno=errno)
+            return new._replace(run=Run.REFUSE, hook=Hook.NONE, errno=errno)
         added = resolve_benign(node, operation.name, operation.arguments)
         # Outside lock-step the leader cannot wait to hear how much each variant offers.
         kept = [b for b in rule.benign if tier == Tier.HIGH or b.kind != BenignKind.STREAM]
-        new = replace(new, benign=tuple(dict.fromkeys([*kept, *added])))
+        new = new._replace(benign=tuple(dict.fromkeys([*kept, *added])))
         if problem := benign_problem(operation, new):
             raise node.error(*problem)
         return new
@@ -172,7 +172,7 @@ class _Change:
             message = f"'{operation.name}' cannot be local: it reaches outside its variant"
             raise self._node["run"].error("local-effect", message)
         why = self._node["why"].text
-        return replace(rule, tier=Tier.NONE, run=Run.LOCAL, why=why, node=self._node)
+        return rule._replace(tier=Tier.NONE, run=Run.LOCAL, why=why, node=self._node)
 
     def _allowed(self, rule: Rule, operation: Operation) -> Rule:
         node = self._node
@@ -180,4 +180,4 @@ class _Change:
             message = f"the spec of '{operation.name}' does not say how to compare and replicate it"
             raise node["run"].error("not-replicable", message)
         tier = Tier.HIGH if self._tier is None else self._tier
-        return replace(rule, tier=tier, run=Run.LEADER, errno="", why=node["why"].text, node=node)
+        return rule._replace(tier=tier, run=Run.LEADER, errno="", why=node["why"].text, node=node)

@@ -1,29 +1,28 @@
 """A YAML value with its position."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from isocall.diagnostics import Position, SpecError
 
 Scalar = str | int | bool | None
+_COLLECTIONS = (dict, list)
 
 
 class Node:
     """The typed accessors assume that the schema has accepted the tree."""
 
-    __slots__ = ("position", "value")
+    __slots__ = ("position", "text", "value")
 
     def __init__(
         self, value: "Scalar | list[Node] | dict[str, tuple[Node, Node]]", position: Position
     ) -> None:
         self.value = value
         self.position = position
+        self.text = "" if isinstance(value, _COLLECTIONS) else str(value)
 
     def error(self, rule: str, message: str) -> SpecError:
         return SpecError(self.position, rule, message)
-
-    @property
-    def text(self) -> str:
-        return str(self.value)
 
     @property
     def is_mapping(self) -> bool:
@@ -45,7 +44,7 @@ class Node:
         return entry[1] if entry else None
 
     def text_of(self, key: str, default: str = "") -> str:
-        return self[key].text if key in self else default
+        return node.text if (node := self.get(key)) else default
 
     def is_true(self, key: str, default: bool = False) -> bool:
         return self[key].value is True if key in self else default
@@ -56,26 +55,26 @@ class Node:
 
     def entries(self, key: str) -> "list[tuple[Node, Node]]":
         """The keys and values of the mapping under `key`, if there is one."""
-        return self[key].pairs() if key in self else []
+        return node.pairs() if (node := self.get(key)) else []
 
     def as_list(self) -> "list[Node]":
         """A list's elements; any other value stands for a list of one."""
         return self.value if isinstance(self.value, list) else [self]
 
     def elements(self, key: str) -> "list[Node]":
-        return self[key].as_list() if key in self else []
+        return node.as_list() if (node := self.get(key)) else []
 
     def scalars(self) -> "Iterator[Node]":
         """Every scalar below this node, keys included. What an alias repeats comes once."""
         pending, seen = [self], set()
         while pending:
             node = pending.pop()
-            if not isinstance(node.value, dict | list):
+            if not isinstance(node.value, _COLLECTIONS):
                 yield node
             elif node not in seen:
                 seen.add(node)
                 pairs = node.value.values() if isinstance(node.value, dict) else [node.value]
-                pending += reversed([child for pair in pairs for child in pair])
+                pending += reversed([*chain.from_iterable(pairs)])
 
     def plain(self) -> object:
         if isinstance(self.value, dict):

@@ -5,6 +5,7 @@ Booleans are those of YAML 1.2, so `on` and `no` stay names. A leading zero mean
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import yaml
@@ -24,6 +25,8 @@ _WORDS: dict[str, Scalar] = {
     **dict.fromkeys(("null", "~", ""), None),
 }
 _INTEGER = re.compile(r"-?(0x[0-9a-fA-F]{1,16}|0o?(?P<octal>[0-7]{1,22})|0|[1-9][0-9]{0,19})")
+_VALUE_EVENTS = (yaml.ScalarEvent, yaml.CollectionStartEvent)
+_NOT_A_KEY = re.compile(r"|[+0][0-9]+")
 _NO_BREAK_SPACE = "this line has a no-break space; use a plain one"
 # What editors and web pages leave in a line, and YAML's own message would not name.
 _SLIPS = {
@@ -37,7 +40,7 @@ _SLIPS = {
 def parse_text(name: str, text: str) -> Node:
     """Raises a SpecError, or Findings if the parser could carry on."""
     try:
-        return _Builder(name, yaml.parse(text, Loader=yaml.CSafeLoader)).document()
+        return _Builder(name, iter(yaml.CSafeLoader(text).get_event, None)).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         position = Position(name, mark.line + 1, mark.column + 1) if mark else Position(name, 1, 1)
@@ -63,10 +66,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, position: Position) -> Spec
     return SpecError(position, "syntax", message)
 
 
-def _resolve(event: yaml.ScalarEvent) -> Scalar:
-    text: str = event.value
-    if event.style:
-        return text
+@lru_cache(maxsize=4096)
+def _resolve(text: str) -> Scalar:
     if match := _INTEGER.fullmatch(text):
         return int(text, 8 if match["octal"] else 0)
     return _WORDS.get(text, text)
@@ -109,20 +110,23 @@ class _Builder:
         return roots[0] if roots else Node({}, Position(self._file, 1, 1))
 
     def _node(self, event: yaml.Event, depth: int) -> Node:
-        assert isinstance(event, yaml.NodeEvent) and event.start_mark
-        position = Position(self._file, event.start_mark.line + 1, event.start_mark.column + 1)
+        mark = event.start_mark
+        assert mark
+        position = Position(self._file, mark.line + 1, mark.column + 1)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), depth, position)
-        if getattr(event, "tag", None):
+        assert isinstance(event, _VALUE_EVENTS)
+        if event.tag:
             raise SpecError(position, "syntax", "tags are not read; put text with '!' in quotes")
         values, characters = self._values, self._characters
-        self._count(1, len(getattr(event, "value", "")), depth, position)
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(_resolve(event), position)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            node = Node(self._children(depth), position)
+            self._count(1, len(event.value), depth, position)
+            node = Node(event.value if event.style else _resolve(event.value), position)
         else:
-            node = Node(_mapping(self._children(depth), self._collector), position)
+            self._count(1, 0, depth, position)
+            children = self._children(depth)
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            node = Node(children if is_list else _mapping(children, self._collector), position)
         if event.anchor:
             self._anchors[event.anchor] = _Anchor(
                 node, self._values - values, self._characters - characters, _height(node)
@@ -131,7 +135,9 @@ class _Builder:
 
     def _children(self, depth: int) -> list[Node]:
         children = []
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+        for event in self._events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                break
             children.append(self._node(event, depth + 1))
         return children
 
@@ -160,7 +166,7 @@ def _check_key(key: Node) -> None:
     if "\xa0" in key.value:
         raise key.error("syntax", _NO_BREAK_SPACE)
     # The schema validator cannot tell where an error lies below such a key.
-    if re.fullmatch(r"|[+0][0-9]+", key.value):
+    if _NOT_A_KEY.fullmatch(key.value):
         raise key.error("syntax", f"a key must be a name, not '{key.value}'")
 
 
