@@ -11,6 +11,9 @@ HAND_WRITTEN_C = $(shell find backends bench examples specs templates tests -nam
 TIDY_SOURCES = $(wildcard backends/*/*.c generated/runtime/*.c)
 TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*))
 
+# Container images set this, and Python would compile the tools anew for each command.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-fast soak lint format generate drift bench clean
 
 demo: generate
@@ -71,8 +74,9 @@ $(ACTIONLINT):
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV) || { echo 'Python needs its venv module (Debian: python3-venv)'; exit 1; }
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q generator
 	touch $@
 
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
-	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[$*]'
 	touch $@

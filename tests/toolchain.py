@@ -29,7 +29,7 @@ SANITIZERS = (
 )
 SANITIZED_CFLAGS = ("-g1", "-Og", *SANITIZERS)
 _GCC_PACKAGES = ("gcc-multilib", "linux-libc-dev", "libssl-dev", "libenet-dev")
-_ROOT_PACKAGES = ("coreutils", "gzip", "musl-dev", "sqlite3")
+_ROOT_PACKAGES = ("coreutils", "gzip", "sqlite3")
 
 
 def built_once(name: str, key: object, build: Callable[[Path], object]) -> Path:
@@ -137,8 +137,9 @@ def compile_program(
     command += ["-O1", "-D_GNU_SOURCE", *WARNINGS]
     inputs: list[object] = [source]
     if libc == "musl":
-        musl = root(abi) / f"usr/lib/{abi}-linux-musl"
-        command += ["-static", "-nostdlib", "-isystem", root(abi) / f"usr/include/{abi}-linux-musl"]
+        usr = debian(abi, "musl-dev", dependencies=False) / "usr"  # it asks for another gcc
+        musl = usr / f"lib/{abi}-linux-musl"
+        command += ["-static", "-nostdlib", "-isystem", usr / f"include/{abi}-linux-musl"]
         libraries = ["-Wl,--start-group", musl / "libc.a", "-lgcc", "-Wl,--end-group"]
         inputs = [musl / "crt1.o", musl / "crti.o", source, *libraries, musl / "crtn.o"]
     else:

@@ -30,6 +30,10 @@ def clang(abi, generated, *words):
 def test_compiles_freestanding(tmp_path, abi):
     generated = REPOSITORY / "generated"
     sources = sorted([*generated.rglob("*.c"), *REPOSITORY.glob("backends/core/*.c")])
+    # Starting clang for each of the many handler files would take as long as compiling them.
+    handlers = [source for source in sources if source.parent.name == "handlers"]
+    Path("handlers.c").write_text("".join(f'#include "{source}"\n' for source in handlers))
+    sources = [tmp_path / "handlers.c", *(source for source in sources if source not in handlers)]
     objects = [tmp_path / f"{index}.o" for index in range(len(sources))]
     for source, output in zip(sources, objects, strict=True):
         flags = ["-O1", f"-Wframe-larger-than={MAX_FRAME}", "-fno-unwind-tables"]
