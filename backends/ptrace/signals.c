@@ -14,6 +14,7 @@
 
 #include "proc.h"
 #include "run.h"
+#include "signal_info.h"
 
 enum {
     PEEK_BATCH = 16,
@@ -33,14 +34,10 @@ static void raise_in(const struct iso_task *task, int number) {
         syscall(SYS_tgkill, task->process->core.pid, task->pid, number);
 }
 
-static uint64_t faults(void) {
-    return bit(SIGSEGV) | bit(SIGBUS) | bit(SIGILL) | bit(SIGFPE) | bit(SIGTRAP) | bit(SIGSYS);
-}
-
 // Not if a process has sent it.
 static bool is_fault(const struct iso_task *task, int number) {
     siginfo_t info = {0};
-    return (faults() & bit(number)) && ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) == 0 &&
+    return signal_can_be_fault(number) && ptrace(PTRACE_GETSIGINFO, task->pid, NULL, &info) == 0 &&
            info.si_code > 0;
 }
 
@@ -55,44 +52,6 @@ static uint64_t harmless(const struct proc_status *status) {
     return status->ignored | (by_default & ~status->caught) | stopping(status);
 }
 
-static bool is_about_descriptor(int number, int code) {
-    bool has_own_codes = number == SIGCHLD || (faults() & bit(number));
-    return code == SI_SIGIO || (code >= POLL_IN && code <= POLL_HUP && !has_own_codes);
-}
-
-// The fields of a child's signal overlay those of every other kind. Only a descriptor's place
-// among them depends on the monitor's word size.
-static struct iso_signal from_info(const siginfo_t *info) {
-    struct iso_signal signal = {
-        .number = info->si_signo,
-        .code = info->si_code,
-        .error = info->si_errno,
-        .sender = info->si_pid,
-        .sender_uid = (int32_t)info->si_uid,
-        .value = (uintptr_t)info->si_value.sival_ptr,
-        .user_time = (uint64_t)info->si_utime,
-        .system_time = (uint64_t)info->si_stime,
-    };
-    if (is_about_descriptor(signal.number, signal.code)) {
-        signal.sender_uid = 0;
-        signal.value = (uint32_t)info->si_fd;
-    }
-    return signal;
-}
-
-static siginfo_t to_info(const struct iso_signal *signal) {
-    siginfo_t info = {
-        .si_signo = signal->number, .si_code = signal->code, .si_errno = signal->error};
-    info.si_pid = signal->sender;
-    info.si_uid = (uid_t)signal->sender_uid;
-    memcpy(&info.si_value, &signal->value, sizeof info.si_value);
-    info.si_utime = (clock_t)signal->user_time;
-    info.si_stime = (clock_t)signal->system_time;
-    if (is_about_descriptor(signal->number, signal->code))
-        info.si_fd = (int)signal->value;
-    return info;
-}
-
 static bool is_from_monitor(const siginfo_t *info, int code) {
     return info->si_code == code && info->si_pid == getpid();
 }
@@ -103,7 +62,7 @@ static struct iso_signal details(const struct iso_task *task, const siginfo_t *i
         return task->details[info->si_signo];
     if (is_from_monitor(info, SI_USER) && task->process->forwarded[info->si_signo].number)
         return task->process->forwarded[info->si_signo];
-    return from_info(info);
+    return signal_from_info(info);
 }
 
 static bool may_take(const struct iso_task *task, const struct held_signal *held) {
@@ -191,7 +150,7 @@ int task_filter_signal(struct iso_task *task, int number, bool is_stepping) {
     if (is_stepping || !(is_expected || is_fault(task, number)))
         return task->is_leader ? filter_in_leader(task, number) : 0;
     if (is_expected) {
-        siginfo_t info = to_info(&task->details[number]);
+        siginfo_t info = signal_to_info(&task->details[number]);
         ptrace(PTRACE_SETSIGINFO, task->pid, NULL, &info);
     }
     task->expected &= ~bit(number);
@@ -330,6 +289,6 @@ void process_forward_signal(struct process *process, const siginfo_t *info) {
     process->direct[number].until_ms = 0;
     if (is_echo)
         return;
-    process->forwarded[number] = from_info(info);
+    process->forwarded[number] = signal_from_info(info);
     kill(process->core.pid, number);
 }
