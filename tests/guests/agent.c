@@ -1,5 +1,5 @@
-/* A guest's first process: runs commands for the host, which speaks to it over one serial port.
- * agent.py is the other end. */
+// A guest's first process: runs commands for the host, which speaks to it over one serial port.
+// agent.py is the other end.
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,12 +16,12 @@
 #define MAX_COMMANDS 64
 #define STREAMS      3
 
-/* The first three carry a standard stream's bytes, and end it if they are empty. */
+// The first three carry a standard stream's bytes, and end it if they are empty.
 enum kind {
     STDIN,
     STDOUT,
     STDERR,
-    START, /* a folder, `value` arguments and the environment, each ended by a zero byte */
+    START, // a user id, a folder, `value` arguments and the environment, each ended by a zero
     STARTED,
     SIGNAL,
     EXITED,
@@ -35,8 +35,8 @@ struct header {
 };
 
 struct command {
-    uint32_t id; /* zero for a free place */
-    pid_t pid;   /* zero once it has exited */
+    uint32_t id; // zero for a free place
+    pid_t pid;   // zero once it has exited
     int streams[STREAMS];
     char *input;
     size_t input_size, input_sent;
@@ -46,7 +46,7 @@ struct command {
 static struct command commands[MAX_COMMANDS];
 static int host;
 
-/* The kernel panics without its first process, which ends the machine. */
+// The kernel panics without its first process, which ends the machine.
 static void need(int holds, const char *what) {
     if (!holds) {
         perror(what);
@@ -82,11 +82,13 @@ static struct command *find(uint32_t id) {
     return NULL;
 }
 
-static _Noreturn void execute(const struct header *header, char *folder) {
+static _Noreturn void execute(const struct header *header, char *bytes) {
+    id_t user = strtoul(bytes, NULL, 10);
+    char *folder = strchr(bytes, 0) + 1;
     char **words = calloc(header->size + 2, sizeof *words);
     need(words != NULL, "calloc");
     int count = 0;
-    for (char *word = strchr(folder, 0) + 1; word < folder + header->size;
+    for (char *word = strchr(folder, 0) + 1; word < bytes + header->size;
          word += strlen(word) + 1) {
         words[count++] = word;
         if (count == header->value)
@@ -97,6 +99,7 @@ static _Noreturn void execute(const struct header *header, char *folder) {
     signal(SIGPIPE, SIG_DFL);
     sigprocmask(SIG_SETMASK, &none, NULL);
     setsid();
+    need(setgid(user) == 0 && setuid(user) == 0, "setuid");
     need(chdir(folder) == 0, folder);
     environ = words + header->value + 1;
     execvp(words[0], words);

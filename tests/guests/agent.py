@@ -144,7 +144,9 @@ class Agent:
         self._processes: dict[int, Process] = {}
         self._loss: GuestError | None = None
 
-    def start(self, args: Sequence[str], environment: Mapping[str, str], folder: str) -> Process:
+    def start(
+        self, args: Sequence[str], environment: Mapping[str, str], folder: str, user: int
+    ) -> Process:
         number = next(self._ids)
 
         def send(kind: _Kind, value: int, data: bytes) -> None:
@@ -155,7 +157,8 @@ class Agent:
         process = self._processes[number] = Process(list(args), send)
         if self._loss:
             raise self._loss
-        words = [folder, *args, *(f"{name}={value}" for name, value in environment.items())]
+        variables = [f"{name}={value}" for name, value in environment.items()]
+        words = [str(user), folder, *args, *variables]
         send(_Kind.START, len(args), b"".join(os.fsencode(word) + b"\0" for word in words))
         return process
 

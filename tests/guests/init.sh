@@ -1,6 +1,6 @@
 #!/bin/busybox sh
 set -e
-/bin/busybox --install -s /bin
+/bin/busybox --install /bin
 export PATH=/bin
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
@@ -9,8 +9,8 @@ mkdir /dev/pts /dev/shm
 mount -t devpts devpts /dev/pts
 ln -s /proc/self/fd /dev/fd
 chmod 1777 /tmp /dev/shm
-echo root:x:0:0::/:/bin/sh > /etc/passwd
-echo root:x:0: > /etc/group
+printf '%s\n' root:x:0:0::/:/bin/sh nobody:x:65534:65534::/:/bin/false > /etc/passwd
+printf '%s\n' root:x:0: nogroup:x:65534: > /etc/group
 
 for module in $(cat /etc/modules); do modprobe "$module"; done
 
@@ -18,6 +18,9 @@ for module in $(cat /etc/modules); do modprobe "$module"; done
 ip link set lo up
 ip address add 10.0.2.15/24 dev eth0
 ip link set eth0 up
+
+# Until the kernel has entropy, glibc makes its own from the clock, in a way that depends on the ABI.
+head -c 1 /dev/random > /dev/null
 
 until [ -e /dev/vport*p1 ]; do usleep 10000; done
 exec /bin/agent /dev/vport*p1

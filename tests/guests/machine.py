@@ -49,7 +49,7 @@ class _Board(NamedTuple):
 
 _BOARDS = {
     # With a thread for each processor, the kernel crashes when it patches its own text.
-    "x86_64": _Board("-M q35 -cpu qemu64 -accel tcg,thread=single", "pci", "console=ttyS0"),
+    "x86_64": _Board("-M q35 -cpu qemu64,+rdrand -accel tcg,thread=single", "pci", "console=ttyS0"),
     # Without nokaslr, the kernel unmaps itself in user mode, and a call costs ten times as much.
     "aarch64": _Board("-M virt -cpu cortex-a72 -accel tcg", "device", "console=ttyAMA0 nokaslr"),
     "riscv64": _Board("-M virt -accel tcg", "device", "console=ttyS0"),
@@ -88,9 +88,14 @@ class Guest:
             raise
 
     def start(
-        self, *words: object, env: Mapping[str, str] | None = None, cwd: Path | str = "/"
+        self,
+        *words: object,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | str = "/",
+        user: int = 0,
     ) -> Process:
-        return self._agent.start([*map(str, words)], {"PATH": "/bin", **(env or {})}, str(cwd))
+        environment = {"PATH": "/bin", **(env or {})}
+        return self._agent.start([*map(str, words)], environment, str(cwd), user)
 
     def run(
         self,
