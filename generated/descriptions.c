@@ -1871,6 +1871,9 @@ const struct iso_type iso_types[ISO_TYPE_COUNT] = {
         {"si_utime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_utime), 0},
         {"si_stime", ISO_KIND_UNSIGNED, false, 0, FIELD(iso_shadow_signal_details, si_stime), 0},
     }},
+    [ISO_TYPE_SIGNAL_MASK] = {"signal-mask", .is_scalar = true, .size = 8, .count = 1, (const struct iso_field[]){
+        {"value", ISO_KIND_SIGNAL_MASK, false, 0, FIELD(iso_shadow_signal_mask, value), 4},
+    }},
     [ISO_TYPE_SIGNAL_STACK] = {"signal-stack", .is_scalar = false, .size = 24, .count = 3, (const struct iso_field[]){
         {"ss_sp", ISO_KIND_ADDRESS, false, 0, FIELD(iso_shadow_signal_stack, ss_sp), 4},
         {"ss_flags", ISO_KIND_SET, false, ISO_SET_SIGNAL_STACK_FLAGS, FIELD(iso_shadow_signal_stack, ss_flags), 0},
@@ -6073,7 +6076,7 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
     }},
     [ISO_OP_RT_SIGPROCMASK] = {"rt_sigprocmask", RESULT(ISO_KIND_UNSIGNED, 0), false, 4, (const struct iso_argument[]){
         {"how", ISO_KIND_SET, ISO_SET_MASK_CHANGE, ISO_TYPE_BYTES, true, NO_DATA},
-        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_X64, true, NO_DATA},
+        {"new", ISO_KIND_INPUT, 0, ISO_TYPE_SIGNAL_MASK, true, NO_DATA},
         {"old", ISO_KIND_OUTPUT, 0, ISO_TYPE_X64, true, NO_DATA},
         {"mask_size", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true, NO_DATA},
     }},
@@ -6245,9 +6248,6 @@ const struct iso_operation iso_operations[ISO_OP_COUNT] = {
         {"request", ISO_KIND_PACKING, 0, ISO_TYPE_BYTES, false, NO_DATA},
         {"modes", ISO_KIND_SET, ISO_SET_TUNING_MODES, ISO_TYPE_BYTES, true, NO_DATA},
         {"tuning", ISO_KIND_INPUT_OUTPUT, 0, ISO_TYPE_CLOCK_TUNING, true, NO_DATA},
-    }},
-    [ISO_OP_ALARM] = {"alarm", RESULT(ISO_KIND_UNSIGNED, 0), false, 1, (const struct iso_argument[]){
-        {"seconds", ISO_KIND_UNSIGNED, 0, ISO_TYPE_BYTES, true, NO_DATA},
     }},
     [ISO_OP_SETITIMER] = {"setitimer", RESULT(ISO_KIND_UNSIGNED, 0), false, 3, (const struct iso_argument[]){
         {"timer", ISO_KIND_SET, ISO_SET_INTERVAL_TIMER, ISO_TYPE_BYTES, true, NO_DATA},

@@ -7531,6 +7531,56 @@ const struct iso_layout iso_signal_action_as_old_sigaction_s390x = {
     .load = load_signal_action_as_old_sigaction_s390x,
 };
 
+// 64 bits on x86_64, i386, aarch64, arm, riscv64, s390x
+struct signal_mask_as_64 {
+    uint8_t value[8];
+};
+_Static_assert(sizeof(struct signal_mask_as_64) == 8, "it has the kernel's size");
+
+static void load_signal_mask_as_64(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_mask *shadow = to;
+    const struct signal_mask_as_64 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_signal_mask_as_64(struct iso_call *call, void *to, const void *from) {
+    struct signal_mask_as_64 *native = to;
+    const struct iso_shadow_signal_mask *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_signal_mask_as_64 = {
+    .type = ISO_TYPE_SIGNAL_MASK,
+    .size = sizeof(struct signal_mask_as_64),
+    .load = load_signal_mask_as_64,
+    .store = store_signal_mask_as_64,
+};
+
+// 32 bits on i386, arm
+struct signal_mask_as_32 {
+    uint8_t value[4];
+};
+_Static_assert(sizeof(struct signal_mask_as_32) == 4, "it has the kernel's size");
+
+static void load_signal_mask_as_32(struct iso_call *call, void *to, const void *from) {
+    struct iso_shadow_signal_mask *shadow = to;
+    const struct signal_mask_as_32 *native = from;
+    ISO_PUT(shadow->value, ISO_LOAD(call, native->value));
+}
+
+static void store_signal_mask_as_32(struct iso_call *call, void *to, const void *from) {
+    struct signal_mask_as_32 *native = to;
+    const struct iso_shadow_signal_mask *shadow = from;
+    ISO_STORE(call, native->value, ISO_GET(shadow->value));
+}
+
+const struct iso_layout iso_signal_mask_as_32 = {
+    .type = ISO_TYPE_SIGNAL_MASK,
+    .size = sizeof(struct signal_mask_as_32),
+    .load = load_signal_mask_as_32,
+    .store = store_signal_mask_as_32,
+};
+
 // 32 bits on i386, arm
 struct x64_as_32 {
     uint8_t value[4];

@@ -196,6 +196,8 @@ extern const struct iso_layout iso_signal_action_as_rt_sigaction_i386; // i386, 
 extern const struct iso_layout iso_signal_action_as_rt_sigaction_riscv64; // riscv64
 extern const struct iso_layout iso_signal_action_as_old_sigaction; // i386, arm
 extern const struct iso_layout iso_signal_action_as_old_sigaction_s390x; // s390x
+extern const struct iso_layout iso_signal_mask_as_64; // x86_64, i386, aarch64, arm, riscv64, s390x
+extern const struct iso_layout iso_signal_mask_as_32; // i386, arm
 extern const struct iso_layout iso_x64_as_32; // i386, arm
 extern const struct iso_layout iso_signal_stack_as_sigaltstack; // x86_64, aarch64, riscv64, s390x
 extern const struct iso_layout iso_signal_stack_as_sigaltstack_i386; // i386, arm

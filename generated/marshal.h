@@ -162,11 +162,14 @@ uint64_t iso_get_structs(struct iso_call *call, const struct iso_layout *layout,
 void iso_in_structs(struct iso_call *call, unsigned argument, const struct iso_layout *layout,
                     uint64_t count);
 void iso_in_milliseconds(struct iso_call *call, unsigned argument, uint16_t type);
+void iso_in_field(struct iso_call *call, unsigned argument, uint16_t type, size_t field);
 void iso_out_structs(struct iso_call *call, unsigned argument, const struct iso_layout *layout,
                      uint64_t count);
 void iso_update_structs(struct iso_call *call, unsigned argument, const struct iso_layout *layout,
                         uint64_t count);
 void iso_out_nothing(struct iso_call *call, unsigned argument, uint16_t type);
+void iso_out_returned_seconds(struct iso_call *call, unsigned argument, uint16_t type, size_t field,
+                              uint64_t copy_address);
 void iso_out_returned_field(struct iso_call *call, unsigned argument, uint16_t type, size_t field,
                             uint64_t copy_address);
 

@@ -900,6 +900,11 @@ struct iso_shadow_signal_details {
 };
 _Static_assert(sizeof(struct iso_shadow_signal_details) == 48, "it has no padding");
 
+struct iso_shadow_signal_mask {
+    uint8_t value[8]; // signal-mask
+};
+_Static_assert(sizeof(struct iso_shadow_signal_mask) == 8, "it has no padding");
+
 struct iso_shadow_signal_stack {
     uint8_t ss_sp[8]; // address
     uint8_t ss_flags[8]; // signal-stack-flags

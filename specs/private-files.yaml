@@ -18,6 +18,11 @@ private-files:
     why: >-
       glibc's malloc reads these for the heaps of threads, at points that depend on the word size.
 
+  - paths: [/proc/cpuinfo]
+    from: machine
+    with: arm
+    why: Only on arm do libraries such as nettle read it, to learn which instructions they may use.
+
   - paths:
       - "{,/usr,/usr/local}/lib{,32,64}/**-linux-*{,/**}"
       - "{/usr,/usr/local}/lib/python3*/lib-dynload{,/**}"

@@ -64,6 +64,14 @@ calls:
     effects: [changes-process]
     tier: high
     run: all
+    cases:
+      - when: {signal: {is: SIGILL}}
+        effects: [changes-memory]
+        tier: none
+        run: local
+        why: >-
+          Libraries catch it to try the processor's instructions, as OpenSSL does on Arm alone.
+          A fault is its variant's own, and so is the handler.
     forms:
       sigaction: {implies: {mask_size: 8}, as: {new: old_sigaction, old: old_sigaction}}
 
@@ -81,13 +89,19 @@ calls:
     doc: Read or change the set of blocked signals.
     args:
       how: mask-change
-      new: {in: x64}
+      new: {in: signal-mask}
       old: {out: x64}
       mask_size: size
     returns: status
     effects: [changes-process]
     tier: high
     run: all
+    cases:
+      - when: {new: {is: probe}}
+        effects: [changes-memory]
+        tier: none
+        run: local
+        why: OpenSSL blocks all but faults while it tries the processor's instructions on Arm.
     forms:
       sigprocmask: {implies: {mask_size: 8}, as: {new: ulong, old: ulong}}
 

@@ -33,15 +33,6 @@ structs:
           it_value.tv_nsec: {from: it_value.tv_usec, scale: 1000}
 
 calls:
-  alarm:
-    doc: Ask for SIGALRM after some seconds.
-    args:
-      seconds: u32
-    returns: u32
-    effects: [signals]
-    tier: high
-    run: leader
-
   setitimer:
     doc: Set one of the process's three interval timers.
     args:
@@ -54,6 +45,12 @@ calls:
     run: leader
     forms:
       setitimer: {as: {new: __kernel_old_itimerval, old: __kernel_old_itimerval}}
+      alarm:
+        args: [new]
+        implies: {timer: ITIMER_REAL}
+        fills: {new: it_value.tv_sec}
+        returns: old.it_value.tv_sec
+        rounds: true
 
   getitimer:
     doc: Read one of the process's three interval timers.

@@ -63,7 +63,7 @@ void iso_describe_value(struct iso_text *text, enum iso_kind kind, unsigned set,
         describe_set(text, &iso_sets[set], value);
     else if (kind == ISO_KIND_HEX || kind == ISO_KIND_OCTAL)
         iso_text_number(text, value, kind == ISO_KIND_HEX ? 16 : 8);
-    else if (kind == ISO_KIND_WAIT_MASK)
+    else if (kind == ISO_KIND_WAIT_MASK || kind == ISO_KIND_SIGNAL_MASK)
         iso_text_number(text, value, 16);
     else if (kind == ISO_KIND_UNSIGNED)
         iso_text_number(text, value, 10);

@@ -70,6 +70,7 @@ enum iso_outcome iso_thread_call(struct iso_thread *thread, const struct iso_reg
     __builtin_memset(thread->subjects, 0, sizeof thread->subjects);
     __builtin_memcpy(thread->subjects, call->values, sizeof call->values);
     iso_classify_paths(thread, thread->subjects);
+    iso_classify_masks(thread, thread->subjects);
     iso_pick_rule(thread);
     if (thread->rule.run == ISO_RUN_LOCAL || is_background_call(thread)) {
         iso_run_local(thread);

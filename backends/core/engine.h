@@ -86,6 +86,7 @@ struct iso_variant {
     struct iso_abort *abort;
     uint64_t lag_ms;         // 0 for no limit
     const char *root;        // the folder with its libraries
+    uint32_t abis;           // a bit for each that the run has
     bool has_narrow_variant; // some variant of the run has 32-bit words
     bool has_static_files;
     // Called with each matched call of the leader once it is over. May be NULL.
@@ -152,6 +153,7 @@ struct iso_thread {
     bool is_stopped, is_abandoned, is_exiting;
     bool has_open_call; // a follower is between reaching a call and returning from it
     bool has_left;      // and was let go before that call, its last, was matched
+    bool is_probing;    // the last mask that it gave left only the signals of faults open
     bool has_ended;
     struct iso_end end;
     struct iso_call call;

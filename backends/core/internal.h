@@ -94,6 +94,7 @@ void iso_pass_ticket(struct iso_thread *thread);
 bool iso_await_tickets(struct iso_thread *thread, uint64_t last);
 
 // signals.c
+void iso_classify_masks(struct iso_thread *thread, uint64_t *values);
 void iso_take_signal_under_mask(struct iso_thread *thread, const struct iso_signal *signal);
 
 // refusals.c

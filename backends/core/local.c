@@ -21,7 +21,8 @@ static bool find_private(struct iso_thread *thread, char *path) {
     iso_path_normalize(path);
     iso_path_strip(path, variant->root); // as $ORIGIN yields it
     struct iso_private_path listed;
-    if (!iso_path_find(variant->policy, path, &listed) || (opens && !listed.opens))
+    if (!iso_path_find(variant->policy, path, &listed) || (opens && !listed.opens) ||
+        (listed.needed_abis & ~variant->abis))
         return false;
     thread->private_path.is_program = listed.is_program;
     return !listed.is_program && variant->backend->find_private(thread->task, listed.from_root,

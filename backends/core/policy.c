@@ -33,7 +33,8 @@ struct benign {
 
 struct path {
     uint8_t from_root, opens, is_program;
-    char pattern[125];
+    uint8_t with_abi; // its id and one more, or 0
+    char pattern[124];
 };
 
 struct instruction {
@@ -201,6 +202,7 @@ bool iso_policy_private_path(const struct iso_policy *policy, size_t index,
         return false;
     const struct path *found = row(policy, ISO_SECTION_PATHS, index);
     *path = (struct iso_private_path){found->from_root, found->opens, found->is_program,
+                                      found->with_abi ? 1U << (found->with_abi - 1) % 32 : 0,
                                       found->pattern};
     return true;
 }

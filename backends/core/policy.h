@@ -63,9 +63,10 @@ struct iso_rule {
 };
 
 struct iso_private_path {
-    bool from_root;  // else from the machine
-    bool opens;      // else it may only be looked up
-    bool is_program; // it is not private, but exec takes it from the variant's root
+    bool from_root;       // else from the machine
+    bool opens;           // else it may only be looked up
+    bool is_program;      // it is not private, but exec takes it from the variant's root
+    uint32_t needed_abis; // a bit for each that the run must have
     const char *pattern;
 };
 

@@ -38,17 +38,52 @@ struct iso_signal iso_unpack_signal(struct iso_thread *thread,
     return signal;
 }
 
+static bool points_to(const struct iso_thread *thread, unsigned argument, enum iso_kind kind) {
+    const struct iso_type *type = &iso_types[iso_operation(thread)->arguments[argument].type];
+    return type->is_scalar && type->fields[0].kind == kind;
+}
+
+static uint64_t bit_of(struct iso_thread *thread, int32_t signal) {
+    return UINT64_C(1) << (convert(thread, signal, true) - 1);
+}
+
+// Libcs keep some of the real-time signals for themselves, so only the others count. Nor do the two
+// that cannot be blocked, which a mask lacks once it has been read back, as by sigsetjmp.
+static bool leaves_only_faults_open(struct iso_thread *thread, uint64_t address) {
+    static const uint8_t faults[] = {ISO_SIGILL, ISO_SIGTRAP, ISO_SIGBUS, ISO_SIGFPE, ISO_SIGSEGV};
+    uint8_t word[sizeof(uint64_t)];
+    size_t size = thread->call.abi->word_size;
+    if (thread->memory->read(thread->memory, address, word, size) != size)
+        return false;
+    uint64_t open = ~iso_load(&thread->call, word, size) & INT32_MAX;
+    open &= ~(bit_of(thread, ISO_SIGKILL) | bit_of(thread, ISO_SIGSTOP));
+    for (size_t i = 0; i < ISO_COUNT(faults); i++)
+        open ^= bit_of(thread, faults[i]);
+    return open == 0;
+}
+
+// A probe lasts from such a mask up to and including the next of another kind.
+void iso_classify_masks(struct iso_thread *thread, uint64_t *values) {
+    for (unsigned i = 0; i < iso_operation(thread)->count; i++) {
+        if (!points_to(thread, i, ISO_KIND_SIGNAL_MASK))
+            continue;
+        bool was_probing = thread->is_probing;
+        if (thread->call.natives[i])
+            thread->is_probing = leaves_only_faults_open(thread, thread->call.natives[i]);
+        if (was_probing || thread->is_probing)
+            values[i] = ISO_CLASS_PROBE;
+    }
+}
+
 // The signal may be one that only the call's own mask lets through.
 void iso_take_signal_under_mask(struct iso_thread *thread, const struct iso_signal *signal) {
     const struct iso_operation *operation = iso_operation(thread);
     const struct iso_call *call = &thread->call;
     if (!signal->number || thread->rule.run != ISO_RUN_LEADER || !iso_is_interruption(call->result))
         return;
-    for (unsigned i = 0; i < operation->count; i++) {
-        const struct iso_type *type = &iso_types[operation->arguments[i].type];
-        if (type->is_scalar && type->fields[0].kind == ISO_KIND_WAIT_MASK && call->natives[i])
+    for (unsigned i = 0; i < operation->count; i++)
+        if (points_to(thread, i, ISO_KIND_WAIT_MASK) && call->natives[i])
             iso_backend(thread)->wait_under_mask(thread->task, call->natives[i], signal);
-    }
 }
 
 bool iso_thread_poll(struct iso_thread *thread) {

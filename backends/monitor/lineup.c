@@ -57,6 +57,13 @@ bool lineup_has_remote_variant(const struct lineup *lineup) {
     return false;
 }
 
+uint32_t lineup_abis(const struct lineup *lineup) {
+    uint32_t abis = 0;
+    for (unsigned i = 0; i < lineup->count; i++)
+        abis |= 1U << lineup->seats[i].abi->id;
+    return abis;
+}
+
 bool lineup_has_narrow_variant(const struct lineup *lineup) {
     for (unsigned i = 0; i < lineup->count; i++)
         if (lineup->seats[i].abi->word_size < sizeof(uint64_t))

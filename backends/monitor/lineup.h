@@ -49,6 +49,7 @@ void lineup_seat(struct lineup *lineup, unsigned index, const char *program);
 struct iso_variant lineup_variant(const struct lineup *lineup, unsigned index);
 bool lineup_has_remote_variant(const struct lineup *lineup);
 // Once every ABI is known.
+uint32_t lineup_abis(const struct lineup *lineup); // a bit for each
 bool lineup_has_narrow_variant(const struct lineup *lineup);
 
 #endif

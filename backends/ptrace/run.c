@@ -130,6 +130,7 @@ static void start_variants(struct run *run) {
         struct iso_task *task = task_twin(run, i, (uint32_t)run->lineup->leader_pid);
         if (!task)
             continue;
+        run->variants[i].core.abis = lineup_abis(run->lineup);
         run->variants[i].core.has_narrow_variant = lineup_has_narrow_variant(run->lineup);
         if (!task_link(task))
             fail(EXIT_CANNOT_START, "out of memory");

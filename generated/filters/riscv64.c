@@ -226,6 +226,11 @@ static const struct iso_instruction instructions[] = {
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 0x102}, // riscv_hwprobe
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 4, 134}, // rt_sigaction
+    {ISO_BPF_LD | ISO_BPF_W | ISO_BPF_ABS, 0, 0, 16}, // signal is SIGILL
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 4},
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_TRACE},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 132}, // sigaltstack
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 139}, // rt_sigreturn

@@ -219,6 +219,16 @@ static const struct iso_instruction instructions[] = {
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 0x17c}, // s390_sthyi
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 4, 174}, // rt_sigaction
+    {ISO_BPF_LD | ISO_BPF_W | ISO_BPF_ABS, 0, 0, 20}, // signal is SIGILL
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 4},
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_TRACE},
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 4, 67}, // sigaction
+    {ISO_BPF_LD | ISO_BPF_W | ISO_BPF_ABS, 0, 0, 20}, // signal is SIGILL
+    {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 4},
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
+    {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_TRACE},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 186}, // sigaltstack
     {ISO_BPF_RET | ISO_BPF_K, 0, 0, ISO_SECCOMP_RET_ALLOW},
     {ISO_BPF_JMP | ISO_BPF_JEQ | ISO_BPF_K, 0, 1, 173}, // rt_sigreturn

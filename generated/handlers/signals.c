@@ -136,7 +136,7 @@ static void rt_sigprocmask_decode(struct iso_call *call) {
 
 static void rt_sigprocmask_inputs(struct iso_call *call) {
     enum { ARG_HOW, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
-    iso_in_structs(call, ARG_NEW, &iso_x64_as_64, 1);
+    iso_in_structs(call, ARG_NEW, &iso_signal_mask_as_64, 1);
 }
 
 static void rt_sigprocmask_outputs(struct iso_call *call) {
@@ -154,7 +154,7 @@ static void sigprocmask_decode(struct iso_call *call) {
 
 static void sigprocmask_inputs(struct iso_call *call) {
     enum { ARG_HOW, ARG_NEW, ARG_OLD, ARG_MASK_SIZE };
-    iso_in_structs(call, ARG_NEW, &iso_x64_as_32, 1);
+    iso_in_structs(call, ARG_NEW, &iso_signal_mask_as_32, 1);
 }
 
 static void sigprocmask_outputs(struct iso_call *call) {

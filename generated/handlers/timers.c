@@ -2,19 +2,6 @@
 #include "../forms.h"
 #include "../layouts.h"
 
-/* alarm: Ask for SIGALRM after some seconds. */
-
-static void alarm_decode(struct iso_call *call) {
-    enum { ARG_SECONDS };
-    call->values[ARG_SECONDS] = (uint32_t)call->words[0];
-}
-
-const struct iso_form iso_form_alarm = { // x86_64, i386, s390x
-    .operation = ISO_OP_ALARM,
-    .word_of = {0},
-    .decode = alarm_decode,
-};
-
 /* setitimer: Set one of the process's three interval timers. */
 
 static void setitimer_decode(struct iso_call *call) {
@@ -44,6 +31,28 @@ static void setitimer_outputs_i386(struct iso_call *call) {
     iso_out_structs(call, ARG_OLD, &iso_timer_setting_as_kernel_old_itimerval_i386, 1);
 }
 
+static void alarm_decode(struct iso_call *call) {
+    enum { ARG_TIMER, ARG_NEW, ARG_OLD };
+    call->values[ARG_TIMER] = ISO_ITIMER_REAL;
+    call->natives[ARG_NEW] = (uint32_t)call->words[0];
+    call->values[ARG_NEW] = true;
+    call->values[ARG_OLD] = true; // implied, and not null
+}
+
+static void alarm_inputs(struct iso_call *call) {
+    enum { ARG_TIMER, ARG_NEW, ARG_OLD };
+    iso_in_field(call, ARG_NEW, ISO_TYPE_TIMER_SETTING, 2 /* it_value.tv_sec */);
+}
+
+static void alarm_result(struct iso_call *call) {
+    call->result = 0; // the return register holds an output
+}
+
+static void alarm_outputs(struct iso_call *call) {
+    enum { ARG_TIMER, ARG_NEW, ARG_OLD };
+    iso_out_returned_seconds(call, ARG_OLD, ISO_TYPE_TIMER_SETTING, 2 /* it_value.tv_sec */, 0);
+}
+
 const struct iso_form iso_form_setitimer = { // x86_64, aarch64, riscv64, s390x
     .operation = ISO_OP_SETITIMER,
     .word_of = {0, 1, 2},
@@ -58,6 +67,15 @@ const struct iso_form iso_form_setitimer_i386 = { // i386, arm
     .decode = setitimer_decode,
     .inputs = setitimer_inputs_i386,
     .outputs = setitimer_outputs_i386,
+};
+
+const struct iso_form iso_form_alarm = { // x86_64, i386, s390x
+    .operation = ISO_OP_SETITIMER,
+    .word_of = {ISO_NO_WORD, ISO_NO_WORD, ISO_NO_WORD},
+    .decode = alarm_decode,
+    .inputs = alarm_inputs,
+    .result = alarm_result,
+    .outputs = alarm_outputs,
 };
 
 /* getitimer: Read one of the process's three interval timers. */

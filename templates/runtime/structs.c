@@ -4,6 +4,7 @@
 enum {
     MILLISECONDS_PER_SECOND = 1000,
     NANOSECONDS_PER_MILLISECOND = 1000000,
+    HALF_A_SECOND = 500000000, // in nanoseconds
 };
 
 void iso_load_struct(struct iso_call *call, const struct iso_layout *layout, uint8_t *shadow,
@@ -112,6 +113,18 @@ void iso_in_milliseconds(struct iso_call *call, unsigned argument, uint16_t type
         iso_put_item(call, item);
 }
 
+// The same for a struct of zeros but for one field, in a form that takes just that.
+void iso_in_field(struct iso_call *call, unsigned argument, uint16_t type, size_t field) {
+    const struct iso_field *place = &iso_types[type].fields[field];
+    uint8_t *shadow = call->scratch->canonical;
+    struct iso_item item = {
+        .type = type, .is_last = true, .size = iso_types[type].size, .data = shadow};
+    __builtin_memset(shadow, 0, item.size);
+    iso_put(shadow + place->offset, place->size, call->natives[argument]);
+    if (iso_begin(call, argument))
+        iso_put_item(call, item);
+}
+
 // Without an address, the variant did not ask for this output.
 static void transfer_output(struct iso_call *call, unsigned argument,
                             const struct iso_layout *layout, uint64_t count, bool is_update) {
@@ -146,9 +159,8 @@ void iso_out_nothing(struct iso_call *call, unsigned argument, uint16_t type) {
             continue;
 }
 
-// The syscall returns one field of an output, and also stores it if it is given an address.
-void iso_out_returned_field(struct iso_call *call, unsigned argument, uint16_t type, size_t field,
-                            uint64_t copy_address) {
+static void return_field(struct iso_call *call, unsigned argument, uint16_t type, size_t field,
+                         uint64_t copy_address, bool rounds) {
     if (!iso_begin(call, argument))
         return;
     const struct iso_field *place = &iso_types[type].fields[field];
@@ -166,8 +178,22 @@ void iso_out_returned_field(struct iso_call *call, unsigned argument, uint16_t t
     if (call->status != ISO_OK)
         return;
     uint64_t value = iso_extend_sign(iso_get(item.data + place->offset, place->size), place->size);
+    uint64_t rest = rounds ? iso_get(item.data + place[1].offset, place[1].size) : 0;
+    value += rest >= HALF_A_SECOND || (rest > 0 && value == 0);
     iso_store_signed(call, call->scratch->native, call->abi->word_size, value);
     if (copy_address)
         iso_write(call, copy_address, call->scratch->native, call->abi->word_size);
     call->native_result = (int64_t)value;
+}
+
+// The syscall returns one field of an output, and also stores it if it is given an address.
+void iso_out_returned_field(struct iso_call *call, unsigned argument, uint16_t type, size_t field,
+                            uint64_t copy_address) {
+    return_field(call, argument, type, field, copy_address, false);
+}
+
+// As the kernel and glibc round the time that is left: to the nearest second, but never to none.
+void iso_out_returned_seconds(struct iso_call *call, unsigned argument, uint16_t type, size_t field,
+                              uint64_t copy_address) {
+    return_field(call, argument, type, field, copy_address, true);
 }

@@ -238,6 +238,12 @@ SURROUNDINGS = {
     "private opens": Kind(
         {"private-files/0/opens": True}, "are opened", start={"private-files/0/opens": False}
     ),
+    "private with": Kind(
+        {"private-files/0/with": "i386"},
+        "in other runs",
+        "weaker",
+        {"private-files/0/with": "x86_64"},
+    ),
     "private order": Kind(
         {"private-files": lambda groups: groups[::-1]},
         "decides paths that an earlier one did",

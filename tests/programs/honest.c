@@ -113,18 +113,10 @@ SCENARIO(ignored_broken_pipe) {
     CHECK_FAILS(write_to_broken_pipe(), EPIPE);
 }
 
-static long set_alarm(unsigned seconds) {
-#if defined __x86_64__ || defined __i386__
-    return syscall(SYS_alarm, seconds); // which musl would not use
-#else
-    return alarm(seconds);
-#endif
-}
-
 SCENARIO(alarm) {
     catch_signal(SIGALRM);
     struct timespec left;
-    CHECK(set_alarm(2) == 0);
+    CHECK(alarm(1000) == 0 && alarm(2) > 900);
     CHECK_FAILS(nanosleep(&(struct timespec){.tv_sec = 60}, &left), EINTR);
     CHECK(caught == SIGALRM && left.tv_sec > 0 && left.tv_sec < 60);
 }

@@ -74,7 +74,7 @@ def _words(slot: Slot, binding: Binding) -> Iterator[tuple[int, Word]]:
     if len(slot.words) == 2:
         for index, half in zip(slot.words, ("low", "high"), strict=True):
             yield index, Word(slot.argument.name, binding.abi.word, half)
-    elif slot.is_milliseconds:
+    elif slot.is_milliseconds or slot.fills:
         yield slot.words[0], Word(slot.argument.name, _INT_SIZE)
     elif slot.words and slot.native and slot.argument.kind != Kind.ROOM:
         yield slot.words[0], _value(slot, binding.abi)

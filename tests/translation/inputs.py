@@ -141,6 +141,8 @@ class Inputs:
         place, is_given = arguments.place(argument), arguments.value(argument.name)
         if slot.is_milliseconds:
             return self._milliseconds(argument, place, is_given)
+        if slot.fills:
+            return self._filled(slot, place, is_given)
         if not is_given:
             return 0
         if argument.block:
@@ -173,6 +175,16 @@ class Inputs:
         )
         self.encoding.require(whole < 2**21 and part < 10**9 and part % _MILLISECOND == 0)
         return junk & ~ones(32) | whole * 1000 + part // _MILLISECOND
+
+    def _filled(self, slot, place, is_given):
+        self.encoding.require(is_given)
+        for other in slot.argument.struct.fields:
+            if other is not slot.fills:
+                self.encoding.fix((*place, 0, other.name), 0)
+        domain = Integer(slot.fills.type, 31, False)
+        value = self.encoding.choose((*place, 0, slot.fills.name), domain)
+        self.encoding.require(value < 2**32)
+        return self._junk.getrandbits(64) & ~ones(32) | value
 
     def _block(self, slot):
         block, arguments = slot.argument.block, self.arguments

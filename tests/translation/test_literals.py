@@ -458,3 +458,14 @@ def test_what_has_no_spec_is_refused(isa):
     ]
     got = ask(isa, [compare(each) for each, _ in errors])
     assert [line.partition(" refused=")[2] for line in got] == [error for _, error in errors]
+
+
+def test_alarm_is_a_timer_of_whole_seconds(isa):
+    alarm = call("x86_64", 37, 0xBAD << 32 | 5)
+    timer = call("aarch64", 103, 0, A, B, memory={A: pack("<4q", 0, 0, 5, 0), B: unwritten(32)})
+    meaning = f"setitimer timer=0 new=1 old=1 new:timer-setting:{canonical('4q', 0, 0, 5, 0)}"
+    assert_all_mean(isa, meaning, alarm, timer)
+    for left, seconds in {(0, 0): 0, (0, 1): 1, (7, 499_999): 7, (7, 500_000): 8}.items():
+        assert deliveries(isa, timer, 0, {B: pack("<4q", 0, 0, *left)}, alarm) == [answer(seconds)]
+    got = deliveries(isa, alarm, 7, {}, timer)
+    assert got == [answer(0, timer.memory[A], pack("<4q", 0, 0, 7, 0))]

@@ -65,6 +65,8 @@ def _place(slot: Slot, form: Node, binding: Binding) -> Iterator[str]:
         yield f"in units of {slot.scale}"
     if slot.is_milliseconds:
         yield "in milliseconds"
+    if slot.fills:
+        yield f"as its {slot.fills.name} alone"
     if slot.layout and not slot.layout.struct.node:
         yield f"{_verb(slot)} {slot.layout.tag}-bit data"
     if argument.block and slot.block_size:
@@ -113,4 +115,5 @@ def _result(binding: Binding, form: Node, definitions: Definitions) -> Iterator[
         text, where = f"{text}, stored through {_word(binding.result_word, binding)}", form["args"]
     if binding.result_field:
         text, where = f"the field {form['returns'].text}", form["returns"]
+        text += ", rounded" * binding.rounds
     yield Line(2, f"result: {text}", source(where))

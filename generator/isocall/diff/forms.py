@@ -91,7 +91,7 @@ def _result(binding: Binding, renamed: dict[str, str]) -> object:
     result, output = binding.result, binding.result_field
     native = result is not binding.operation.returns and (result.size, result.signed)
     field = output and (renamed.get(output[0].name, output[0].name), output[1].name)
-    return native, binding.result_word, field
+    return native, binding.result_word, field, binding.rounds
 
 
 def _compare_slots(
@@ -118,6 +118,8 @@ def _compare_slots(
         yield weaker(node, f"{subject} is read from another place")
     if (old.scale, old.mask, old.is_milliseconds) != (new.scale, new.mask, new.is_milliseconds):
         yield weaker(node, f"{subject} is read in another unit, or from other bits")
+    if (old.fills and old.fills.name) != (new.fills and new.fills.name):
+        yield weaker(node, f"{subject} is read into another field")
     if old.field and new.field:
         yield from by_amount(old.field.size, new.field.size, node, subject)
     if old.block_size and new.block_size and old.block_size != new.block_size:

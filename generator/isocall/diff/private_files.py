@@ -26,7 +26,7 @@ def compare_private_files(sides: Sides) -> Iterator[Difference]:
 def _patterns(side: Side) -> Patterns:
     patterns: Patterns = {}
     for group in side.model.specs.elements("private-files"):
-        for path in resolve_private_paths(group):
+        for path in resolve_private_paths(group, [abi.name for abi in side.model.abis]):
             patterns.setdefault(path.pattern, (path, group))
     return patterns
 
@@ -35,10 +35,14 @@ def _changes(before: Patterns, after: Patterns) -> Iterator[tuple[Verdict, Node,
     for pattern, (new, group) in after.items():
         if pattern not in before:
             yield Verdict.WEAKER, group, "more paths are private", pattern
+        elif before[pattern][0].with_abi not in ("", new.with_abi):
+            yield Verdict.WEAKER, group, "paths are private in other runs", pattern
         elif _exposes(before[pattern][0], new):
             yield Verdict.WEAKER, group, "private paths are opened, or found elsewhere", pattern
         elif before[pattern][0].opens != new.opens:
             yield Verdict.STRONGER, group, "private paths are no longer opened", pattern
+        elif before[pattern][0].with_abi != new.with_abi:
+            yield Verdict.STRONGER, group, "paths are private in fewer runs", pattern
 
     rank = {pattern: index for index, pattern in enumerate(after)}
     for pattern, (_, group) in before.items():

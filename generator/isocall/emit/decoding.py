@@ -129,6 +129,9 @@ class Decoding:
                 f"{native_of(argument)} = {milliseconds};",
                 f"{value_of(argument)} = {milliseconds} >= 0; // else there is no limit",
             ]
+        if slot.fills:
+            number = f"(uint32_t){word(slot.words[0])}"
+            return [f"{native_of(argument)} = {number};", f"{value_of(argument)} = true;"]
         if not slot.words and not slot.field:
             is_null = slot.implied == (0,) or argument.ignored
             return [] if is_null else [f"{value_of(argument)} = true; // implied, and not null"]

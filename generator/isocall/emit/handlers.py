@@ -197,7 +197,7 @@ def _facts(binding: Binding) -> dict[str, str]:
 
 
 def _own_words(slot: Slot) -> tuple[int, ...]:
-    is_plain = slot.scale == 1 and slot.mask is None and not slot.is_milliseconds
+    is_plain = slot.scale == 1 and slot.mask is None and not (slot.is_milliseconds or slot.fills)
     return slot.words if is_plain and all(index < MAX_WORDS for index in slot.words) else ()
 
 

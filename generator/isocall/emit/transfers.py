@@ -141,6 +141,9 @@ class Transfers:
             return f"iso_in_strings(call, {name});"
         if struct and slot.is_milliseconds:
             return f"iso_in_milliseconds(call, {name}, {type_id(struct)});"
+        if struct and slot.fills:
+            index = f"{slot.fills.index} /* {slot.fills.name} */"
+            return f"iso_in_field(call, {name}, {type_id(struct)}, {index});"
         extent = self._extent(slot, is_input=True)
         if not struct:
             return f"iso_in_{_raw_shape(buffer)}(call, {name}, {extent});"
@@ -155,7 +158,8 @@ class Transfers:
             field = binding.result_field[1]
             index = f"{field.index} /* {field.name} */"
             copy = "0" if binding.result_word is None else word(binding.result_word)
-            return f"iso_out_returned_field(call, {name}, {type_id(struct)}, {index}, {copy});"
+            step = "returned_seconds" if binding.rounds else "returned_field"
+            return f"iso_out_{step}(call, {name}, {type_id(struct)}, {index}, {copy});"
         if struct and slot.is_milliseconds:
             return f"iso_out_nothing(call, {name}, {type_id(struct)});"
         if struct and struct.record:

@@ -86,6 +86,12 @@ class Argument:
         return element if isinstance(element, Struct) else None
 
     @property
+    def input_kind(self) -> Kind | None:
+        """That of the plain value which the kernel reads through this pointer."""
+        struct = self.struct
+        return struct.fields[0].kind if struct and self.is_input and not struct.native_tag else None
+
+    @property
     def is_number_output(self) -> bool:
         """A pointer to one integer that the kernel writes, which may say how long an output is."""
         struct = self.struct

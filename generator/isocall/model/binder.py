@@ -51,8 +51,9 @@ class Binder:
 
     def bind(self) -> Binding:
         shape, form = self._shape, self._form
-        for key, _ in [*form.entries("implies"), *form.entries("scale"), *form.entries("shares")]:
-            self._argument(key, key.text)
+        for section in ("implies", "scale", "shares", "fills"):
+            for key, _ in form.entries(section):
+                self._argument(key, key.text)
         for name, native in shape.overrides.items():
             if name != RESULT:
                 self._argument(native, name)
@@ -85,6 +86,7 @@ class Binder:
             result=self._types.integer(override) if override else self._operation.returns,
             result_word=words[RESULT][0] if RESULT in words else None,
             result_field=result_field,
+            rounds=self._rounds(result_field),
             node=shape.key,
         )
 
@@ -146,17 +148,18 @@ class Binder:
 
         if scales and name in scales and not (argument.scalar and argument.scalar.is_integer):
             raise scales.key(name).error("bad-form", "only an integer can be scaled")
-        is_milliseconds = self._is_milliseconds(argument)
+        is_milliseconds, fills = self._is_milliseconds(argument), self._filled_field(argument)
         return Slot(
             argument,
             words=words.get(name, ()),
             native=native,
-            layout=None if is_milliseconds else self._layout(argument),
+            layout=None if is_milliseconds or fills else self._layout(argument),
             scale=int(scales.text_of(name, "1")) if scales else 1,
             mask=self._masks.get(name),
             field=field,
             block_size=self._unpack(argument) if argument.block else 0,
             is_milliseconds=is_milliseconds,
+            fills=fills,
         )
 
     def _implied(self, node: Node, argument: Argument) -> tuple[Term, ...]:
@@ -217,8 +220,28 @@ class Binder:
     def _result_field(self, node: Node) -> tuple[Argument, Field]:
         name, _, field_name = node.text.partition(".")
         argument = self._argument(node, name)
-        for field in argument.struct.fields if argument.struct and argument.is_output else []:
-            scalar = field.type
-            if field.name == field_name and isinstance(scalar, Scalar) and scalar.is_integer:
-                return argument, field
+        if argument.is_output and (field := _integer_field(argument, field_name)):
+            return argument, field
         raise node.error("bad-form", f"'{node.text}' is not an integer field of an output")
+
+    def _rounds(self, result_field: tuple[Argument, Field] | None) -> bool:
+        if not self._form.is_true("rounds"):
+            return False
+        struct = result_field[0].struct if result_field else None
+        if not (struct and result_field and result_field[1] is not struct.fields[-1]):
+            message = "only a form that 'returns' seconds, which nanoseconds follow, can round"
+            raise self._form.key("rounds").error("bad-form", message)
+        return True
+
+    def _filled_field(self, argument: Argument) -> Field | None:
+        node = self._form["fills"].get(argument.name) if "fills" in self._form else None
+        if node is None:
+            return None
+        if argument.kind == Kind.INPUT and (field := _integer_field(argument, node.text)):
+            return field
+        raise node.error("bad-form", f"'{node.text}' is not an integer field of an input")
+
+
+def _integer_field(argument: Argument, name: str) -> Field | None:
+    fields = argument.struct.fields if argument.struct else []
+    return next((f for f in fields if f.name == name and f.scalar and f.scalar.is_integer), None)

@@ -44,6 +44,7 @@ class Slot(NamedTuple):
     field: Extent | None = None  # in an unpacked struct
     block_size: int = 0  # of the struct that it points to, if that is unpacked
     is_milliseconds: bool = False  # the word holds a time itself, not a pointer to one
+    fills: Field | None = None  # the word is an unsigned int for this field, not a pointer
 
 
 @dataclass(eq=False)
@@ -58,6 +59,7 @@ class Binding:
     result: Scalar  # the native type of the result
     result_word: int | None  # a pointer that receives the result
     result_field: tuple[Argument, Field] | None  # the output whose field is returned instead
+    rounds: bool  # with the nanoseconds in the field after that
     node: Node
 
     def on(self, abi: Abi, route: tuple[Select | Fetch, ...]) -> "Binding":

@@ -32,6 +32,7 @@ CLASSES = {
         name: ValueClass(index << 32, DESCRIPTOR_KINDS)
         for index, name in enumerate(DESCRIPTOR_CLASSES, start=5)
     },
+    "probe": ValueClass(11 << 32, (Kind.SIGNAL_MASK,)),
 }
 
 
@@ -42,6 +43,8 @@ class Subject(Protocol):
     def index(self) -> int: ...
     @property
     def kind(self) -> Kind: ...
+    @property
+    def input_kind(self) -> Kind | None: ...
     @property
     def constants(self) -> ConstantSet | None: ...
     @property
@@ -134,7 +137,8 @@ def _term(node: Node, operator: str, subject: Subject, canonical: Values) -> Ter
     constants = subject.constants
     is_equality = operator in ("is", "not")
     if value_class := CLASSES.get(node.text):
-        if subject.kind not in value_class.kinds or not is_equality:
+        kind = subject.input_kind if subject.input_kind == Kind.SIGNAL_MASK else subject.kind
+        if kind not in value_class.kinds or not is_equality:
             raise node.error("bad-guard", f"'{operator}: {node.text}' does not apply to this type")
         return node.text
     term = resolve_term(node, constants, canonical)

@@ -55,7 +55,7 @@ def resolve_model(specs: Specs, facts: dict[str, Facts], collector: Collector) -
     private_paths = []
     for group in specs.elements("private-files"):
         with collector.catching():
-            private_paths += resolve_private_paths(group)
+            private_paths += resolve_private_paths(group, [abi.name for abi in abis])
 
     return Model(
         specs=specs,

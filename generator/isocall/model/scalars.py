@@ -25,6 +25,7 @@ class Kind(Enum):
     POSITION = auto()
     COOKIE = auto()
     WAIT_MASK = auto()
+    SIGNAL_MASK = auto()
     NEVER = auto()
     ADDRESS = auto()
     HANDLER = auto()
@@ -100,6 +101,7 @@ BUILT_IN = {
         Scalar("fd-bound", Kind.FD_BOUND, 4),
         Scalar("cookie", Kind.COOKIE, 8, store="iso_cookie(call, {value})"),
         Scalar("wait-mask", Kind.WAIT_MASK, 8),
+        Scalar("signal-mask", Kind.SIGNAL_MASK, 8),
         Scalar("pid", Kind.PID, 4, signed=True),
         Scalar(
             "uid", Kind.UNSIGNED, 4, widen="iso_widen_id({value})", narrow="iso_narrow_id({value})"

@@ -50,6 +50,10 @@ class Field:
         return self.type.kind
 
     @property
+    def input_kind(self) -> None:
+        return None
+
+    @property
     def scalar(self) -> Scalar | None:
         return self.type if isinstance(self.type, Scalar) else None
 

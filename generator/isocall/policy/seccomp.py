@@ -112,7 +112,7 @@ class _Translator:
 
     def _is_visible(self, clause: Clause) -> bool:
         slot = self._binding.slots[clause.argument]
-        if clause.needs_engine or slot.argument.when or slot.scale != 1:
+        if clause.needs_engine or slot.argument.when or slot.scale != 1 or slot.fills:
             return False
         if slot.implied:
             return slot.argument.scalar is not None

@@ -24,7 +24,7 @@ _RANGE = struct.Struct("<II")
 _RULE = struct.Struct("<IIIIHBBBB")
 _TEST = struct.Struct("<BBBQQ")
 _BENIGN = struct.Struct("<BB126s")
-_PATH = struct.Struct("<BBB125s")
+_PATH = struct.Struct("<BBBB124s")
 _INSTRUCTION = struct.Struct("<HBBI")
 
 
@@ -50,8 +50,9 @@ def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
             benign += [_BENIGN.pack(each.kind, len(each.data), each.data) for each in rule.benign]
             tests += own
 
+    abis = ["", *(abi.name for abi in model.abis)]
     paths = [
-        _PATH.pack(p.from_root, p.opens, p.is_program, p.pattern.encode())
+        _PATH.pack(p.from_root, p.opens, p.is_program, abis.index(p.with_abi), p.pattern.encode())
         for p in model.private_paths
     ]
     filters: list[bytes] = []

@@ -63,6 +63,15 @@ calls:
     args: {both: {out: pair}}
     forms: {times: {args: [], returns: both.third}}
     # ^ error[bad-form]: 'both.third' is not an integer field of an output
+  alarm:
+    <<: *call
+    args: {both: {out: pair}}
+    forms: {alarm: {fills: {both: first}}}
+    # ^ error[bad-form]: 'first' is not an integer field of an input
+  pause:
+    <<: *call
+    forms: {pause: {rounds: true}}
+    # ^ error[bad-form]: only a form that 'returns' seconds, which nanoseconds follow, can round
   creat:
     <<: *call
     forms: {open: {}}

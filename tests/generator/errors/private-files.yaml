@@ -14,6 +14,10 @@ private-files:
     from: root
     why: A reason.
   - paths: ["/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/"]
-  # ^ error[limit]: a pattern has at most 124 bytes
+  # ^ error[limit]: a pattern has at most 123 bytes
     from: root
+    why: A reason.
+  - paths: [/proc/cpuinfo]
+    from: machine
+    with: vax  # error[unknown-abi]: there is no ABI 'vax'
     why: A reason.
