@@ -14,16 +14,23 @@ TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard ba
 # Container images set this, and Python would compile the tools anew for each command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-fast soak lint format generate drift bench clean
+.PHONY: demo demo-cross test test-fast test-cross soak lint format generate drift bench clean
 
 demo: generate
 	$(BIN)/python examples/demo.py
+
+demo-cross: generate
+	PYTHONPATH=tests $(BIN)/python examples/demo_cross.py
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadgroup
 
 test-fast: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadgroup -m 'not slow'
+
+# Every case with every lineup of ISAs, of which `make test` takes a part.
+test-cross: $(VENV)/.test
+	ALL_CASES=1 $(BIN)/pytest tests/guests
 
 # Each server with each ABI leading, all six side by side.
 soak: $(VENV)/.test
