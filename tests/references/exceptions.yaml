@@ -38,7 +38,7 @@ pointers:
   - why: The kernel only checks that it is null, or does not use it with this command.
     names: ["fsconfig.*:no_*", "syslog.SYSLOG_ACTION_CONSOLE_LEVEL:text"]
   - why: It is the start of a mapping, which the kernel does not read.
-    names: ["shmdt:address", "ipc.SHMDT:address", "shmat:address", "ipc.SHMAT:address"]
+    names: ["shmdt:address", "ipc.SHMDT:address"]
   - why: It is the first field of a struct that another argument covers.
     names: ["statmount:written", "lsm_get_self_attr:module"]
   - why: The prototypes are read without CONFIG_ARCH_32BIT_USTAT_F_TINODE, which s390x selects.
