@@ -32,13 +32,31 @@ static uint64_t cookie_of(struct iso_aliases *aliases, uint64_t token) {
     return cookie;
 }
 
-void iso_note_cookie(struct iso_thread *thread) {
-    const struct iso_call *call = &thread->call;
-    unsigned argument = 0;
-    if (iso_find_argument(thread, ISO_KIND_COOKIE, &argument) && call->values[argument] != 0 &&
-        !iso_table_set(&thread->process->cookies, iso_backend(thread), call->values[argument],
-                       call->natives[argument]))
+static bool has_cookie(const struct iso_thread *thread, unsigned *argument) {
+    return iso_find_argument(thread, ISO_KIND_COOKIE, argument) &&
+           thread->call.values[*argument] != 0;
+}
+
+static bool set_cookie(struct iso_thread *thread, uint64_t token, uint64_t cookie) {
+    bool is_set = iso_table_set(&thread->process->cookies, iso_backend(thread), token, cookie);
+    if (!is_set)
         diverge_on_memory(thread);
+    return is_set;
+}
+
+bool iso_register_cookie(struct iso_thread *thread) {
+    unsigned argument = 0;
+    if (!has_cookie(thread, &argument))
+        return true;
+    uint64_t token = thread->replaced_cookie = thread->call.values[argument];
+    iso_table_get(&thread->process->cookies, token, &thread->replaced_cookie);
+    return set_cookie(thread, token, thread->call.natives[argument]);
+}
+
+void iso_withdraw_cookie(struct iso_thread *thread) {
+    unsigned argument = 0;
+    if (has_cookie(thread, &argument))
+        set_cookie(thread, thread->call.values[argument], thread->replaced_cookie);
 }
 
 // The aliases of the call's directory, if it has any.
@@ -73,7 +91,7 @@ struct iso_aliases *iso_aliases_of(struct iso_thread *thread) {
 bool iso_resolve_aliases(struct iso_thread *thread, uint64_t *words) {
     const uint64_t *values = thread->call.values;
     unsigned argument = 0;
-    if (iso_find_argument(thread, ISO_KIND_COOKIE, &argument) && values[argument] != 0)
+    if (has_cookie(thread, &argument))
         return iso_set_argument(thread, words, argument, values[argument]);
     if (!iso_find_argument(thread, ISO_KIND_POSITION, &argument))
         return true;

@@ -165,6 +165,7 @@ struct iso_thread {
     bool has_asked;      // it has sent something since it last waited for them
     uint64_t ticket;     // of the leader's call, until it has passed
     uint64_t sent_bytes; // of the leader's inputs
+    uint64_t replaced_cookie;
     uint64_t familiar_capacities[8];
     unsigned familiar_count;
     uint64_t uneven_sources; // a bit for each descriptor, modulo 64, whose capacities have differed

@@ -92,14 +92,11 @@ static void finish(struct iso_thread *thread) {
         iso_reject_frame(thread, ISO_LEADER);
         return;
     }
-    // Its own ticket is still due only if it registers a cookie, which needs no order.
-    uint64_t after = thread->ticket ? 0 : ISO_GET(frame->after);
-    if (!iso_await_tickets(thread, after) || !take_result(thread, result, has_run))
+    if (!iso_await_tickets(thread, ISO_GET(frame->after)) || !take_result(thread, result, has_run))
         return;
     iso_note_result(thread, has_run);
     if (thread->is_stopped)
         return;
-    iso_pass_ticket(thread);
     thread->has_open_call = false;
     struct iso_signal signal = iso_unpack_signal(thread, &packed);
     iso_take_signal_under_mask(thread, &signal);
@@ -134,12 +131,10 @@ void iso_follow_call(struct iso_thread *thread) {
     const struct iso_wire_call *frame = (const void *)thread->frame.payload;
     bool waits = frame->waits;
     uint64_t after = ISO_GET(frame->after), capacity = 0;
-    if (!iso_is_expected(thread, ISO_FRAME_CALL) || !iso_match(thread, &capacity))
+    if (!iso_is_expected(thread, ISO_FRAME_CALL) || !iso_match(thread, &capacity) ||
+        !iso_register_cookie(thread))
         return;
-    // Another thread may be about to get the cookie back, so that must be in place first.
-    unsigned argument = 0;
-    if (!iso_find_argument(thread, ISO_KIND_COOKIE, &argument))
-        iso_pass_ticket(thread);
+    iso_pass_ticket(thread);
     if (!iso_await_tickets(thread, after) || (waits && !iso_acknowledge(thread, capacity)))
         return;
     if (iso_exits(thread)) {

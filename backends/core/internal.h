@@ -68,7 +68,10 @@ struct iso_aliases *iso_aliases_of(struct iso_thread *thread);
 // Gives the leader's kernel a token for a cookie, and the position for an alias.
 bool iso_resolve_aliases(struct iso_thread *thread, uint64_t *words);
 void iso_alias_result(struct iso_thread *thread);
-void iso_note_cookie(struct iso_thread *thread);
+// Before the call runs, since another thread may get the cookie back before it has returned.
+bool iso_register_cookie(struct iso_thread *thread);
+// The call has failed.
+void iso_withdraw_cookie(struct iso_thread *thread);
 
 // local.c
 void iso_classify_paths(struct iso_thread *thread, uint64_t *values);

@@ -201,7 +201,7 @@ void iso_lead_call(struct iso_thread *thread) {
     uint64_t capacity = iso_own_capacity(thread, &argument);
     bool waits = thread->rule.tier == ISO_TIER_HIGH || is_unfamiliar(thread, capacity);
     thread->is_unconfirmed = waits;
-    if (!announce(thread, waits) ||
+    if (!announce(thread, waits) || !iso_register_cookie(thread) ||
         (waits && !iso_hooks_of(thread)->proposes_first && !await_followers(thread, &capacity)))
         return;
     if (iso_exits(thread)) {

@@ -41,12 +41,13 @@ void iso_note_result(struct iso_thread *thread, bool has_run) {
     unsigned argument = 0;
     if (has_run)
         iso_note_closed(thread);
-    if (!iso_is_error(result)) {
+    if (iso_is_error(result)) {
+        iso_withdraw_cookie(thread);
+    } else {
         if (kind == ISO_KIND_NEW_FD)
             note_shared(thread, result);
         if (iso_find_argument(thread, ISO_KIND_FD_BOUND, &argument))
             iso_forget_closed(thread);
-        iso_note_cookie(thread);
     }
 
     struct iso_record *record = iso_current(thread);

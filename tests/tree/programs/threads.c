@@ -108,10 +108,15 @@ static void *await_cookie(void *poller) {
 }
 
 SCENARIO(a_cookie_crosses_threads) {
-    int poller = epoll_create1(0);
-    pthread_t thread = start(await_cookie, (void *)(intptr_t)poller);
-    struct epoll_event event = {EPOLLOUT, {.ptr = &poller}};
-    CHECK(epoll_ctl(poller, EPOLL_CTL_ADD, channel().in, &event) == 0 && join(thread) == &poller);
+    int poller = epoll_create1(0), watched = channel().in;
+    char cookies[10];
+    for (size_t i = 0; i < sizeof cookies; i++) {
+        pthread_t thread = start(await_cookie, (void *)(intptr_t)poller);
+        nap(5); // so that it may wake before the next call has returned
+        struct epoll_event event = {EPOLLOUT | EPOLLONESHOT, {.ptr = &cookies[i]}};
+        CHECK(epoll_ctl(poller, i ? EPOLL_CTL_MOD : EPOLL_CTL_ADD, watched, &event) == 0);
+        CHECK(join(thread) == &cookies[i]);
+    }
 }
 
 static void start_bystanders(void) {
