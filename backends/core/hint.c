@@ -71,7 +71,7 @@ static bool add_constants(struct iso_text *text, const struct iso_set *set, uint
     bool has_any = false;
     for (size_t i = 0; i < set->count && (set->is_flags || !has_any); i++) {
         const struct iso_name *name = &set->names[i];
-        bool is_flag = name->mask == name->bits && __builtin_popcountll(name->bits) == 1;
+        bool is_flag = name->mask == name->bits && name->bits && !(name->bits & (name->bits - 1));
         if (set->is_flags ? !is_flag || !(own & theirs & name->bits)
                           : own != name->bits || theirs != name->bits)
             continue;
