@@ -21,6 +21,11 @@ void tls_read_ahead(struct stream *stream) {
     abort();
 }
 
+int tls_hand_to_kernel(struct stream *stream) {
+    (void)stream;
+    abort();
+}
+
 struct hash *hash_start(void) {
     abort();
 }

@@ -1,6 +1,11 @@
 #include "tls.h"
 
+#include <errno.h>
+#include <linux/tls.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <openssl/err.h>
+#include <openssl/hmac.h>
 #include <openssl/ssl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,10 +16,16 @@
 // The first is the one that Linux can take over, and both go with the key's hash function.
 #define CIPHERS "TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256"
 
+struct direction { // what the kernel needs, to carry on with it
+    uint8_t secret[HASH_SIZE];
+    uint64_t records;
+};
+
 struct tls {
     struct stream stream; // first, so that its functions can find the rest
     struct stream *inner;
     SSL *session;
+    struct direction directions[2]; // by whether this side sends
 };
 
 static SSL_CTX *context;
@@ -60,6 +71,27 @@ static unsigned offer_key(SSL *session, const char *hint, char *name, unsigned n
     return find_key(session, name, key, room);
 }
 
+// A line is a label, the client's random bytes and a secret.
+static void note_secret(const SSL *session, const char *line) {
+    static const char labels[][sizeof "CLIENT_TRAFFIC_SECRET_0 "] = {"CLIENT_TRAFFIC_SECRET_0 ",
+                                                                     "SERVER_TRAFFIC_SECRET_0 "};
+    struct tls *tls = SSL_get_app_data(session);
+    for (int is_servers = 0; is_servers < 2; is_servers++)
+        if (!strncmp(line, labels[is_servers], strlen(labels[is_servers])))
+            OPENSSL_hexstr2buf_ex(tls->directions[is_servers == SSL_is_server(session)].secret,
+                                  HASH_SIZE, NULL, strrchr(line, ' ') + 1, '\0');
+}
+
+// Without tickets, only data is ever sent under those secrets.
+static void count_record(int is_sent, int version, int kind, const void *data, size_t size,
+                         SSL *session, void *unused) {
+    (void)version, (void)unused;
+    struct tls *tls = SSL_get_app_data(session);
+    if (kind == SSL3_RT_INNER_CONTENT_TYPE && size == 1 &&
+        *(const uint8_t *)data == SSL3_RT_APPLICATION_DATA)
+        tls->directions[is_sent != 0].records++;
+}
+
 const char *tls_start(const uint8_t key[TLS_KEY_SIZE]) {
     memcpy(shared_key, key, sizeof shared_key);
     snprintf(identity, sizeof identity, "isocall-%d", ISO_PROTOCOL_VERSION);
@@ -75,6 +107,8 @@ const char *tls_start(const uint8_t key[TLS_KEY_SIZE]) {
     BIO_meth_set_ctrl(over_stream, control_inner);
     SSL_CTX_set_psk_client_callback(context, offer_key);
     SSL_CTX_set_psk_server_callback(context, find_key);
+    SSL_CTX_set_keylog_callback(context, note_secret);
+    SSL_CTX_set_msg_callback(context, count_record);
     SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
     SSL_CTX_clear_options(context, SSL_OP_ENABLE_MIDDLEBOX_COMPAT);
     return NULL;
@@ -161,13 +195,52 @@ struct stream *tls_wrap(struct stream *inner, bool is_client) {
     // A server has no certificate and a client trusts none, so only the key can open a session.
     SSL_set_verify(session, is_client ? SSL_VERIFY_PEER : SSL_VERIFY_NONE, NULL);
     (is_client ? SSL_set_connect_state : SSL_set_accept_state)(session);
-    *tls =
-        (struct tls){{tls_send, tls_receive, tls_wait, tls_tend, tls_close, NULL}, inner, session};
+    *tls = (struct tls){{tls_send, tls_receive, tls_wait, tls_tend, tls_close, NULL},
+                        .inner = inner,
+                        .session = session};
+    SSL_set_app_data(session, tls);
     return &tls->stream;
 }
 
 void tls_read_ahead(struct stream *stream) {
     SSL_set_read_ahead(((struct tls *)stream)->session, 1);
+}
+
+// HKDF-Expand-Label of RFC 8446, for at most one block and without a context.
+static bool derive(const struct direction *direction, const char *label, uint8_t *to, size_t size) {
+    uint8_t input[32] = {0, (uint8_t)size, (uint8_t)strlen(label)}, block[HASH_SIZE];
+    size_t used = 3 + (size_t)snprintf((char *)input + 3, sizeof input - 3, "%s", label) + 1;
+    input[used++] = 1;
+    bool is_derived = HMAC(EVP_sha256(), direction->secret, HASH_SIZE, input, used, block, NULL);
+    memcpy(to, block, size);
+    return is_derived;
+}
+
+static bool set_keys(int socket, int option, const struct direction *direction) {
+    struct tls12_crypto_info_aes_gcm_128 keys = {.info = {TLS_1_3_VERSION, TLS_CIPHER_AES_GCM_128}};
+    uint8_t nonce[sizeof keys.salt + sizeof keys.iv];
+    errno = ENOMEM;
+    if (!derive(direction, "tls13 key", keys.key, sizeof keys.key) ||
+        !derive(direction, "tls13 iv", nonce, sizeof nonce))
+        return false;
+    memcpy(keys.salt, nonce, sizeof keys.salt);
+    memcpy(keys.iv, nonce + sizeof keys.salt, sizeof keys.iv);
+    for (size_t i = 0; i < sizeof keys.rec_seq; i++)
+        keys.rec_seq[i] = (uint8_t)(direction->records >> (8 * (sizeof keys.rec_seq - 1 - i)));
+    return setsockopt(socket, SOL_TLS, option, &keys, sizeof keys) == 0;
+}
+
+int tls_hand_to_kernel(struct stream *stream) {
+    const struct tls *tls = (struct tls *)stream;
+    int socket = tls->inner->wait(tls->inner, false).event.fd;
+    errno = EPROTO;
+    bool is_handed =
+        SSL_CIPHER_get_id(SSL_get_current_cipher(tls->session)) == TLS1_3_CK_AES_128_GCM_SHA256 &&
+        !SSL_has_pending(tls->session) &&
+        setsockopt(socket, IPPROTO_TCP, TCP_ULP, "tls", sizeof "tls") == 0 &&
+        set_keys(socket, TLS_RX, &tls->directions[false]) &&
+        set_keys(socket, TLS_TX, &tls->directions[true]);
+    return is_handed ? socket : -1;
 }
 
 struct hash *hash_start(void) {

@@ -18,6 +18,9 @@ const char *tls_start(const uint8_t key[TLS_KEY_SIZE]);
 struct stream *tls_wrap(struct stream *inner, bool is_client);
 // Until then it takes no byte from the inner stream beyond the record that it returns.
 void tls_read_ahead(struct stream *stream);
+// Between two records of a stream over TCP: gives the keys to the kernel, and returns the socket,
+// which then takes and gives plain bytes. The stream is only to be closed. -1 and errno on failure.
+int tls_hand_to_kernel(struct stream *stream);
 
 struct hash;
 
