@@ -8,8 +8,8 @@ ACTIONLINT_VERSION := 1.7.12
 
 HAND_WRITTEN_C = $(shell find backends bench examples specs templates tests -name '*.[ch]')
 # The runtime is checked where it compiles: as its copy under generated/.
-TIDY_SOURCES = $(wildcard backends/*/*.c generated/runtime/*.c)
-TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*))
+TIDY_SOURCES = $(wildcard backends/*/*.c backends/kernel/launcher/*.c generated/runtime/*.c)
+TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*) backends/kernel/launcher)
 
 # Container images set this, and Python would compile the tools anew for each command.
 unexport PYTHONDONTWRITEBYTECODE

@@ -18,7 +18,9 @@ void inbox_open(void) {
 
 int inbox_descriptor(void) {
     static int descriptor = -1;
-    if (descriptor < 0 && (descriptor = signalfd(-1, &taken, SFD_CLOEXEC)) < 0)
+    if (descriptor < 0)
+        descriptor = signalfd(-1, &taken, SFD_CLOEXEC);
+    if (descriptor < 0)
         fail(EXIT_CANNOT_START, "cannot wait for signals: %s", strerror(errno));
     return descriptor;
 }
@@ -54,7 +56,7 @@ bool inbox_reaches_by_itself(const siginfo_t *info, pid_t pid) {
 }
 
 // A shell waits for the monitor to stop before it takes the terminal back.
-void inbox_follow_job_control(int number, bool is_program_stopped) {
+bool inbox_follow_job_control(int number, bool is_program_stopped) {
     static bool is_asked_to_stop;
     if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU)
         is_asked_to_stop = true;
@@ -64,4 +66,5 @@ void inbox_follow_job_control(int number, bool is_program_stopped) {
         is_asked_to_stop = false;
         raise(SIGSTOP);
     }
+    return is_asked_to_stop;
 }

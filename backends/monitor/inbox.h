@@ -19,7 +19,7 @@ bool inbox_is_for_program(const siginfo_t *info);
 // Whether a process gets it too, without the monitor's help.
 bool inbox_reaches_by_itself(const siginfo_t *info, pid_t pid);
 // Stops the monitor once it has been asked to and the program has. `number` is a signal that has
-// come, or 0.
-void inbox_follow_job_control(int number, bool is_program_stopped);
+// come, or 0. Returns whether it still waits for the program to stop.
+bool inbox_follow_job_control(int number, bool is_program_stopped);
 
 #endif

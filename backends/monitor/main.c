@@ -121,6 +121,10 @@ static int lead(struct lineup *lineup, const struct runner *runner) {
 }
 
 int main(int count, char **words) {
+    static const struct runner *const runners[] = {
+        [BACKEND_PTRACE] = &ptrace_runner,
+        [BACKEND_KERNEL] = &kernel_runner,
+    };
     static struct options options;
     static struct policy_file policy;
     static struct lineup lineup;
@@ -128,5 +132,8 @@ int main(int count, char **words) {
     options = options_parse(count, words);
     policy_file_load(&policy, options.table);
     lineup_create(&lineup, &options, &policy);
-    return (options.command == COMMAND_SERVE ? follower_serve : lead)(&lineup, &ptrace_runner);
+    const struct runner *runner = runners[options.backend];
+    if (runner->check)
+        runner->check(&lineup);
+    return (options.command == COMMAND_SERVE ? follower_serve : lead)(&lineup, runner);
 }

@@ -20,6 +20,7 @@ static const double max_seconds = 1e9;
 static const struct option known[] = {
     {"table", required_argument, NULL, 't'},
     {"policy", required_argument, NULL, 't'},
+    {"backend", required_argument, NULL, 'b'},
     {"report", required_argument, NULL, 'r'},
     {"root", required_argument, NULL, 'R'},
     {"lag", required_argument, NULL, 'l'},
@@ -80,10 +81,21 @@ static bool is_json(const char *flag, const char *text) {
     return !strcmp(text, "json");
 }
 
+static enum backend find_backend(const char *text) {
+    static const char *const names[] = {[BACKEND_PTRACE] = "ptrace", [BACKEND_KERNEL] = "kernel"};
+    for (size_t i = 0; i < ISO_COUNT(names); i++)
+        if (!strcmp(text, names[i]))
+            return (enum backend)i;
+    fail(EXIT_CANNOT_START, "--backend takes ptrace or kernel, not '%s'", text);
+}
+
 static void parse_option(struct options *options, int option, const char *word) {
     switch (option) {
     case 't':
         options->table = optarg;
+        break;
+    case 'b':
+        options->backend = find_backend(optarg);
         break;
     case 'r':
         options->report = optarg;

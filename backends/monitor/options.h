@@ -16,8 +16,14 @@ enum command {
     COMMAND_TRACE,
 };
 
+enum backend {
+    BACKEND_PTRACE,
+    BACKEND_KERNEL,
+};
+
 struct options {
     enum command command;
+    enum backend backend;
     bool is_json;
     const char *table, *report, *output, *key, *listen;
     const char *roots[ISO_ABI_COUNT];

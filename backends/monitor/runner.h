@@ -29,8 +29,10 @@ struct runner {
     // By now every seat has its ABI, and its partner if it needs one. Lets the variants run until
     // all their processes have ended or were stopped, fills in a zeroed outcome, and frees the run.
     void (*finish)(void *run, struct outcome *);
+    // Exits with a message if it cannot serve these options on this machine. May be NULL.
+    void (*check)(const struct lineup *);
 };
 
-extern const struct runner ptrace_runner;
+extern const struct runner ptrace_runner, kernel_runner;
 
 #endif

@@ -205,3 +205,14 @@ bool snapshot_read(struct iso_static_place place, void *to, size_t size) {
     return place.offset <= (uint64_t)file->size && size <= (uint64_t)file->size - place.offset &&
            pread(store, to, size, file->start + (off_t)place.offset) == (ssize_t)size;
 }
+
+int snapshot_store(void) {
+    return store;
+}
+
+struct snapshot_place snapshot_place(uint32_t index) {
+    const struct file *file = &files[index];
+    return (struct snapshot_place){file->is_withheld ? 0 : file->device,
+                                   file->is_withheld ? 0 : file->inode, (uint64_t)file->start,
+                                   (uint64_t)file->size};
+}

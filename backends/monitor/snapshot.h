@@ -17,6 +17,11 @@ struct snapshot_entry {
     uint64_t size;
 };
 
+struct snapshot_place {
+    uint64_t device, inode; // 0 unless `snapshot_find` would find it
+    uint64_t start, size;   // in the store
+};
+
 // Exits if a folder cannot be used. A file that cannot be copied is left out, with a warning.
 void snapshot_take(const struct options *options);
 
@@ -34,5 +39,8 @@ void snapshot_end_file(bool is_kept);
 bool snapshot_find(pid_t pid, int descriptor, uint32_t *file);
 // False past the file's end.
 bool snapshot_read(struct iso_static_place place, void *to, size_t size);
+// For a backend that does those two by itself: the descriptor of the one file, and where each is.
+int snapshot_store(void);
+struct snapshot_place snapshot_place(uint32_t index);
 
 #endif

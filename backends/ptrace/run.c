@@ -205,4 +205,4 @@ static void finish_run(void *argument, struct outcome *outcome) {
     destroy(run);
 }
 
-const struct runner ptrace_runner = {launch_run, finish_run};
+const struct runner ptrace_runner = {.launch = launch_run, .finish = finish_run};

@@ -164,7 +164,7 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         metavar="VARIANT",
         help="a program, or the URL of a serve; the first is the leader",
     )
-    run.add_argument("--backend", choices=["ptrace"], default="ptrace")
+    _add_backend_option(run)
     run.add_argument("--report", metavar="FILE", help="write the outcome as JSON")
     run.add_argument(
         "--lag",
@@ -195,6 +195,7 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         metavar="PATH",
         help="a program that the variant may execute as a script's interpreter, or by descriptor",
     )
+    _add_backend_option(serve)
     _add_link_options(serve, needs_key=True)
 
     trace = command(
@@ -217,6 +218,9 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     build.add_argument("--abi", metavar="ABI", help="of that machine (default: of this one)")
     build.add_argument("--out", required=True, type=Path, metavar="DIR", help="gets DIR/isocall")
     _add_suite_option(build)
+
+    module = command("module", "write the source of the kernel backend's module, for make or DKMS")
+    module.add_argument("--out", required=True, type=Path, metavar="DIR")
 
     compile_policy = command("compile-policy", "write a policy table for that executable")
     _add_policy_option(compile_policy)
@@ -247,6 +251,15 @@ def _add_policy_option(parser: _Parser) -> None:
         default=[],
         metavar="P",
         help="a shipped policy or a file; later ones overlay earlier ones",
+    )
+
+
+def _add_backend_option(parser: _Parser) -> None:
+    parser.add_argument(
+        "--backend",
+        choices=["ptrace", "kernel"],
+        default="ptrace",
+        help="kernel needs root and the module (default: ptrace)",
     )
 
 

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from isocall.project import BACKENDS
 
-FOLDERS = [
-    BACKENDS / name for name in ("core", "fibers", "transport", "monitor", "ptrace", "remote")
-]
+_NAMES = ("core", "fibers", "transport", "monitor", "ptrace", "remote", "kernel/launcher")
+FOLDERS = [BACKENDS / name for name in _NAMES]
 # Only these need OpenSSL and ENet. A monitor without a network has the stand-in instead.
 _NETWORK = ("transport/tls.c", "transport/enet.c")
 _OFFLINE = ("transport/offline.c",)

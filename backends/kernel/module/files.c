@@ -1,0 +1,130 @@
+// Judging files by what they are, whatever path led to them.
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <linux/proc_fs.h>
+
+#include "hooks.h"
+#include "run.h"
+
+UNEXPORTED(pidfd_pid, pidfd_pid);
+
+bool files_look_up(void) {
+    return LOOK_UP(pidfd_pid);
+}
+
+// For any other, that function warns in the log.
+bool file_suits_kernel_read(const struct file *file) {
+    return S_ISREG(file_inode(file)->i_mode) && (file->f_mode & FMODE_READ) &&
+           file->f_op->read_iter && !file->f_op->read;
+}
+
+static bool find_path(struct iso_task *task, enum control_question question, bool flag,
+                      char path[ISO_PATH_MAX], int *error) {
+    struct control_note *note = question_begin(task, question, path);
+    if (!note)
+        return false;
+    note->flag = flag;
+    bool is_found = question_ask(task) && note->flag;
+    if (is_found) {
+        strscpy(path, note->path, ISO_PATH_MAX);
+        *error = note->error;
+    }
+    question_end(task);
+    return is_found;
+}
+
+// Without an answer the task is dying, and its call must not count as a matched one.
+bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error) {
+    if (find_path(task, CONTROL_ASK_FIND_PRIVATE, from_root, path, error))
+        return true;
+    *error = task_is_alive(task) ? 0 : EINTR;
+    return *error != 0;
+}
+
+bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]) {
+    int unused = 0;
+    return find_path(task, CONTROL_ASK_FIND_PROGRAM, false, path, &unused);
+}
+
+uint64_t task_descriptor_limit(struct iso_task *task) {
+    return task_rlimit(task->self, RLIMIT_NOFILE);
+}
+
+int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {
+    int moved =
+        (int)TASK_SERVICE(task, FCNTL, (uint64_t)descriptor, F_DUPFD_CLOEXEC, (uint64_t)minimum);
+    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
+    return moved == -EINVAL ? -EMFILE : moved;
+}
+
+static uint64_t class_of(umode_t mode) {
+    switch (mode & S_IFMT) {
+    case S_IFREG:
+        return ISO_CLASS_FILE;
+    case S_IFDIR:
+        return ISO_CLASS_DIRECTORY;
+    case S_IFIFO:
+        return ISO_CLASS_PIPE;
+    case S_IFSOCK:
+        return ISO_CLASS_SOCKET;
+    case S_IFCHR:
+    case S_IFBLK:
+        return ISO_CLASS_DEVICE;
+    default:
+        return ISO_CLASS_OTHER;
+    }
+}
+
+uint64_t task_descriptor_class(struct iso_task *task, int descriptor) {
+    (void)task;
+    struct file *file = fget_raw((unsigned)descriptor);
+    if (!file)
+        return 0;
+    uint64_t class = class_of(file_inode(file)->i_mode);
+    fput(file);
+    return class;
+}
+
+uint64_t task_file_position(struct iso_task *task, int descriptor) {
+    (void)task;
+    struct file *file = fget_raw((unsigned)descriptor);
+    if (!file)
+        return 0;
+    uint64_t position = (uint64_t)READ_ONCE(file->f_pos);
+    fput(file);
+    return position;
+}
+
+// In /proc, wherever and however it is mounted, the topmost folder names the process.
+static struct pid *owner_of(struct dentry *entry) {
+    while (!IS_ROOT(entry) && !IS_ROOT(entry->d_parent))
+        entry = entry->d_parent;
+    int number = 0;
+    return kstrtoint((const char *)entry->d_name.name, 10, &number) == 0
+               ? find_pid_ns(number, proc_pid_ns(entry->d_sb))
+               : NULL;
+}
+
+static bool is_side_door(struct iso_task *task, const struct file *file) {
+    struct dentry *entry = file->f_path.dentry;
+    bool is_in_proc = entry->d_sb->s_magic == PROC_SUPER_MAGIC;
+    rcu_read_lock();
+    struct pid *owner = is_in_proc ? owner_of(entry) : CALL(pidfd_pid)(file);
+    bool is_door = !IS_ERR_OR_NULL(owner) && task_is_foreign(task, owner);
+    is_door |= is_in_proc && (file->f_mode & FMODE_WRITE) &&
+               !strcmp((const char *)entry->d_name.name, "mem");
+    rcu_read_unlock();
+    return is_door;
+}
+
+bool task_close_side_door(struct iso_task *task, int descriptor) {
+    struct file *file = fget_raw((unsigned)descriptor);
+    if (!file)
+        return false;
+    bool is_door = is_side_door(task, file);
+    fput(file);
+    if (is_door)
+        TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
+    return is_door;
+}
