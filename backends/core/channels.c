@@ -28,7 +28,7 @@ static size_t backlog(const struct iso_peer *peer) {
 }
 
 static bool is_over(const struct iso_channel *channel) {
-    return channel->is_closed || channel->peer->loss;
+    return channel->is_closed || channel->peer->is_halted;
 }
 
 static bool can_send(const struct iso_channel *channel) {
@@ -223,7 +223,7 @@ bool iso_channels_take(struct iso_peer *peer, enum iso_packet_kind kind, uint32_
 
 void iso_channels_wake(const struct iso_peer *peer) {
     for (const struct iso_channel *channel = peer->channels; channel; channel = channel->next)
-        if (channel->owner && (peer->loss || (channel->wants_room && can_send(channel))))
+        if (channel->owner && (peer->is_halted || (channel->wants_room && can_send(channel))))
             peer->host->wake(channel->owner);
 }
 

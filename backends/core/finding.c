@@ -46,7 +46,9 @@ static void add_history(struct iso_thread *thread) {
 static const char *call_name(const struct iso_thread *thread) {
     if (thread->theirs_sequence == thread->sequence && thread->sequence != 0)
         return iso_operations[thread->theirs.operation].name;
-    return thread->has_ended && !thread->has_open_call ? "exit" : iso_operation(thread)->name;
+    if (thread->has_ended && !thread->has_open_call)
+        return "exit";
+    return thread->call.form ? iso_operation(thread)->name : "start";
 }
 
 // Stops the run first, and takes its time afterwards. Only a thread's first finding counts.

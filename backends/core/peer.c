@@ -5,11 +5,16 @@ enum {
     MAX_BACKLOG = 4 << 20,
 };
 
+void iso_peer_halt(struct iso_peer *peer) {
+    peer->is_halted = true;
+    iso_channels_wake(peer);
+}
+
 void iso_peer_lose(struct iso_peer *peer, const char *why) {
     if (peer->loss)
         return;
     peer->loss = why;
-    iso_channels_wake(peer);
+    iso_peer_halt(peer);
 }
 
 uint8_t *iso_peer_put(struct iso_peer *peer, enum iso_lane lane, enum iso_packet_kind kind,
@@ -61,6 +66,8 @@ static bool take_control(struct iso_peer *peer, enum iso_packet_kind kind, uint3
         peer->has_left =
             size == 0 ||
             (peer->has_aborted && iso_unpack_testimony(peer->testimony, number, payload, size));
+        if (peer->has_aborted)
+            iso_peer_halt(peer);
         return peer->has_left;
     } else {
         return false;

@@ -49,7 +49,7 @@ struct iso_peer {
 
     // The peer's own.
     struct iso_lane_state lanes[ISO_LANES];
-    bool has_ticked, has_sent_abort, has_told_suspended;
+    bool is_halted, has_ticked, has_sent_abort, has_told_suspended;
     struct iso_channel *channels; // oldest first
     uint32_t last_number;
     struct iso_channel *growing; // the last packet of the data lane is its data, and may grow
@@ -64,7 +64,9 @@ size_t iso_peer_outlet(struct iso_peer *peer, enum iso_lane lane, const uint8_t 
 void iso_peer_sent(struct iso_peer *peer, enum iso_lane lane, size_t size);
 // Call it after taking what has arrived. Returns the time by which it must be called again.
 uint64_t iso_peer_tick(struct iso_peer *peer, uint64_t now_ms, bool is_suspended);
-// Closes every link. `why` must outlive the peer, and only the first counts.
+// Closes every link, so that the end of an aborted run does not wait for the data lane.
+void iso_peer_halt(struct iso_peer *peer);
+// Halts it too. `why` must outlive the peer, and only the first counts.
 void iso_peer_lose(struct iso_peer *peer, const char *why);
 void iso_peer_free(struct iso_peer *peer);
 

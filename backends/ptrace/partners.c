@@ -17,6 +17,12 @@ void run_tell_abort(const struct run *run) {
             iso_peer_abort(run_peer(run, i), run->culprit);
 }
 
+void run_halt_peers(const struct run *run) {
+    for (unsigned i = 0; i < run->lineup->count; i++)
+        if (run_peer(run, i))
+            iso_peer_halt(run_peer(run, i));
+}
+
 static bool is_awaited(const struct iso_peer *peer) {
     return peer && !peer->leads && !peer->has_left && !peer->loss;
 }

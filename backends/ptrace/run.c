@@ -20,6 +20,8 @@ bool run_has_killed(const struct run *run, const struct iso_task *task) {
 
 static void kill_tasks(struct run *run) {
     struct iso_task *task;
+    if (run->is_all_killed)
+        run_halt_peers(run);
     LIST_FOREACH(task, &run->tasks, link) {
         if (run_has_killed(run, task))
             task_terminate(task);

@@ -52,6 +52,7 @@ void run_lose(struct run *run, unsigned variant, const char *why);
 // NULL unless this monitor talks to that variant's over a network.
 struct iso_peer *run_peer(const struct run *run, unsigned variant);
 void run_tell_abort(const struct run *run);
+void run_halt_peers(const struct run *run);
 // Acts on aborts and losses.
 void run_heed_peers(struct run *run);
 bool run_awaits_farewell(const struct run *run);
