@@ -15,7 +15,6 @@ enum {
     MAX_LINES_A_SECOND = 100,
 };
 
-// When there is no room, the one that has come least far makes way.
 enum stage {
     STAGE_FREE,
     STAGE_REFUSED,
@@ -26,10 +25,10 @@ enum stage {
 };
 
 struct visitor {
-    enum stage stage;
     struct stream *stream;
-    uint64_t deadline_ms;
-    size_t done; // bytes of this stage
+    uint64_t arrival, deadline_ms; // the first counts visitors
+    size_t done;                   // bytes of this stage
+    enum stage stage;
     struct preamble preamble;
     struct join join;
     char name[URL_SIZE];
@@ -37,19 +36,19 @@ struct visitor {
 
 static const struct transport *transport;
 static int listener = -1;
-static uint64_t patience_ms, resting_until_ms;
+static uint64_t patience_ms, resting_until_ms, arrivals;
 static struct visitor visitors[MAX_VISITORS];
 
-void door_open(const char *text, uint64_t timeout_ms) {
+void door_open(const char *where, uint64_t timeout_ms) {
     struct url url;
-    url_resolve(&url, text);
+    url_resolve(&url, where);
     transport = url.transport;
     patience_ms = timeout_ms;
     for (size_t i = 0; i < url.count && listener < 0; i++)
         listener = transport->listen(&url.addresses[i]);
     struct address own = {.size = sizeof own.socket};
     if (listener < 0 || getsockname(listener, (struct sockaddr *)&own.socket, &own.size) != 0)
-        fail(EXIT_CANNOT_START, "cannot listen on %s: %s", text, strerror(errno));
+        fail(EXIT_CANNOT_START, "cannot listen on %s: %s", where, strerror(errno));
     char name[URL_SIZE];
     url_format(name, transport, &own);
     tell(EVENT_LISTEN, "listening on %s", name);
@@ -74,11 +73,22 @@ static void refuse(struct visitor *visitor, const char *why) {
     visitor->deadline_ms = now_ms + LINGER_MS;
 }
 
+// Those that are refused or have joined are not read from any more, so they cannot be polled.
+static bool is_polled(const struct visitor *visitor) {
+    return visitor->stage > STAGE_REFUSED && visitor->stage < STAGE_JOINED;
+}
+
+// Any stranger can get as far as STAGE_JOIN, so up to there a visitor's progress earns it nothing.
+static unsigned standing(const struct visitor *visitor) {
+    return is_polled(visitor) ? STAGE_PREAMBLE : visitor->stage;
+}
+
+// Of those with the least standing, the oldest makes way.
 static struct visitor *make_room(void) {
     struct visitor *least = &visitors[0];
     for (struct visitor *each = visitors; each < visitors + MAX_VISITORS; each++)
-        if (each->stage < least->stage ||
-            (each->stage == least->stage && each->deadline_ms < least->deadline_ms))
+        if (standing(each) < standing(least) ||
+            (standing(each) == standing(least) && each->arrival < least->arrival))
             least = each;
     if (least->stage != STAGE_FREE)
         refuse(least, "too many others are waiting to show a key");
@@ -96,7 +106,7 @@ static void accept_visitor(void) {
     }
     struct visitor *visitor = make_room();
     *visitor =
-        (struct visitor){STAGE_PREAMBLE, stream, .deadline_ms = fiber_now_ms() + patience_ms};
+        (struct visitor){stream, ++arrivals, fiber_now_ms() + patience_ms, .stage = STAGE_PREAMBLE};
     url_format(visitor->name, transport, &from);
 }
 
@@ -142,11 +152,6 @@ static void advance(struct visitor *visitor) {
         if (!is_valid(&visitor->join))
             refuse(visitor, "it sent a packet that the protocol does not allow");
     }
-}
-
-// Those that are refused or have joined are not read from any more, so they cannot be polled.
-static bool is_polled(const struct visitor *visitor) {
-    return visitor->stage > STAGE_REFUSED && visitor->stage < STAGE_JOINED;
 }
 
 static void attend(struct visitor *visitor, bool has_event) {

@@ -5,8 +5,8 @@
 
 #include "partner.h"
 
-// Exits with a message if it cannot listen.
-void door_open(const char *url, uint64_t timeout_ms);
+// Exits with a message if it cannot listen at that URL.
+void door_open(const char *where, uint64_t timeout_ms);
 // Returns a leader with both its lanes, or NULL as soon as `descriptor` is readable.
 struct partner *door_admit(int descriptor);
 // In a child process: lets go of all that the parent carries on with.

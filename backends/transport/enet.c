@@ -44,10 +44,11 @@ static void configure(ENetPeer *peer) {
 
 // Sends what is due, and reads on until a packet has arrived.
 static void service(struct enet *enet) {
-    ENetEvent event;
+    ENetEvent event = {0};
     while (!enet->stream.problem) {
+        errno = 0; // and so it stays if ENet 1.3.17 fails on a datagram that is too big
         int status = enet_host_service(enet->host, enet->packet ? NULL : &event, 0);
-        if (status < 0 && errno != EINTR) {
+        if (status < 0 && errno != 0 && errno != EAGAIN && errno != EINTR) {
             bool has_gone = errno == ECONNREFUSED && enet->peer->state == ENET_PEER_STATE_CONNECTED;
             give_up(enet, has_gone ? STREAM_CLOSED : strerror(errno));
         } else if (status <= 0) {
@@ -203,13 +204,25 @@ static int drop_others(ENetHost *host, ENetEvent *event) {
            host->receivedAddress.port != host->address.port;
 }
 
+// For the one peer of a stream that has been closed, and so from no stranger.
+static bool is_late(const ENetProtocolHeader *header) {
+    return (ntohs(header->peerID) & ENET_PROTOCOL_MAXIMUM_PEER_ID) == 0;
+}
+
 // The socket with the first datagram becomes the stream's, and a new one listens in its place.
 static struct stream *enet_accept(int *listener, struct address *from) {
     struct address own = {.size = sizeof own.socket};
     from->size = sizeof from->socket;
-    if (recvfrom(*listener, NULL, 0, MSG_PEEK, (struct sockaddr *)&from->socket, &from->size) < 0 ||
-        getsockname(*listener, (struct sockaddr *)&own.socket, &own.size) != 0)
+    ENetProtocolHeader header;
+    ssize_t size = recvfrom(*listener, &header, sizeof header, MSG_PEEK,
+                            (struct sockaddr *)&from->socket, &from->size);
+    if (size < 0 || getsockname(*listener, (struct sockaddr *)&own.socket, &own.size) != 0)
         return NULL;
+    if (size == sizeof header && is_late(&header)) {
+        recv(*listener, NULL, 0, 0);
+        errno = EAGAIN;
+        return NULL;
+    }
     int socket = *listener, next = bind_socket(&own, true);
     if (next < 0)
         return NULL;
