@@ -41,6 +41,18 @@ bool statics_take_offer(struct packet packet) {
     return true;
 }
 
+// The path has no links.
+static bool is_public(char *path, const struct stat *file) {
+    bool is_open = file->st_mode & S_IROTH;
+    for (char *slash = strchr(path + 1, '/'); is_open && slash; slash = strchr(slash + 1, '/')) {
+        struct stat folder;
+        *slash = '\0';
+        is_open = stat(path, &folder) == 0 && (folder.st_mode & S_IXOTH);
+        *slash = '/';
+    }
+    return is_open;
+}
+
 // The answer tells the leader whether a file has a certain content. So unless this machine's
 // operator has named the folders, it is given only about files that every user may read.
 static int open_own(const struct options *options, const struct offered *offer) {
@@ -52,7 +64,7 @@ static int open_own(const struct options *options, const struct offered *offer) 
     struct stat status;
     if (root_resolve(folder, offer->path, path) != 0 || stat(path, &status) != 0 ||
         !S_ISREG(status.st_mode) || (uint64_t)status.st_size != ISO_GET(offer->file.size) ||
-        !(is_named || (status.st_mode & S_IROTH)))
+        !(is_named || is_public(path, &status)))
         return -1;
     return open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
 }
