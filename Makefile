@@ -5,11 +5,13 @@ VENV := .venv
 BIN := $(VENV)/bin
 ACTIONLINT := build/actionlint/bin/actionlint
 ACTIONLINT_VERSION := 1.7.12
+HEADERS := build/network-headers
 
 HAND_WRITTEN_C = $(shell find backends bench examples specs templates tests -name '*.[ch]')
 # The runtime is checked where it compiles: as its copy under generated/.
 TIDY_SOURCES = $(wildcard backends/*/*.c backends/kernel/launcher/*.c generated/runtime/*.c)
-TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*) backends/kernel/launcher)
+TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*) backends/kernel/launcher) \
+    -idirafter $(HEADERS)/usr/include -idirafter $(HEADERS)/usr/include/x86_64-linux-gnu
 
 # Container images set this, and Python would compile the tools anew for each command.
 unexport PYTHONDONTWRITEBYTECODE
@@ -36,7 +38,7 @@ test-cross: $(VENV)/.test
 soak: $(VENV)/.test
 	SOAK_SECONDS=$(SOAK_SECONDS) SOAK_PAUSE=$(SOAK_PAUSE) $(BIN)/pytest -n 6 -rP tests/servers/test_soak.py
 
-lint: $(VENV)/.lint $(ACTIONLINT)
+lint: $(VENV)/.lint $(ACTIONLINT) $(HEADERS).done
 	$(ACTIONLINT)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -65,6 +67,11 @@ bench: $(VENV)/.test
 
 clean:
 	rm -rf build $(VENV)
+
+# For clang-tidy, on a machine that lacks them.
+$(HEADERS).done: | $(VENV)/.base
+	$(BIN)/isocall sysroot --no-dependencies x86_64 $(HEADERS) libenet-dev libssl-dev
+	touch $@
 
 # actionlint is written in Go, and its makers publish no Python package.
 $(ACTIONLINT):

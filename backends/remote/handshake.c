@@ -101,13 +101,17 @@ const char *handshake_read(const struct lineup *lineup, const struct partner *pa
     return transfer(lineup, partner, stream, data, size, false);
 }
 
-static void check(const struct partner *partner, const char *problem) {
-    if (problem)
-        fail(EXIT_CANNOT_START, "cannot start a run with %s: %s", partner->name, problem);
+static _Noreturn void give_up(const struct partner *partner, const char *problem) {
+    fail(EXIT_CANNOT_START, "cannot start a run with %s: %s", partner->name, problem);
 }
 
-void handshake_require(const struct partner *partner, bool is_allowed) {
-    check(partner, is_allowed ? NULL : "it sent a packet that the protocol does not allow");
+static void check(const struct partner *partner, const char *problem) {
+    if (problem)
+        give_up(partner, problem);
+}
+
+void handshake_reject(const struct partner *partner) {
+    give_up(partner, "it sent a packet that the protocol does not allow");
 }
 
 static const char *send_packet(const struct lineup *lineup, const struct partner *partner,

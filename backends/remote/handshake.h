@@ -75,11 +75,16 @@ void handshake_send(const struct lineup *lineup, const struct partner *partner,
 void handshake_send_text(const struct lineup *lineup, const struct partner *partner,
                          enum handshake_kind kind, const char *text);
 struct packet handshake_receive(const struct lineup *lineup, const struct partner *partner);
-// Exits, unless the protocol allows what the partner has sent.
-void handshake_require(const struct partner *partner, bool is_allowed);
+// Exits, since the protocol does not allow what the partner has sent.
+_Noreturn void handshake_reject(const struct partner *partner);
 // Tells every partner but the one that is being waited for, if any, that this side is still there.
 void handshake_keep_alive(const struct lineup *lineup, const struct partner *awaited);
 // A follower's last words. Returns once its leader has had them, or is gone.
 void handshake_refuse(const struct lineup *lineup, int status, const char *text);
+
+static inline void handshake_require(const struct partner *partner, bool is_allowed) {
+    if (!is_allowed)
+        handshake_reject(partner);
+}
 
 #endif

@@ -29,7 +29,7 @@ static const char *split(const char *text, char host[NI_MAXHOST]) {
     const char *start = strstr(text, SEPARATOR) + strlen(SEPARATOR), *colon = strrchr(start, ':');
     const char *port = colon ? colon + 1 : "";
     size_t digits = strspn(port, "0123456789");
-    if (digits == 0 || digits > 5 || port[digits] || strtol(port, NULL, 10) > UINT16_MAX)
+    if (!colon || digits == 0 || digits > 5 || port[digits] || strtol(port, NULL, 10) > UINT16_MAX)
         fail(EXIT_CANNOT_START, "%s: a URL must end with a port, from 0 to 65535", text);
     size_t length = (size_t)(colon - start);
     bool has_brackets = length > 2 && start[0] == '[' && colon[-1] == ']';
