@@ -84,7 +84,8 @@ def standalone(abi: str) -> Path:
 def host_tool(name: str, packages: tuple[str, ...], *flags: str) -> Path:
     """A script that runs a program of these packages, with `{root}` in `flags` filled in."""
     tools = debian("x86_64", *packages)
-    words = shlex.join([str(tools / "usr/bin" / name), *(f.format(root=tools) for f in flags)])
+    folder = "usr/bin" if (tools / "usr/bin" / name).exists() else "usr/sbin"
+    words = shlex.join([str(tools / folder / name), *(f.format(root=tools) for f in flags)])
     libraries = _libraries(tools)
     script = (
         f"#!/bin/sh\nexport LD_LIBRARY_PATH={shlex.quote(str(libraries))}\n"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from remote.support import PATIENT, either_transport, key, serving
 from run.support import DIVERGENCE, DONE, builds, only_message, outcome
-from toolchain import REPOSITORY, standalone
+from toolchain import HOST_ABIS, REPOSITORY, standalone
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("standalone")]
 
@@ -23,12 +24,31 @@ def calls(*words):
     return json.loads(Path("report.json").read_text())["calls"]
 
 
-@pytest.mark.parametrize(("abi", "variants"), [("x86_64", ("x86_64", "i386"))])
+@pytest.mark.parametrize(("abi", "variants"), [("x86_64", HOST_ABIS), ("i386", ("i386", "i386"))])
 def test_it_runs_and_stops_variants(abi, variants):
     assert outcome(alone(abi, "run", *builds("honest.c", variants), "--", "guard_pages")) == DONE
     different = [builds("hello.c", variants)[0], builds("honest.c", variants)[1]]
     assert alone(abi, "run", *different, "--", "guard_pages").returncode == DIVERGENCE
     assert b'="hello\\n"' in alone(abi, "trace", different[0]).stderr
+
+
+@either_transport
+def test_it_leads_a_follower_that_python_has_started(isocall, transport):
+    leader, follower = builds("hello.c", ("i386", "x86_64"))
+    with serving(isocall, "--policy=comprehensive", follower, transport=transport) as server:
+        url = server.url.replace("127.0.0.1", "localhost")
+        result = alone(
+            "i386", "run", "--policy=comprehensive", f"--key={key()}", PATIENT, leader, url
+        )
+    assert outcome(result) == (0, b"hello\n", b"")
+
+
+def test_it_stands_in_where_the_compiler_finds_no_libraries(isocall):
+    leader, follower = builds("hello.c")
+    with serving(isocall, follower, env={"LDFLAGS": "-lisocall-no-such"}) as server:
+        monitor = Path(f"/proc/{server.process.pid}/cmdline").read_text().partition("\0")[0]
+        assert Path(monitor).read_bytes() == standalone("x86_64").read_bytes()
+        assert isocall("run", f"--key={key()}", PATIENT, leader, server.url).stdout == b"hello\n"
 
 
 def test_it_loads_no_library_and_lies_at_a_random_address():

@@ -9,7 +9,7 @@ from isocall.monitor.start import start_monitor
 # The format comes first, so that the monitor uses it for errors in the others.
 _FLAGS = ["log-format", "backend", "report", "lag", "timeout", "static", "key"]
 _RESTART_FLAGS = ["restart", "restart-limit", "restart-delay"]
-_URL = re.compile(r"[a-z]+://")
+_URL = re.compile(r"[^:/]*://")
 
 
 def main(options: Namespace) -> int:
