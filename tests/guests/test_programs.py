@@ -29,6 +29,7 @@ LINEUPS = [
 # System V memory cannot be shared between machines.
 ACROSS_MACHINES = [case for case in HONEST if case != ("files", "a_read_only_segment")]
 BASICS = [case for case in HONEST if case[0] == "honest"]
+LONGEST = ("exec", "many_arguments")  # the case after it does the same on a small stack
 STRIDE = 1 if os.environ.get("ALL_CASES") else len(LINEUPS)
 PROGRAMS = ("/bin/sh", "/usr/bin/env", "/bin/echo")  # that scenarios execute without naming them
 
@@ -36,7 +37,8 @@ PROGRAMS = ("/bin/sh", "/usr/bin/env", "/bin/echo")  # that scenarios execute wi
 def spread(name, cases, of_three, always=()):
     def share(turn, lineup):
         more = of_three if lineup == THREE_ISAS else ()
-        return dict.fromkeys((*more, *cases[turn % STRIDE :: STRIDE], *always))
+        shared = dict.fromkeys((*more, *cases[turn % STRIDE :: STRIDE], *always))
+        return [case for case in shared if STRIDE == 1 or case != LONGEST]
 
     return [
         pytest.param(lineup, case, id=f"{lineup}-{name(case)}")
