@@ -1,5 +1,6 @@
 #include "enlist.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,10 +9,12 @@
 #include "heap.h"
 #include "messages.h"
 #include "statics.h"
+#include "text.h"
 
 enum {
     MAX_WORD_BYTES = 8 << 20, // more than execve(2) takes
     MAX_TIMEOUT_MS = 1 << 30,
+    NAME_SIZE = 64, // of a variable, in the log
 };
 
 struct words {
@@ -45,6 +48,47 @@ static bool is_for_loader(const char *variable) {
         if (!strncmp(variable, prefixes[i], strlen(prefixes[i])))
             return true;
     return false;
+}
+
+static const char *find_namesake(char *const *list, const char *variable) {
+    size_t length = strcspn(variable, "=");
+    for (; list && *list; list++)
+        if (!strncmp(*list, variable, length + 1))
+            return *list;
+    return NULL;
+}
+
+// The divergence that is likely to follow does not show its cause.
+static void warn_of_difference(const char *variable) {
+    static bool has_warned;
+    if (has_warned)
+        return;
+    has_warned = true;
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(variable, "="), variable);
+    iso_make_printable(name, false);
+    tell(EVENT_REFUSAL,
+         "%s is not the same here as for the leader, so the variants may diverge; "
+         "serve takes loader variables only from its own environment",
+         name);
+}
+
+// Ours takes the place of the leader's, since the order of an environment is compared at an exec.
+static void take_loader_variable(const char *theirs) {
+    const char *own = find_namesake(environ, theirs);
+    if (!own || strcmp(own, theirs) != 0)
+        warn_of_difference(theirs);
+    if (own)
+        add_word(&environment, own);
+}
+
+static void add_other_loader_variables(void) {
+    for (char **own = environ; *own; own++) {
+        if (!is_for_loader(*own) || find_namesake(environment.list, *own))
+            continue;
+        warn_of_difference(*own);
+        add_word(&environment, *own);
+    }
 }
 
 static void compare_digests(const struct lineup *lineup, const struct hello *hello) {
@@ -86,13 +130,13 @@ unsigned enlist_accept(struct lineup *lineup) {
             add_word(&arguments, text);
         else if (packet.kind != HANDSHAKE_VARIABLE)
             handshake_require(leader, statics_take_offer(packet));
-        else if (!is_for_loader(text))
+        else if (is_for_loader(text))
+            take_loader_variable(text);
+        else
             add_word(&environment, text);
     }
     handshake_require(leader, arguments.count > 0);
-    for (char **variable = environ; *variable; variable++)
-        if (is_for_loader(*variable))
-            add_word(&environment, *variable);
+    add_other_loader_variables();
     lineup->name = arguments.list[0];
     lineup->arguments = arguments.list + 1;
     lineup->environment = environment.list ? environment.list : arguments.list + arguments.count;

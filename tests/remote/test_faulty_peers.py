@@ -11,7 +11,7 @@ import pytest
 
 from run.support import DIVERGENCE, builds, only_message, running
 from servers.support import children
-from toolchain import HOST_ABIS
+from toolchain import HOST_ABIS, root
 from tree.support import shell_root
 
 from .meddler import PREAMBLE, Kind, Last, header, meddled_run
@@ -206,22 +206,36 @@ def test_random_damage_never_harms_a_monitor(isocall, shells):
 
 def test_serve_takes_no_loader_variables_and_no_program_from_its_leader(isocall):
     leader, follower = builds("honest.c")
-    theirs = dict.fromkeys(("LD_LIBRARY_PATH", "LD_X", "GCONV_PATH", "GLIBC_TUNABLES", "KEPT"), "a")
+    names = ("LD_LIBRARY_PATH", "LD_X", "GCONV_PATH", "GLIBC_TUNABLES", "KEPT")
+    theirs = dict.fromkeys(names, "a") | {"LD_PRELOAD": "", "LD_AUDIT": ""}
+    own = {"LD_X": "own", "LD_Y": "own", "SECRET": "own"}
     with (
-        serving(isocall, follower, env={"LD_X": "own", "SECRET": "own"}) as server,
+        serving(isocall, follower, env=own) as server,
         running(isocall, f"--key={key()}", leader, server.url, "--", "wait", env=theirs) as run,
     ):
         assert run.stdout.readline() == b"ready\n"
         _, variant = descendants(server.process.pid)
         assert Path(f"/proc/{variant}/exe").samefile(follower)
         entries = Path(f"/proc/{variant}/environ").read_text().split("\0")
-    named = [entry for entry in entries if entry.partition("=")[0] in (*theirs, "SECRET")]
-    assert sorted(named) == ["KEPT=a", "LD_X=own"]
+        assert "LD_LIBRARY_PATH is not the same here as for the leader" in complaint(server)
+    named = [entry for entry in entries if entry.partition("=")[0] in theirs | own]
+    assert sorted(named) == ["KEPT=a", "LD_X=own", "LD_Y=own"]
 
 
 @pytest.fixture
 def shells():
     return [shell_root(abi) / "bin/dash" for abi in HOST_ABIS]
+
+
+def test_a_loader_variable_that_both_sides_have_keeps_its_place(isocall):
+    leader, follower = (root(abi) / "usr/bin/env" for abi in HOST_ABIS)
+    shared = {"LD_BIND_NOW": "1"}
+    with serving(isocall, follower, env=shared) as server:
+        words = [f"--key={key()}", PATIENT, leader, server.url]
+        result = isocall("run", *words, env=shared | {"LAST": "a"})
+        assert result.returncode == 0, result.stderr.decode()
+        assert b"LD_BIND_NOW=1\nLAST=a\n" in result.stdout
+        assert "is not the same" not in server.stop()
 
 
 def test_a_leader_cannot_choose_what_the_follower_executes(isocall, shells):
