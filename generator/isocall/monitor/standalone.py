@@ -119,8 +119,9 @@ def _link(root: Path, objects: list[Path], target: Path) -> None:
         (libgcc,) = (path.parent for path in root.glob("usr/lib/gcc/*/*/libgcc.a"))
     except ValueError:
         raise IsocallError(f"{root} does not hold one static glibc and one libgcc") from None
-    # Only where glibc can relocate itself does a static program get a random address.
-    if (libc / "rcrt1.o").exists():
+    # Only where glibc can relocate itself does a static program get a random address. On i386 its
+    # start-up code needs the linker to rewrite a load from the GOT, which LLD does not do.
+    if (libc / "rcrt1.o").exists() and not libc.name.startswith("i386"):
         mode, start, begin, end = ["-pie", "--no-dynamic-linker"], "rcrt1", "crtbeginS", "crtendS"
     else:
         mode, start, begin, end = [], "crt1", "crtbeginT", "crtend"
