@@ -278,7 +278,9 @@ def _add_link_options(parser: _Parser, *, needs_key: bool) -> None:
         "--key", required=needs_key, metavar="FILE", help="from keygen; both ends need the same"
     )
     parser.add_argument(
-        "--timeout", metavar="S", help="seconds that a remote monitor may be silent (default 5)"
+        "--timeout",
+        metavar="S",
+        help="seconds that a remote monitor may be silent (default: 5; for serve, the leader's)",
     )
     parser.add_argument(
         "--static",
