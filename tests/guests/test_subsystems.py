@@ -16,15 +16,27 @@ from .cases import roots
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("guests")]
 
 FOLLOWERS = ("aarch64", "arm", "riscv64") if os.environ.get("ALL_CASES") else ("aarch64",)
-# These make syscalls by number that only x86 has.
-X86_ONLY = ("descriptors", "directories", "files", "signals", "threads", "watching")
-# It pins itself to the host's last processor, and a guest has only one.
-NEEDS_EQUAL_MACHINES = ("scheduling",)
-PORTABLE = [source for source in PROGRAMS if source.stem not in X86_ONLY + NEEDS_EQUAL_MACHINES]
+# Programs that cannot do the same there, and why.
+LEFT_OUT = {
+    **dict.fromkeys(
+        ("descriptors", "directories", "files", "signals", "threads", "watching"),
+        FOLLOWERS,  # they make syscalls by number that only x86 has
+    ),
+    "scheduling": FOLLOWERS,  # it pins itself to the host's last processor
+    "processes": ("arm",),  # which lacks the old getrlimit
+    "system_v": ("arm",),  # where a control command needs IPC_64
+    "prctl": ("arm", "riscv64"),  # which lack PR_SET_TSC
+    "memory": ("riscv64",),  # which lacks protection keys
+}
+CASES = [
+    pytest.param(follower, source, id=f"{follower}-{source.stem}")
+    for follower in FOLLOWERS
+    for source in PROGRAMS
+    if follower not in LEFT_OUT.get(source.stem, ())
+]
 
 
-@pytest.mark.parametrize("source", PORTABLE, ids=lambda source: source.stem)
-@pytest.mark.parametrize("follower", FOLLOWERS)
+@pytest.mark.parametrize(("follower", "source"), CASES)
 def test_the_output_is_the_native_one(machines, follower, source, tmp_path):
     builds = {
         "x86_64": compile_program(source, "x86_64", libc="glibc"),
