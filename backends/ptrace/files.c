@@ -89,6 +89,8 @@ static bool is_side_door(struct iso_task *task, int descriptor) {
     if (readlink(link, target, sizeof target - 1) < 0 || lstat(link, &access_mode) != 0)
         return true;
     const char *name = strrchr(target, '/');
+    if (name && !strcmp(name, "/status"))
+        placement_hold(task->run); // for good: whenever it is read, it shows an affinity
     bool writes_memory = name && !strcmp(name, "/mem") && (access_mode.st_mode & S_IWUSR);
     int owner = (int)owner_of(target);
     return writes_memory || (owner > 0 && task_is_off_limits(task, owner));

@@ -198,6 +198,7 @@ static void finish_run(void *argument, struct outcome *outcome) {
     run->has_partners = lineup_has_remote_variant(run->lineup);
     start_variants(run);
     run_to_end(run);
+    placement_hold(run); // or the next attempt would inherit the monitor's core
     if (run->is_aborted && run->lineup->options->restarts)
         end_last_tracees();
     describe(run, outcome);

@@ -27,6 +27,7 @@ struct run {
     int suspended;     // tasks
     struct stray *strays;
     size_t stray_count;
+    struct placement placement;
 
     bool has_children, has_first_ended;
     struct iso_end end; // of the leader's first process

@@ -67,6 +67,7 @@ static bool serve_calls(struct iso_task *task) {
     task->status = 0;
     task_release(task);
     while (await_call(task)) {
+        placement_note_call(task);
         if (dies_before_call(task))
             continue;
         enum iso_outcome outcome = iso_thread_call(&task->thread, &task->call);

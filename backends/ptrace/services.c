@@ -30,6 +30,15 @@ static void wake_all(struct iso_task *task) {
     }
 }
 
+static bool execute(struct iso_task *task, const uint64_t *words, uint64_t *returned) {
+    if (!placement_would_show(task))
+        return task_execute(task, words, returned);
+    placement_hold(task->run);
+    bool has_run = task_execute(task, words, returned);
+    placement_resume(task->run);
+    return has_run;
+}
+
 static void log_line(struct iso_task *task, const char *message) {
     (void)task;
     tell(EVENT_REFUSAL, "%s", message);
@@ -51,7 +60,7 @@ static uint64_t file_position(struct iso_task *task, int descriptor) {
 
 const struct iso_backend ptrace_backend = {
     .release = task_release,
-    .execute = task_execute,
+    .execute = execute,
     .finish = task_finish,
     .postpone = task_postpone,
     .wait_under_mask = task_wait_under_mask,

@@ -10,6 +10,7 @@
 #include "arch.h"
 #include "engine.h"
 #include "fiber.h"
+#include "placement.h"
 
 struct run;
 
@@ -59,6 +60,7 @@ struct iso_task {
     bool is_done;    // the engine has nothing more to say about it
     bool is_waiting; // for other threads of its variant
     struct iso_end end;
+    struct task_placement placement;
 
     // The call that the task is stopped in.
     struct iso_registers call;
