@@ -25,6 +25,7 @@ calls:
     effects: [reads]
     tier: moderate
     run: leader
+    in-process: true
     cases:
       - &private-descriptor
         when: {fd: {is: private}}
@@ -43,6 +44,7 @@ calls:
     effects: [reads]
     tier: moderate
     run: leader
+    in-process: true
     cases: [*private-descriptor]
 
   preadv2:
@@ -57,6 +59,7 @@ calls:
     effects: [reads]
     tier: moderate
     run: leader
+    in-process: true
     cases: [*private-descriptor]
     forms:
       preadv2: {args: [fd, iov, count, offset.low, offset.high, flags]}
@@ -73,6 +76,7 @@ calls:
     effects: [sends]
     tier: high
     run: leader
+    in-process: true
 
   pwrite64:
     doc: Write to a descriptor at an offset.
@@ -85,6 +89,7 @@ calls:
     effects: [sends]
     tier: high
     run: leader
+    in-process: true
 
   pwritev2:
     doc: Write several buffers to a descriptor.
@@ -98,6 +103,7 @@ calls:
     effects: [sends]
     tier: high
     run: leader
+    in-process: true
     forms:
       pwritev2: {args: [fd, iov, count, offset.low, offset.high, flags]}
       writev: {args: [fd, iov, count], implies: {offset: -1, flags: 0}}
@@ -131,6 +137,7 @@ calls:
     effects: [reads, sends]
     tier: high
     run: leader
+    in-process: true
 
   sendfile:
     doc: Copy data from a file to any descriptor inside the kernel.
@@ -143,6 +150,7 @@ calls:
     effects: [reads, sends]
     tier: high
     run: leader
+    in-process: true
     forms:
       sendfile: {as: {offset: long}}
       sendfile64: {}
@@ -160,6 +168,7 @@ calls:
     effects: [reads, sends]
     tier: high
     run: leader
+    in-process: true
 
   tee:
     doc: Copy data from one pipe to another without consuming it.
@@ -172,6 +181,7 @@ calls:
     effects: [reads, sends]
     tier: high
     run: leader
+    in-process: true
 
   vmsplice:
     doc: Lend pages of memory to a pipe.

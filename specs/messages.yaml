@@ -97,6 +97,7 @@ calls:
     effects: [sends]
     tier: high
     run: leader
+    in-process: true
     cases:
       - &zero-copy
         when: {flags: {any: [MSG_ZEROCOPY]}}
@@ -121,6 +122,7 @@ calls:
     effects: [reads]
     tier: moderate
     run: leader
+    in-process: true
     forms:
       socketcall.SYS_RECVFROM: {}
       recv: *no-address

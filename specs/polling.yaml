@@ -117,6 +117,7 @@ calls:
     effects: [waits]
     tier: moderate
     run: leader
+    in-process: true
     forms:
       epoll_pwait: {as: {timeout: milliseconds}}
       epoll_wait: {implies: {mask: 0, mask_size: 0}, as: {timeout: milliseconds}}

@@ -73,6 +73,7 @@ calls:
     effects: [reads-clock]
     tier: moderate
     run: leader
+    in-process: true
     forms:
       clock_gettime64: &clock-read {args: [clock, now], implies: {zone: 0}}
       clock_gettime: {<<: *clock-read, as: {now: __kernel_old_timespec}}
@@ -94,6 +95,7 @@ calls:
     effects: [reads-clock]
     tier: moderate
     run: leader
+    in-process: true
     forms:
       clock_getres: {as: {resolution: __kernel_old_timespec}}
       clock_getres_time64: {}

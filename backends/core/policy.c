@@ -20,6 +20,7 @@ struct rule {
 enum trait {
     SHARES_STATE = 1,
     EXECUTES_CODE = 2,
+    IN_PROCESS = 4,
 };
 
 // Tests joined by `or_next` form a clause, which holds if one matches, or with `negate` if none.
@@ -119,7 +120,7 @@ const char *iso_policy_load(struct iso_policy *policy, const uint8_t *table, siz
         offset += policy->counts[section] * row_sizes[section];
     }
     bool is_valid = offset == size && policy->counts[ISO_SECTION_OPERATIONS] == ISO_OP_COUNT &&
-                    policy->counts[ISO_SECTION_FILTERS] == ISO_ABI_COUNT;
+                    policy->counts[ISO_SECTION_FILTERS] == 2 * ISO_ABI_COUNT;
     for (unsigned section = 0; section < ISO_SECTION_COUNT; section++)
         for (size_t i = 0; is_valid && i < policy->counts[section]; i++)
             is_valid = is_valid_row(policy, section, row(policy, section, i));
@@ -154,6 +155,7 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
         .hook = rule->hook,
         .error = (int)ISO_GET(rule->error),
         .shares_state = rule->traits & SHARES_STATE,
+        .is_in_process = rule->traits & IN_PROCESS,
     };
     struct iso_benign benign;
     for (size_t i = 0; iso_policy_benign(policy, &found, i, &benign); i++) {
@@ -207,9 +209,9 @@ bool iso_policy_private_path(const struct iso_policy *policy, size_t index,
     return true;
 }
 
-bool iso_policy_instruction(const struct iso_policy *policy, enum iso_abi_id abi, size_t index,
+bool iso_policy_instruction(const struct iso_policy *policy, unsigned number, size_t index,
                             struct iso_instruction *instruction) {
-    const struct range *filter = row(policy, ISO_SECTION_FILTERS, abi);
+    const struct range *filter = row(policy, ISO_SECTION_FILTERS, number);
     if (index >= ISO_GET(filter->count))
         return false;
     const struct instruction *found = row(policy, ISO_SECTION_INSTRUCTIONS, first(filter) + index);

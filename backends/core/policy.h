@@ -59,6 +59,7 @@ struct iso_rule {
     enum iso_hook hook;
     int error;
     bool shares_state;                        // with other threads, so its order matters
+    bool is_in_process; // the same in all rules of an operation
     uint32_t benign_kinds, ignored_arguments; // a bit for each
 };
 
@@ -101,7 +102,8 @@ bool iso_policy_benign(const struct iso_policy *policy, const struct iso_rule *r
                        struct iso_benign *benign);
 bool iso_policy_private_path(const struct iso_policy *policy, size_t index,
                              struct iso_private_path *path);
-bool iso_policy_instruction(const struct iso_policy *policy, enum iso_abi_id abi, size_t index,
+// A filter has the number of its ABI, plus ISO_ABI_COUNT if it is for the in-process gate.
+bool iso_policy_instruction(const struct iso_policy *policy, unsigned number, size_t index,
                             struct iso_instruction *instruction);
 
 #endif

@@ -32,6 +32,15 @@ def test_each_call_has_one_entry_with_its_own_line(calls):
     ]
 
 
+def test_only_clocks_and_io_are_in_process(calls):
+    inside = [call for call in calls if call["in_process"]]
+    assert {call["subsystem"] for call in inside} == {"io", "messages", "polling", "time"}
+    (read,) = (call for call in inside if call["name"] == "read")
+    assert [case["in_process"] for case in read["cases"]] == [False]  # a private file is local
+    assert "is compared inside the variants" in output("explain", "read")
+    assert output("audit", "--format=html").count(">in-process</span>") == len(inside)
+
+
 @pytest.mark.parametrize("path", sorted(PROJECT.abi_db.glob("*.json")), ids=lambda path: path.stem)
 def test_every_syscall_stands_under_a_call(calls, path):
     forms = [call["forms"][path.stem] for call in calls]

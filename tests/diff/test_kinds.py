@@ -39,6 +39,11 @@ RULES = {
     "tier of a command": Kind({"calls/fcntl/commands/F_SETLK/tier": DELETE}, "to 'moderate'"),
     "effect": Kind({"calls/sendfile/effects": without("sends")}, "effects lose 'sends'"),
     "hook": Kind({"calls/kill/hook": DELETE}, "hook goes from 'signal' to 'none'"),
+    "in-process": Kind(
+        {"calls/write/in-process": True},
+        "in-process goes from 'false' to 'true'",
+        start={"calls/write/in-process": False},
+    ),
     "refused call runs": Kind(
         {"calls/userfaultfd/run": "leader", "calls/userfaultfd/errno": DELETE}, "from 'refuse'"
     ),

@@ -138,8 +138,8 @@ def _rule(rule: Treatment) -> Iterator[Line]:
     for key, value in {**values, "hook": rule.hook, "errno": rule.errno, "why": rule.why}.items():
         if value:
             yield Line(2, f"{key}: {value}", rule.sources.get(key, ""))
-    if rule.hook:
-        yield Line(2, f"it {phrases.outcome(rule)}")
+    if rule.hook or rule.in_process:
+        yield Line(2, f"it {phrases.outcome(rule)}", rule.sources.get("in-process", ""))
     for weakening in rule.weakenings:
         yield Line(2, f"weakened: {weakening.before} to {weakening.after}", weakening.source)
     if rule.replicated:

@@ -28,6 +28,7 @@ def summary(call: Node, commands: list[Entry]) -> Treatment:
         tier=example.tier if example else call["tier"].text,
         run=run,
         effects=effects,
+        in_process=any(command.in_process for command in running),
         hook=_shared([command.hook for command in running]),
         errno=_shared([command.errno for command in running]),
         why=call.text_of("why") if is_as_written else _shared([c.why for c in alike]) or "",

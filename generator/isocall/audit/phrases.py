@@ -30,7 +30,9 @@ def title(report: Report) -> str:
 
 
 def outcome(rule: Treatment) -> str:
-    """The hook and the errno."""
+    """The hook, the errno, or that the in-process backend takes it."""
+    if rule.in_process:
+        return "is compared inside the variants under --backend inprocess"
     if rule.hook:
         return f"goes through the {rule.hook} hook"
     return f"fails with {rule.errno}" if rule.errno else ""

@@ -38,6 +38,7 @@ class Treatment:
     tier: str
     run: str
     effects: list[str]
+    in_process: bool  # under that backend, no monitor outside the variants sees it
     hook: str | None
     errno: str | None
     why: str

@@ -33,6 +33,7 @@ def _record(row: Row) -> dict[str, str]:
         "tier": rule.tier,
         "run": rule.run,
         "effects": " ".join(rule.effects),
+        "in-process": "yes" if rule.in_process else "",
         "hook": rule.hook or "",
         "errno": rule.errno or "",
         "unknown": entry.unknown or "",

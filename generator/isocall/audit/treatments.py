@@ -39,6 +39,7 @@ class Treatments:
             tier=keyword(rule.tier),
             run=keyword(rule.run),
             effects=list(rule.effects),
+            in_process=rule.in_process and rule.run == Run.LEADER,
             hook=None if rule.hook == Hook.NONE else keyword(rule.hook),
             errno=rule.errno or None,
             why=rule.why,
@@ -83,6 +84,8 @@ def _sources(history: list[Rule], layers: list[Node]) -> dict[str, str]:
                 nodes[key] = after.node.key(key) if key in after.node else after.node
     absent = {key for key in ("hook", "errno", "why") if not getattr(final, key)}
     sources = {key: source(node) for key, node in nodes.items() if key not in absent}
+    if final.in_process:
+        sources["in-process"] = source(layers[0].key("in-process"))
     if final.guard:
         origin = next(rule for rule in history if set(rule.guard) == set(final.guard))
         sources["when"] = source(origin.node)

@@ -82,6 +82,9 @@ def _aspects(old: Rule, new: Rule) -> Iterator[Aspect]:
         yield _step("hook", keyword(old.hook), keyword(new.hook), old.hook == Hook.NONE)
     elif old.errno != new.errno:
         yield Aspect(Verdict.NEUTRAL, "errno", f"errno goes from '{old.errno}' to '{new.errno}'")
+    if old.in_process != new.in_process and new.run == Run.LEADER:
+        before, after = (str(rule.in_process).lower() for rule in (old, new))
+        yield _step("in-process", before, after, old.in_process)
     for each in new.benign:
         if each not in old.benign:
             yield Aspect(Verdict.WEAKER, "benign", f"variants may now differ in {each.subject}")
@@ -109,6 +112,7 @@ def _meaning(case: _Case) -> tuple[object, ...]:
         rule.run,
         set(rule.effects),
         rule.hook,
+        rule.in_process,
         rule.errno,
         set(rule.benign),
     )

@@ -20,11 +20,18 @@ _OUTSIDE_EFFECTS = {
     "changes-system",
 }
 
+_IN_PROCESS_EFFECTS = {"inspects", "reads", "reads-clock", "sends", "waits"}
+_OUTSIDE_FIELDS = (Kind.FD, Kind.NEW_FD, Kind.PID)
+_OUTSIDE_KINDS = {
+    *(Kind.NEW_FD, Kind.CLOSED_FD, Kind.FD_BOUND),
+    *(Kind.PATH, Kind.PID, Kind.POSITION, Kind.COOKIE),
+}
+
 # What the hand-written C refers to by name.
 _ENGINE_SETS = ("errno", "signal", "clock")
 _ENGINE_SERVICES = (
     *("close", "execve", "fcntl", "memfd_create", "mmap", "mremap", "mseal", "openat", "prctl"),
-    *("rt_sigsuspend", "wait4"),
+    *("futex", "recvmsg", "rt_sigsuspend", "sched_yield", "socketpair", "wait4"),
 )
 _HOOK_ARGUMENTS = {
     Hook.SIGNAL: ("signal",),
@@ -165,6 +172,32 @@ def check_hooks(model: Model) -> Iterator[SpecError]:
                 yield rule.node.error("missing-key", f"this hook needs an argument named '{name}'")
 
 
+def check_in_process(model: Model) -> Iterator[SpecError]:
+    """A corrupted variant can make such a call unchecked, so it must be no more than I/O."""
+    for operation, rule in _rules(model):
+        if not rule.in_process or rule.run in (Run.LOCAL, Run.REFUSE):
+            continue
+        if problem := _outside_need(operation, rule):
+            message = f"'{operation.name}' needs the outside monitor: {problem}"
+            yield rule.node.error("in-process", message)
+
+
+def _outside_need(operation: Operation, rule: Rule) -> str | None:
+    if effects := sorted(set(rule.effects) - _IN_PROCESS_EFFECTS):
+        return f"it has the effect '{effects[0]}'"
+    if rule.run != Run.LEADER or rule.hook:
+        return "it is not run by the leader alone, without a hook"
+    if operation.returns.kind in _OUTSIDE_KINDS:
+        return "the monitor keeps track of its result"
+    for argument in operation.arguments.values():
+        struct = argument.struct
+        if argument.kind in _OUTSIDE_KINDS or (struct and struct.holds(*_OUTSIDE_FIELDS)):
+            return f"the monitor must look at '{argument.name}'"
+        if argument.after != "success":
+            return f"it changes '{argument.name}' even if a signal interrupts it"
+    return None
+
+
 def check_benign(model: Model) -> Iterator[SpecError]:
     for operation, rule in _rules(model):
         if problem := benign_problem(operation, rule):
@@ -222,6 +255,7 @@ CHECKS: list[Callable[[Model], Iterator[SpecError]]] = [
     check_c_names,
     check_cases_can_match,
     check_hooks,
+    check_in_process,
     check_benign,
     check_reasons,
     check_replication,

@@ -52,6 +52,7 @@ class Rule(NamedTuple):
     why: str
     node: Node
     benign: tuple[Benign, ...] = ()
+    in_process: bool = False  # the same in all rules of an operation
 
     def declares(self, kind: BenignKind) -> bool:
         return any(each.kind == kind for each in self.benign)
@@ -126,6 +127,7 @@ def resolve_operation(
 
     key = command[0] if command else name
     base = Rule((), Tier.HIGH, Run.REFUSE, (), Hook.NONE, "", "", key)
+    base = base._replace(in_process="in-process" in call and call["in-process"].value is True)
     for layer in layers:
         base = _override(base, layer, types)
     cases = [

@@ -1,8 +1,9 @@
-"""The seccomp filter that lets local calls through and hands all others to the monitor.
+"""The seccomp filters that let local or in-process calls through, and hand others to the monitor.
 
-It is only a shortcut: where it cannot see what a rule asks, the monitor decides.
+They are only shortcuts: where they cannot see what a rule asks, the monitor decides.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from isocall.facts.database import FILTER_INPUT
@@ -18,6 +19,7 @@ from isocall.model.words import MAX_WORDS
 from isocall.policy.overlay import Policy
 
 _HALF = 0xFFFFFFFF
+_SIGN = 0x80000000
 _LONGEST_JUMP = 0xFF
 
 
@@ -52,12 +54,33 @@ def _if_equal(value: int, body: Program, note: str) -> Program:
 
 
 def build_filter(model: Model, policy: Policy, abi: Abi) -> Program:
+    def translate(binding: Binding, rules: tuple[Rule, ...]) -> Program:
+        is_wanted = any(_needs_no_stop(rule, binding) for rule in rules)
+        return _Translator(binding, model.canonical).local(rules) if is_wanted else []
+
+    return _build(model, policy, abi, translate)
+
+
+def build_gate_filter(model: Model, policy: Policy, abi: Abi) -> Program:
+    """For the one instruction with which the in-process monitor runs the leader's calls."""
+
+    def translate(binding: Binding, rules: tuple[Rule, ...]) -> Program:
+        is_wanted = rules[-1].in_process and all(isinstance(s, Select) for s in binding.route)
+        return _Translator(binding, model.canonical).in_process(rules) if is_wanted else []
+
+    return _build(model, policy, abi, translate)
+
+
+def _build(
+    model: Model,
+    policy: Policy,
+    abi: Abi,
+    translate: Callable[[Binding, tuple[Rule, ...]], Program],
+) -> Program:
     fields = abi.facts.structs[FILTER_INPUT].fields
     by_syscall: dict[str, Program] = {}
     for binding in model.bindings:
-        rules = policy[binding.operation]
-        if binding.abi is abi and any(_needs_no_stop(rule, binding) for rule in rules):
-            body = _Translator(binding, model.canonical).program(rules)
+        if binding.abi is abi and (body := translate(binding, policy[binding.operation])):
             by_syscall.setdefault(binding.syscall, []).extend(body)
 
     program = [
@@ -91,10 +114,22 @@ class _Translator:
         self._abi = binding.abi
         self._canonical = canonical
 
-    def program(self, rules: tuple[Rule, ...]) -> Program:
-        """Falls off its end if the binding's selectors do not match."""
+    def local(self, rules: tuple[Rule, ...]) -> Program:
         last = max(i for i, rule in enumerate(rules) if _needs_no_stop(rule, self._binding))
-        program = [instruction for rule in rules[: last + 1] for instruction in self._rule(rule)]
+        return self._selected([step for rule in rules[: last + 1] for step in self._rule(rule)])
+
+    def in_process(self, rules: tuple[Rule, ...]) -> Program:
+        """Whatever a rule might refuse goes to the monitor, as does another process's clock."""
+        program = [step for rule in rules if rule.run == Run.REFUSE for step in self._rule(rule)]
+        for slot in self._binding.slots:
+            constants = slot.argument.scalar and slot.argument.scalar.constants
+            if constants and constants.name == "clock" and not slot.implied:
+                load = _load(self._offset(slot.words[0], 0), slot.argument.name)
+                program += [load, _and(_SIGN), *_if_equal(_SIGN, [TRACE], "negative")]
+        return self._selected([*program, ALLOW])
+
+    def _selected(self, program: Program) -> Program:
+        """Falls off its end if the binding's selectors do not match."""
         for step in reversed(self._binding.route):
             assert isinstance(step, Select)
             load = [_load(self._offset(step.word, 0), f"word {step.word}")]

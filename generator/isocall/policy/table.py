@@ -1,6 +1,7 @@
 """Packs a policy into the table that backends/core/policy.c reads; see docs/formats.md."""
 
 import struct
+from itertools import product
 
 from isocall.errors import IsocallError
 from isocall.model.abis import Abi
@@ -11,7 +12,7 @@ from isocall.model.guards import CLASSES, DESCRIPTOR_CLASSES, Guard
 from isocall.model.model import Model
 from isocall.model.operations import LOOKING_EFFECTS, Hook, Run, Tier
 from isocall.policy.overlay import Policy
-from isocall.policy.seccomp import Instruction, build_filter
+from isocall.policy.seccomp import Instruction, build_filter, build_gate_filter
 
 MAGIC = b"ISOPOLCY"
 FORMAT_VERSION = 1
@@ -45,7 +46,7 @@ def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
             ranges = len(tests), len(own), len(benign), len(rule.benign)
             # Threads look at clocks while they hold locks, which no order could survive.
             shares_state = not LOOKING_EFFECTS.issuperset(rule.effects)
-            traits = shares_state | (EXECUTES_CODE in rule.effects) << 1
+            traits = shares_state | (EXECUTES_CODE in rule.effects) << 1 | rule.in_process << 2
             rules.append(_RULE.pack(*ranges, errno, rule.tier, rule.run, rule.hook, traits))
             benign += [_BENIGN.pack(each.kind, len(each.data), each.data) for each in rule.benign]
             tests += own
@@ -57,8 +58,8 @@ def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
     ]
     filters: list[bytes] = []
     instructions: list[bytes] = []
-    for abi in model.abis:
-        program = build_filter(model, policy, abi)
+    for build, abi in product((build_filter, build_gate_filter), model.abis):
+        program = build(model, policy, abi)
         if len(program) > MAX_FILTER:
             raise IsocallError(
                 f"the seccomp filter of {abi.name} exceeds {MAX_FILTER} instructions"
