@@ -16,7 +16,7 @@ TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard ba
 # Container images set this, and Python would compile the tools anew for each command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo demo-cross test test-fast test-cross soak lint format generate drift bench clean
+.PHONY: demo demo-cross test test-fast test-inprocess test-cross soak lint format generate drift bench clean
 
 demo: generate
 	$(BIN)/python examples/demo.py
@@ -33,6 +33,11 @@ test-fast: $(VENV)/.test
 # Every case with every lineup of ISAs, of which `make test` takes a part.
 test-cross: $(VENV)/.test
 	ALL_CASES=1 $(BIN)/pytest tests/guests
+
+# The ptrace backend's tests of runs. Inside a variant nothing is read from a snapshot.
+test-inprocess: $(VENV)/.test
+	BACKEND=inprocess $(BIN)/pytest -n auto --ignore tests/operating/test_static.py \
+	    $(addprefix tests/,inprocess run tree servers operating)
 
 # Each server with each ABI leading, all six side by side.
 soak: $(VENV)/.test

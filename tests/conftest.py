@@ -19,6 +19,7 @@ from toolchain import (
 )
 
 TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
+BACKEND = os.environ.get("BACKEND")  # for every run that names none; see `make test-inprocess`
 
 
 def pytest_configure():
@@ -45,7 +46,8 @@ def pytest_runtest_makereport():
 class Isocall:
     """The command, with a monitor that is built and cached before any test looks at its output."""
 
-    def __init__(self, *cflags):
+    def __init__(self, *cflags, backend=None):
+        self._backend = backend
         self.environment = {
             **os.environ,
             "CC": str(gcc()),
@@ -53,12 +55,15 @@ class Isocall:
             "LDFLAGS": shlex.join(library_path_flags()),
         }
         # Without the time limit, since this may have to build the monitor.
-        with self.start("trace", "/bin/true", stderr=subprocess.PIPE) as warm_up:
+        words = ("run", "/bin/true", "/bin/true") if backend else ("trace", "/bin/true")
+        with self.start(*words, stderr=subprocess.PIPE) as warm_up:
             messages = warm_up.communicate()[1]
         assert warm_up.returncode == 0, messages.decode()
 
     def start(self, *words, env=None, through=(), **options):
         """`through` is a command that starts isocall, such as `setarch`."""
+        if self._backend and words[:1] == ("run",):
+            words = ("run", f"--backend={self._backend}", *words[1:])
         command = [str(word) for word in (*through, ISOCALL, *words)]
         return subprocess.Popen(command, env={**self.environment, **(env or {})}, **options)
 
@@ -75,13 +80,13 @@ class Isocall:
 @pytest.fixture(scope="session")
 def isocall():
     """With a monitor under ASan and UBSan."""
-    return Isocall(*SANITIZED_CFLAGS)
+    return Isocall(*SANITIZED_CFLAGS, backend=BACKEND)
 
 
 @pytest.fixture(scope="session")
 def plain_isocall():
     """With the monitor as users get it, for tests of its memory or of many runs."""
-    return Isocall()
+    return Isocall(backend=BACKEND)
 
 
 @pytest.fixture(autouse=True)

@@ -23,6 +23,9 @@ static void diverge_on_memory(struct iso_thread *thread) {
 // A token that nobody has registered comes from before the run, and is the cookie itself.
 static uint64_t cookie_of(struct iso_aliases *aliases, uint64_t token) {
     const struct iso_thread *thread = thread_of(aliases);
+    const struct iso_split *split = iso_variant(thread)->split;
+    if (split && split->cookie)
+        return split->cookie(thread->task, token);
     uint64_t cookie = token;
     unsigned argument = 0;
     // A descriptor keeps the cookies that were registered with it. Others come with a signal.
@@ -38,9 +41,12 @@ static bool has_cookie(const struct iso_thread *thread, unsigned *argument) {
 }
 
 static bool set_cookie(struct iso_thread *thread, uint64_t token, uint64_t cookie) {
+    const struct iso_split *split = iso_variant(thread)->split;
     bool is_set = iso_table_set(&thread->process->cookies, iso_backend(thread), token, cookie);
     if (!is_set)
         diverge_on_memory(thread);
+    else if (split && split->note_cookie)
+        split->note_cookie(thread->task, token);
     return is_set;
 }
 

@@ -123,4 +123,18 @@ struct iso_backend {
     void *(*resize)(void *memory, size_t size);
 };
 
+// Where two engines share the calls of one variant, one inside it and one outside, each has this.
+struct iso_split {
+    // Whether the matched call at hand is the other engine's. A follower asks again as it waits.
+    bool (*is_elsewhere)(struct iso_task *);
+    // In the leader: waits until the followers have matched the asynchronous calls that this
+    // engine's tickets do not cover. False if they lag, or if the task has died.
+    bool (*catch_up)(struct iso_task *);
+    // Only for the engine that keeps the process's tables.
+    void (*note_cookie)(struct iso_task *, uint64_t token);
+    // Only for the other.
+    bool (*is_private)(struct iso_task *, int descriptor);
+    uint64_t (*cookie)(struct iso_task *, uint64_t token);
+};
+
 #endif

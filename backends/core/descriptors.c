@@ -17,9 +17,15 @@ static struct iso_descriptor_entry *create(struct iso_descriptors *table,
         if (!entries)
             return NULL;
         __builtin_memset(entries + table->count, 0, (count - table->count) * sizeof *entries);
-        *table = (struct iso_descriptors){entries, count};
+        table->entries = entries;
+        table->count = count;
     }
     return find(table, number);
+}
+
+void iso_descriptors_touch(struct iso_descriptors *table, size_t from, size_t to) {
+    table->changed_from = table->changed_to ? iso_min(table->changed_from, from) : from;
+    table->changed_to = to > table->changed_to ? to : table->changed_to;
 }
 
 enum iso_descriptor iso_descriptor_get(const struct iso_descriptors *table, int64_t number) {
@@ -36,6 +42,7 @@ bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend 
         return is_closed;
     entry->state = state;
     entry->class = 0;
+    iso_descriptors_touch(table, (size_t)number, (size_t)number + 1);
     iso_table_free(&entry->positions, backend);
     return true;
 }
@@ -47,8 +54,10 @@ uint64_t iso_descriptor_class(struct iso_descriptors *table, const struct iso_ba
     struct iso_descriptor_entry *entry = find(table, number);
     uint64_t class = entry && entry->class ? entry->class : backend->descriptor_class(task, number);
     entry = class ? create(table, backend, number) : NULL;
-    if (entry)
+    if (entry && entry->class != class) {
         entry->class = class;
+        iso_descriptors_touch(table, (size_t)number, (size_t)number + 1);
+    }
     return class ? class : ISO_CLASS_OTHER;
 }
 
@@ -68,6 +77,7 @@ int iso_descriptor_first_free(const struct iso_descriptors *table, int minimum) 
 
 bool iso_descriptors_copy(struct iso_descriptors *copy, const struct iso_descriptors *table,
                           const struct iso_backend *backend) {
+    iso_descriptors_touch(copy, 0, table->count);
     for (size_t i = table->count; i-- > 0;) {
         const struct iso_descriptor_entry *entry = &table->entries[i];
         if (entry->state == ISO_DESCRIPTOR_UNKNOWN && entry->positions.count == 0)

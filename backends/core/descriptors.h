@@ -23,8 +23,10 @@ struct iso_descriptor_entry {
 struct iso_descriptors {
     struct iso_descriptor_entry *entries;
     size_t count;
+    size_t changed_from, changed_to; // for whoever keeps a copy, and resets them
 };
 
+void iso_descriptors_touch(struct iso_descriptors *table, size_t from, size_t to);
 enum iso_descriptor iso_descriptor_get(const struct iso_descriptors *table, int64_t number);
 // False if there is no memory for it.
 bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend *backend,

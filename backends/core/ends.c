@@ -97,6 +97,11 @@ static bool has_ended_alike(struct iso_thread *thread) {
         iso_reject_frame(thread, ISO_LEADER);
         return false;
     }
+    if (iso_is_elsewhere(thread)) {
+        iso_side_did(&iso_diverge(thread, ISO_LEADER, "one variant ended alone")->other,
+                     "made another call first");
+        return false;
+    }
 
     struct iso_end end = leaders_end(thread);
     if ((end.by_signal == thread->end.by_signal && end.code == thread->end.code) ||

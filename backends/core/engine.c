@@ -1,5 +1,12 @@
 #include "benign.h"
 
+static bool is_private(const struct iso_thread *thread, int64_t descriptor) {
+    const struct iso_split *split = iso_variant(thread)->split;
+    if (split && split->is_private)
+        return split->is_private(thread->task, (int)descriptor);
+    return iso_descriptor_get(&thread->process->descriptors, descriptor) == ISO_DESCRIPTOR_PRIVATE;
+}
+
 // Replaces the values that mean something only within one variant by their class.
 static void classify_values(struct iso_thread *thread) {
     const struct iso_operation *operation = iso_operation(thread);
@@ -7,8 +14,7 @@ static void classify_values(struct iso_thread *thread) {
     for (unsigned i = 0; i < operation->count; i++) {
         uint64_t *value = &thread->call.values[i];
         enum iso_kind kind = operation->arguments[i].kind;
-        if (iso_is_descriptor(kind) &&
-            iso_descriptor_get(&process->descriptors, (int64_t)*value) == ISO_DESCRIPTOR_PRIVATE) {
+        if (iso_is_descriptor(kind) && is_private(thread, (int64_t)*value)) {
             thread->call.natives[i] = *value;
             *value = ISO_CLASS_PRIVATE;
         } else if (kind == ISO_KIND_PID && *value == (uint64_t)process->leader_pid) {
@@ -62,7 +68,7 @@ enum iso_outcome iso_thread_call(struct iso_thread *thread, const struct iso_reg
     call->scratch = &thread->scratch;
     call->aliases = iso_aliases_of(thread);
     thread->objection = NULL;
-    thread->may_not_fit = false;
+    thread->may_not_fit = thread->is_handed_over = false;
     iso_decode(call, registers);
     classify_values(thread);
 
@@ -76,6 +82,8 @@ enum iso_outcome iso_thread_call(struct iso_thread *thread, const struct iso_reg
         iso_run_local(thread);
         return outcome(thread);
     }
+    if (iso_is_elsewhere(thread))
+        return ISO_ELSEWHERE;
 
     if (variant->index == ISO_LEADER)
         classify_descriptors(thread);
@@ -86,7 +94,7 @@ enum iso_outcome iso_thread_call(struct iso_thread *thread, const struct iso_reg
     if (call->form->operation == ISO_OP_UNKNOWN)
         iso_current(thread)->syscall = call->syscall;
     (variant->index == ISO_LEADER ? iso_lead_call : iso_follow_call)(thread);
-    return outcome(thread);
+    return thread->is_handed_over ? ISO_ELSEWHERE : outcome(thread);
 }
 
 bool iso_exits(struct iso_thread *thread) {

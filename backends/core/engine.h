@@ -73,6 +73,7 @@ struct iso_logged { // a kind of refusal
 
 struct iso_counts {
     uint64_t lockstep_calls, async_calls, static_calls;
+    uint64_t in_process_calls;               // of those, the ones that stayed inside the variants
     uint64_t replicated_bytes, static_bytes; // of the data that the leader's calls have returned
     uint64_t round_trips;                    // how often the leader has waited for its followers
 };
@@ -83,6 +84,7 @@ struct iso_variant {
     const struct iso_abi *abi;
     const struct iso_policy *policy;
     const struct iso_backend *backend;
+    const struct iso_split *split; // NULL if this engine has all its calls
     struct iso_abort *abort;
     uint64_t lag_ms;         // 0 for no limit
     const char *root;        // the folder with its libraries
@@ -146,6 +148,7 @@ struct iso_thread {
 
     // For the backend to read once the thread has stopped.
     uint64_t sequence; // matched calls reached so far
+    uint64_t signals;  // that have come between two of them
     bool has_finding;
     struct iso_finding finding;
 
@@ -163,8 +166,9 @@ struct iso_thread {
     } aliases;
     bool is_unconfirmed; // the leader has yet to wait for its followers to match the call
     bool has_asked;      // it has sent something since it last waited for them
-    uint64_t ticket;     // of the leader's call, until it has passed
-    uint64_t sent_bytes; // of the leader's inputs
+    bool may_hand_over, is_handed_over; // the call that a follower waits with, to another engine
+    uint64_t ticket;                    // of the leader's call, until it has passed
+    uint64_t sent_bytes;                // of the leader's inputs
     uint64_t replaced_cookie;
     uint64_t familiar_capacities[8];
     unsigned familiar_count;
@@ -192,6 +196,7 @@ enum iso_outcome {
     ISO_GOES_ON,   // the task runs again, or has died
     ISO_ABANDONED, // it stays where it is until it dies with its process, as its twin has
     ISO_HALTED,    // the run is stopping, and it must make no further progress
+    ISO_ELSEWHERE, // the task is still at its call, which is for the other engine
 };
 
 // Sees a call through to its end.
@@ -202,6 +207,9 @@ bool iso_thread_poll(struct iso_thread *thread);
 // With the task paused between two calls. The leader gives a signal, and a follower gets it. If
 // this returns true, the task must take it at once.
 bool iso_thread_signal(struct iso_thread *thread, struct iso_signal *signal);
+
+// Waits for the signal that the leader gives next, in a task that is paused for it.
+bool iso_thread_await_signal(struct iso_thread *thread, struct iso_signal *signal);
 
 void iso_thread_end(struct iso_thread *thread, struct iso_end end);
 // An abandoned task has not died within the lag.

@@ -107,8 +107,23 @@ static void finish(struct iso_thread *thread) {
 static void take_signal_first(struct iso_thread *thread) {
     struct iso_signal signal = iso_unpack_signal(thread, (const void *)thread->frame.payload);
     thread->sequence--;
+    thread->signals++;
     thread->has_open_call = false;
     iso_backend(thread)->postpone(thread->task, &signal);
+}
+
+// Receives the leader's next frame, unless the leader has made a call in the other engine first.
+static bool await_leader(struct iso_thread *thread) {
+    thread->may_hand_over = !thread->has_left;
+    bool has_frame = iso_receive(thread, ISO_LEADER, ISO_WAIT_LAG);
+    if (has_frame && iso_hands_over(thread))
+        thread->frame.is_held = true;
+    thread->may_hand_over = false;
+    if (!thread->is_handed_over)
+        return has_frame;
+    thread->sequence--;
+    thread->has_open_call = false;
+    return false;
 }
 
 void iso_follow_call(struct iso_thread *thread) {
@@ -122,7 +137,7 @@ void iso_follow_call(struct iso_thread *thread) {
         iso_backend(thread)->release(thread->task);
         return;
     }
-    if (!iso_receive(thread, ISO_LEADER, ISO_WAIT_LAG))
+    if (!await_leader(thread))
         return;
     if (thread->frame.kind == ISO_FRAME_SIGNAL) {
         take_signal_first(thread);

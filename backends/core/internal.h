@@ -36,6 +36,16 @@ static inline bool iso_has_died(const struct iso_thread *thread) {
            !iso_backend(thread)->is_alive(thread->task);
 }
 
+static inline bool iso_is_elsewhere(const struct iso_thread *thread) {
+    const struct iso_split *split = iso_variant(thread)->split;
+    return split && split->is_elsewhere(thread->task);
+}
+
+static inline bool iso_hands_over(struct iso_thread *thread) {
+    thread->is_handed_over = thread->may_hand_over && iso_is_elsewhere(thread);
+    return thread->is_handed_over;
+}
+
 // engine.c
 // Whether the matched call is one that each variant runs and that does not return. Notes it if so.
 bool iso_exits(struct iso_thread *thread);
@@ -95,6 +105,7 @@ uint64_t iso_take_ticket(struct iso_thread *thread);
 void iso_pass_ticket(struct iso_thread *thread);
 // False if the thread has stopped or died instead.
 bool iso_await_tickets(struct iso_thread *thread, uint64_t last);
+bool iso_catch_up(struct iso_thread *thread);
 
 // signals.c
 void iso_classify_masks(struct iso_thread *thread, uint64_t *values);

@@ -177,6 +177,8 @@ static bool send_result(struct iso_thread *thread, bool has_run, const struct is
         iso_operation(thread)->result.kind == ISO_KIND_ADDRESS && !iso_is_error(call->result);
     ISO_PUT(frame.result, is_secret ? 0 : (uint64_t)call->result);
     bool is_ordered = thread->process->has_threads && thread->rule.shares_state;
+    if (is_ordered && !iso_catch_up(thread))
+        return false;
     ISO_PUT(frame.after, is_ordered ? iso_variant(thread)->order.reached : 0);
     iso_pack_signal(thread, &frame.signal, signal);
     if (!iso_send_to_all(thread, ISO_FRAME_RESULT, ISO_PAYLOAD(frame)))
@@ -201,6 +203,8 @@ void iso_lead_call(struct iso_thread *thread) {
     uint64_t capacity = iso_own_capacity(thread, &argument);
     bool waits = thread->rule.tier == ISO_TIER_HIGH || is_unfamiliar(thread, capacity);
     thread->is_unconfirmed = waits;
+    if (thread->rule.tier == ISO_TIER_HIGH && !iso_catch_up(thread))
+        return;
     if (!announce(thread, waits) || !iso_register_cookie(thread) ||
         (waits && !iso_hooks_of(thread)->proposes_first && !await_followers(thread, &capacity)))
         return;

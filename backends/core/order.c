@@ -5,6 +5,16 @@ uint64_t iso_take_ticket(struct iso_thread *thread) {
     return ++iso_variant(thread)->order.reached;
 }
 
+bool iso_catch_up(struct iso_thread *thread) {
+    const struct iso_split *split = iso_variant(thread)->split;
+    if (!split || split->catch_up(thread->task))
+        return true;
+    if (!iso_has_died(thread))
+        iso_side_did(&iso_diverge(thread, 1, "one variant fell too far behind")->other,
+                     "did not match an earlier call within --lag");
+    return false;
+}
+
 bool iso_await_tickets(struct iso_thread *thread, uint64_t last) {
     struct iso_variant *variant = iso_variant(thread);
     for (uint64_t waited_ms = 0; variant->order.reached < last;) {

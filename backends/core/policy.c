@@ -190,6 +190,14 @@ bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, 
     return false;
 }
 
+bool iso_policy_is_local(const struct iso_policy *policy, unsigned operation) {
+    const struct range *rules = row(policy, ISO_SECTION_OPERATIONS, operation);
+    for (size_t r = first(rules); r < end(rules); r++)
+        if (((const struct rule *)row(policy, ISO_SECTION_RULES, r))->run != ISO_RUN_LOCAL)
+            return false;
+    return true;
+}
+
 bool iso_policy_executes_code(const struct iso_policy *policy, unsigned operation) {
     const struct range *rules = row(policy, ISO_SECTION_OPERATIONS, operation);
     for (size_t r = first(rules); r < end(rules); r++)

@@ -59,7 +59,7 @@ struct iso_rule {
     enum iso_hook hook;
     int error;
     bool shares_state;                        // with other threads, so its order matters
-    bool is_in_process; // the same in all rules of an operation
+    bool is_in_process;                       // the same in all rules of an operation
     uint32_t benign_kinds, ignored_arguments; // a bit for each
 };
 
@@ -94,6 +94,8 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
                                  const uint64_t subjects[ISO_SUBJECTS]);
 // Whether any rule of the operation asks which class this subject is of.
 bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned subject);
+// Whether all its rules say so.
+bool iso_policy_is_local(const struct iso_policy *policy, unsigned operation);
 // Whether the operation executes code under any of its rules.
 bool iso_policy_executes_code(const struct iso_policy *policy, unsigned operation);
 

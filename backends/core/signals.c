@@ -98,11 +98,19 @@ bool iso_thread_signal(struct iso_thread *thread, struct iso_signal *signal) {
     if (iso_variant(thread)->index == ISO_LEADER) {
         struct iso_wire_signal frame;
         iso_pack_signal(thread, &frame, signal);
+        thread->signals++;
         return iso_tell_all(thread, ISO_FRAME_SIGNAL, ISO_PAYLOAD(frame));
     }
     if (!iso_thread_poll(thread))
         return false;
     thread->frame.is_held = false;
+    thread->signals++;
     *signal = iso_unpack_signal(thread, (const void *)thread->frame.payload);
     return true;
+}
+
+bool iso_thread_await_signal(struct iso_thread *thread, struct iso_signal *signal) {
+    if (iso_variant(thread)->index != ISO_LEADER)
+        thread->frame.is_held = iso_receive(thread, ISO_LEADER, ISO_WAIT_FOREVER);
+    return iso_thread_signal(thread, signal);
 }

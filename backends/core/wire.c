@@ -56,7 +56,8 @@ static bool receive_all(struct iso_thread *thread, unsigned peer, uint8_t *data,
             return false;
         }
         done += (size_t)moved;
-        if (!moved && ((!has_begun && done == 0 && iso_has_died(thread)) ||
+        bool may_leave = !has_begun && done == 0;
+        if (!moved && ((may_leave && (iso_has_died(thread) || iso_hands_over(thread))) ||
                        !keeps_waiting(thread, peer, patience, &waited_ms)))
             return false;
     }

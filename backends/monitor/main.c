@@ -123,6 +123,7 @@ static int lead(struct lineup *lineup, const struct runner *runner) {
 int main(int count, char **words) {
     static const struct runner *const runners[] = {
         [BACKEND_PTRACE] = &ptrace_runner,
+        [BACKEND_INPROCESS] = &inprocess_runner,
         [BACKEND_KERNEL] = &kernel_runner,
     };
     static struct options options;

@@ -23,6 +23,7 @@ static const struct option known[] = {
     {"backend", required_argument, NULL, 'b'},
     {"report", required_argument, NULL, 'r'},
     {"root", required_argument, NULL, 'R'},
+    {"agent", required_argument, NULL, 'A'},
     {"lag", required_argument, NULL, 'l'},
     {"format", required_argument, NULL, 'f'},
     {"output", required_argument, NULL, 'o'},
@@ -38,17 +39,17 @@ static const struct option known[] = {
     {0},
 };
 
-static void parse_root(struct options *options, const char *text) {
+static void parse_by_abi(const char *flag, const char *form, const char *text, const char **paths) {
     size_t length = strcspn(text, "=");
     if (!text[length] || !text[length + 1])
-        fail(EXIT_CANNOT_START, "--root takes ABI=DIR, not '%s'", text);
+        fail(EXIT_CANNOT_START, "%s takes ABI=%s, not '%s'", flag, form, text);
     for (size_t i = 0; i < ISO_ABI_COUNT; i++) {
         if (strlen(iso_abis[i]->name) == length && !strncmp(iso_abis[i]->name, text, length)) {
-            options->roots[i] = text + length + 1;
+            paths[i] = text + length + 1;
             return;
         }
     }
-    fail(EXIT_CANNOT_START, "--root: there is no ABI '%.*s'", (int)length, text);
+    fail(EXIT_CANNOT_START, "%s: there is no ABI '%.*s'", flag, (int)length, text);
 }
 
 static uint64_t parse_seconds(const char *flag, const char *text) {
@@ -82,11 +83,13 @@ static bool is_json(const char *flag, const char *text) {
 }
 
 static enum backend find_backend(const char *text) {
-    static const char *const names[] = {[BACKEND_PTRACE] = "ptrace", [BACKEND_KERNEL] = "kernel"};
+    static const char *const names[] = {[BACKEND_PTRACE] = "ptrace",
+                                        [BACKEND_INPROCESS] = "inprocess",
+                                        [BACKEND_KERNEL] = "kernel"};
     for (size_t i = 0; i < ISO_COUNT(names); i++)
         if (!strcmp(text, names[i]))
             return (enum backend)i;
-    fail(EXIT_CANNOT_START, "--backend takes ptrace or kernel, not '%s'", text);
+    fail(EXIT_CANNOT_START, "--backend takes ptrace, inprocess or kernel, not '%s'", text);
 }
 
 static void parse_option(struct options *options, int option, const char *word) {
@@ -101,7 +104,10 @@ static void parse_option(struct options *options, int option, const char *word) 
         options->report = optarg;
         break;
     case 'R':
-        parse_root(options, optarg);
+        parse_by_abi("--root", "DIR", optarg, options->roots);
+        break;
+    case 'A':
+        parse_by_abi("--agent", "FILE", optarg, options->agents);
         break;
     case 'l':
         options->lag_ms = parse_seconds("--lag", optarg);

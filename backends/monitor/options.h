@@ -18,6 +18,7 @@ enum command {
 
 enum backend {
     BACKEND_PTRACE,
+    BACKEND_INPROCESS,
     BACKEND_KERNEL,
 };
 
@@ -26,7 +27,7 @@ struct options {
     enum backend backend;
     bool is_json;
     const char *table, *report, *output, *key, *listen;
-    const char *roots[ISO_ABI_COUNT];
+    const char *roots[ISO_ABI_COUNT], *agents[ISO_ABI_COUNT];
     const char *static_folders[MAX_STATIC_FOLDERS];
     unsigned static_count;
     const char *allowed_programs[MAX_ALLOWED_PROGRAMS];

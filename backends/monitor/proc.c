@@ -28,6 +28,7 @@ struct proc_status proc_status(pid_t pid) {
     char line[256];
     FILE *file = fopen(proc_file(pid, "status").text, "re");
     while (file && fgets(line, sizeof line, file)) {
+        status.is_runnable |= !strncmp(line, "State:\tR", strlen("State:\tR"));
         read_number(line, "PPid:", 10, &parent);
         read_number(line, "SigPnd:", 16, &status.pending);
         read_number(line, "ShdPnd:", 16, &status.pending_for_process);

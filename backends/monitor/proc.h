@@ -2,6 +2,7 @@
 #ifndef ISOCALL_PROC_H
 #define ISOCALL_PROC_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -11,6 +12,7 @@ struct proc_path {
 
 struct proc_status { // all zero for a thread that is gone
     pid_t parent;
+    bool is_runnable;
     // Signals, a bit for each. Unlike PTRACE_GETSIGMASK, this sees the mask of a call such as
     // ppoll.
     uint64_t blocked, ignored, caught, pending, pending_for_process;

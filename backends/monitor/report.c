@@ -214,6 +214,8 @@ static void write_counts(FILE *file, const struct iso_counts *leader) {
     fprintf(file,
             "  \"calls\": {\"lockstep\": %" PRIu64 ", \"async\": %" PRIu64 ", \"static\": %" PRIu64,
             leader->lockstep_calls, leader->async_calls, leader->static_calls);
+    if (leader->in_process_calls)
+        fprintf(file, ", \"in_process\": %" PRIu64, leader->in_process_calls);
     fprintf(file, "},\n  \"bytes\": {\"replicated\": %" PRIu64 ", \"static\": %" PRIu64 "}",
             leader->replicated_bytes, leader->static_bytes);
 }

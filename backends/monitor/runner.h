@@ -33,6 +33,6 @@ struct runner {
     void (*check)(const struct lineup *);
 };
 
-extern const struct runner ptrace_runner, kernel_runner;
+extern const struct runner ptrace_runner, inprocess_runner, kernel_runner;
 
 #endif

@@ -132,8 +132,10 @@ int64_t task_inject(struct iso_task *task, uint32_t number, const uint64_t *word
         return -ESRCH;
     task->has_returned = true;
     enum stop stop = step_on(task);
-    if (stop == STOP_EXEC) // nothing of the old registers applies any more
+    if (stop == STOP_EXEC) { // nothing of the old registers or memory applies any more
+        task->process->inprocess = (struct inprocess_process){0};
         return step_to_return(task, &task->registers) ? 0 : -ESRCH;
+    }
     if (stop != STOP_SYSCALL || !arch_read(task->pid, &registers))
         return -ESRCH;
     return signed_result(task, &registers);

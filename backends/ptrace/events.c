@@ -86,6 +86,7 @@ void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t dea
     deadline_ms = iso_min(deadline_ms, fibers_run());
     if (is_over(run))
         return;
+    inprocess_publish_run(run);
     deadline_ms = iso_min(deadline_ms, placement_review(run));
     inbox_follow_job_control(0, run->suspended > 0);
     siginfo_t info;

@@ -10,21 +10,23 @@
 #include "messages.h"
 #include "run.h"
 
-static unsigned short copy_filter(struct sock_filter *filter, const struct iso_policy *policy,
-                                  enum iso_abi_id abi) {
-    unsigned short count = 0;
+static unsigned short copy_filter(struct sock_filter *filter, const struct iso_task *task) {
+    const struct iso_variant *variant = &task->process->variant->core;
+    unsigned short count = inprocess_filter(task->run, variant->index, filter);
     struct iso_instruction step;
-    for (; count < BPF_MAXINSNS && iso_policy_instruction(policy, abi, count, &step); count++)
-        filter[count] = (struct sock_filter){step.code, step.if_true, step.if_false, step.operand};
+    for (size_t i = 0; count < BPF_MAXINSNS &&
+                       iso_policy_instruction(variant->policy, variant->abi->id, i, &step);
+         i++)
+        filter[count++] =
+            (struct sock_filter){step.code, step.if_true, step.if_false, step.operand};
     return count;
 }
 
 // A byte arrives at the gate once the child is traced. With its filter, its calls stop there.
-_Noreturn static void become_variant(const struct child *child, int gate) {
+_Noreturn static void become_variant(const struct iso_task *task, const struct child *child,
+                                     int gate) {
     struct sock_filter filter[BPF_MAXINSNS];
-    const struct lineup *lineup = child->lineup;
-    unsigned short count =
-        copy_filter(filter, &lineup->policy->policy, lineup->seats[child->variant].program.abi);
+    unsigned short count = copy_filter(filter, task);
     child_tie_to_monitor(child);
     if (read(gate, &(char){0}, 1) != 1)
         _exit(EXIT_CANNOT_START);
@@ -39,7 +41,7 @@ static void start_child(struct iso_task *task, const struct child *child) {
         fail(EXIT_CANNOT_START, "cannot create a pipe: %s", strerror(errno));
     task->pid = child_fork();
     if (task->pid == 0)
-        become_variant(child, gate[0]);
+        become_variant(task, child, gate[0]);
 
     long options = PTRACE_O_EXITKILL | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC |
                    PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |

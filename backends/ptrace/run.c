@@ -93,6 +93,7 @@ static void launch_variant(struct run *run, unsigned index) {
     struct variant *variant = &run->variants[index];
     *variant = (struct variant){lineup_variant(run->lineup, index), run};
     variant->core.backend = &ptrace_backend;
+    variant->core.split = run->split;
     variant->core.abort = &run->abort;
     variant->core.trace = run->lineup->options->command == COMMAND_TRACE ? trace_call : NULL;
     if (!task_create(variant, NULL, 0, launch_and_serve))
@@ -110,6 +111,7 @@ static void *launch_run(struct lineup *lineup) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     // The monitor is closed to other processes, except while it forks variants to trace them.
     prctl(PR_SET_DUMPABLE, 1);
+    inprocess_open(run);
     // One after the other, so that at most one of them has an error to report.
     for (unsigned i = 0; i < lineup->count; i++)
         if (lineup->seats[i].is_local)
@@ -165,6 +167,13 @@ static void end_last_tracees(void) {
         continue;
 }
 
+// The engine outside has not counted the calls that stayed inside.
+static void testify(struct iso_testimony *testimony, uint32_t id, const struct iso_task *task) {
+    iso_testify(testimony, id, task ? &task->thread : NULL);
+    testimony->sequence += task ? task->inprocess.calls : 0;
+    testimony->finding.sequence += task ? task->inprocess.calls : 0;
+}
+
 static void describe(const struct run *run, struct outcome *outcome) {
     outcome->is_aborted = run->has_diverged;
     outcome->loss = run->loss;
@@ -177,7 +186,7 @@ static void describe(const struct run *run, struct outcome *outcome) {
     for (unsigned i = 0; run->is_aborted && i < run->lineup->count; i++) {
         const struct iso_task *task = task_twin(run, i, run->culprit);
         if (run->lineup->seats[i].is_local)
-            iso_testify(&outcome->testimonies[i], run->culprit, task ? &task->thread : NULL);
+            testify(&outcome->testimonies[i], run->culprit, task);
     }
 }
 
@@ -187,6 +196,7 @@ static void destroy(struct run *run) {
     for (unsigned i = 0; i < run->lineup->count; i++)
         if (run->lineup->seats[i].is_local)
             iso_variant_free(&run->variants[i].core);
+    inprocess_close(run);
     free(run->strays);
     free(run);
 }
@@ -209,3 +219,4 @@ static void finish_run(void *argument, struct outcome *outcome) {
 }
 
 const struct runner ptrace_runner = {.launch = launch_run, .finish = finish_run};
+const struct runner inprocess_runner = {launch_run, finish_run, inprocess_check};

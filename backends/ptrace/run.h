@@ -28,6 +28,8 @@ struct run {
     struct stray *strays;
     size_t stray_count;
     struct placement placement;
+    struct board *board; // NULL, as the next is, without agents
+    const struct iso_split *split;
 
     bool has_children, has_first_ended;
     struct iso_end end; // of the leader's first process

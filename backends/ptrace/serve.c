@@ -3,9 +3,18 @@
 
 #include "run.h"
 
+enum {
+    RETRY_MS = 5, // after which a signal looks again whether the agent is out of its way
+};
+
 // A signal that has waited too long for a call is delivered wherever the variants are.
 static void signal_between_calls(struct iso_task *task) {
     struct iso_signal signal = {0};
+    if (inprocess_note_interruption(task) || inprocess_is_behind(task)) {
+        task->undisturbed_until_ms = fiber_now_ms() + RETRY_MS;
+        task_release(task);
+        return;
+    }
     if (task->is_leader && task_signal_deadline(task) <= fiber_now_ms())
         signal = task_take_held_signal(task);
     if ((signal.number || !task->is_leader) && iso_thread_signal(&task->thread, &signal))
@@ -13,13 +22,20 @@ static void signal_between_calls(struct iso_task *task) {
     task_release(task);
 }
 
+// When the running task must be interrupted for a signal, or when to ask that again.
+static uint64_t pause_deadline(struct iso_task *task) {
+    if (inprocess_is_behind(task))
+        return fiber_now_ms() + RETRY_MS;
+    uint64_t deadline = iso_thread_poll(&task->thread) ? 0 : task_signal_deadline(task);
+    return deadline > task->undisturbed_until_ms ? deadline : task->undisturbed_until_ms;
+}
+
 // Waits for the running task's next stop, and brings one about if a signal is due.
 static enum stop await_stop(struct iso_task *task) {
     enum stop stop = STOP_ENDED;
     for (bool is_pausing = false; !task_next_stop(task, false, &stop);) {
-        uint64_t deadline = is_pausing ? FIBER_NEVER : task_signal_deadline(task);
-        bool is_due = iso_thread_poll(&task->thread) ||
-                      (deadline != FIBER_NEVER && deadline <= fiber_now_ms());
+        uint64_t deadline = pause_deadline(task);
+        bool is_due = deadline != FIBER_NEVER && deadline <= fiber_now_ms();
         if (is_due && !is_pausing && !task->is_suspended)
             is_pausing = ptrace(PTRACE_INTERRUPT, task->pid, NULL, NULL) == 0;
         if (!task->status && !task->has_ended)
@@ -65,12 +81,20 @@ static bool serve_calls(struct iso_task *task) {
     if (!task->may_start)
         return false;
     task->status = 0;
+    inprocess_start(task);
     task_release(task);
     while (await_call(task)) {
         placement_note_call(task);
-        if (dies_before_call(task))
+        if (inprocess_answer(task)) {
+            if (task->thread.is_stopped)
+                return false;
+            continue;
+        }
+        if (!inprocess_is_inside(task) && dies_before_call(task))
             continue;
         enum iso_outcome outcome = iso_thread_call(&task->thread, &task->call);
+        if (outcome == ISO_ELSEWHERE)
+            inprocess_hand_over(task);
         if (outcome == ISO_ABANDONED && !await_death(task, task->run->lineup->lag_ms)) {
             iso_thread_outlived(&task->thread);
             return false;
@@ -84,8 +108,11 @@ static bool serve_calls(struct iso_task *task) {
 void task_serve(void *argument) {
     struct iso_task *task = argument;
     struct run *run = task->run;
-    if (serve_calls(task) && !run_has_killed(run, task))
+    if (serve_calls(task) && !run_has_killed(run, task)) {
+        inprocess_note_end(task);
         iso_thread_end(&task->thread, task->end);
+    }
+    inprocess_unlink(task);
     task_unlink(task);
     task->is_done = true;
     run_note_done(run, task);

@@ -79,6 +79,7 @@ static void offer_to_other_threads(const struct iso_task *task) {
             continue;
         if (other->is_executing)
             task_raise_held_signals(other);
+        inprocess_summon(other);
         fiber_wake(other->fiber);
     }
 }

@@ -18,6 +18,7 @@ static void set_suspended(struct iso_task *task, bool is_suspended) {
 
 void task_take_status(struct iso_task *task, int status) {
     set_suspended(task, false);
+    task->is_running = false;
     task->status = WIFSTOPPED(status) ? status : 0;
     task->has_ended = !WIFSTOPPED(status);
     if (WIFEXITED(status))
@@ -32,9 +33,12 @@ void task_take_status(struct iso_task *task, int status) {
 }
 
 // A task that has died refuses this, and its end is reported next.
-static void resume(const struct iso_task *task, bool is_stepping, long signal) {
-    if (!task->has_ended)
-        ptrace(is_stepping ? PTRACE_SYSCALL : PTRACE_CONT, task->pid, NULL, signal);
+static void resume(struct iso_task *task, bool is_stepping, long signal) {
+    if (task->has_ended)
+        return;
+    inprocess_publish(task);
+    task->is_running = !is_stepping;
+    ptrace(is_stepping ? PTRACE_SYSCALL : PTRACE_CONT, task->pid, NULL, signal);
 }
 
 static bool classify(struct iso_task *task, int status, bool is_stepping, enum stop *stop) {
@@ -71,7 +75,11 @@ static bool classify(struct iso_task *task, int status, bool is_stepping, enum s
         if (signal == SYSCALL_STOP)
             return true;
         task->was_interrupted = true;
-        resume(task, is_stepping, task_filter_signal(task, signal, is_stepping));
+        signal =
+            inprocess_mend_fault(task, signal) ? 0 : task_filter_signal(task, signal, is_stepping);
+        if (!is_stepping)
+            inprocess_note_interruption(task);
+        resume(task, is_stepping, signal);
         return false;
     }
 }

@@ -10,6 +10,7 @@
 #include "arch.h"
 #include "engine.h"
 #include "fiber.h"
+#include "inprocess.h"
 #include "placement.h"
 
 struct run;
@@ -34,6 +35,7 @@ struct process {
     struct variant *variant;
     unsigned task_count;
     char program[PATH_MAX]; // the one that it runs now, without its loader
+    struct inprocess_process inprocess;
 
     // In the leader; see signals.c.
     struct held_signal *held;
@@ -57,10 +59,12 @@ struct iso_task {
 
     int status; // of a stop that its fiber has yet to look at, or 0
     bool has_ended, is_suspended;
+    bool is_running; // its program, as far as the monitor has heard
     bool is_done;    // the engine has nothing more to say about it
     bool is_waiting; // for other threads of its variant
     struct iso_end end;
     struct task_placement placement;
+    struct inprocess_task inprocess;
 
     // The call that the task is stopped in.
     struct iso_registers call;
@@ -76,6 +80,7 @@ struct iso_task {
     uint64_t expected, raised, unraised;
     struct iso_signal details[NSIG]; // of those that are expected or raised
     int last_delivered;
+    uint64_t undisturbed_until_ms;
 
     struct iso_thread thread;
 };

@@ -88,6 +88,7 @@ struct iso_thread *task_adopt_child(struct iso_task *task, int pid, bool is_thre
         task_terminate(child);
     if (!is_thread)
         memcpy(child->process->program, process->program, sizeof process->program);
+    inprocess_inherit(child, task);
     // Its first stop, or even its death, may have been reported before its parent's clone was.
     int status = run_take_stray(task->run, pid);
     siginfo_t unused;
@@ -121,6 +122,7 @@ bool task_link(struct iso_task *task) {
         leader->is_linked[index] = true;
         links[ISO_LEADER] = local_link_peer(leader->thread.links[index]);
         local_link_own(links[ISO_LEADER], task->fiber);
+        inprocess_link(task);
         return true;
     }
     for (unsigned peer = 1; peer < task->run->lineup->count; peer++) {
@@ -132,6 +134,7 @@ bool task_link(struct iso_task *task) {
         if (!remote)
             local_link_own(links[peer], task->fiber);
     }
+    inprocess_link(task);
     return true;
 }
 

@@ -49,6 +49,8 @@ def main() -> None:
         sys.exit(f"no such setup; there are: {'; '.join(setup.name for setup in known)}")
     pytest_configure()
     isocall, samples = Isocall(), Samples()
+    for backend in {setup.backend for setup in setups}:
+        Isocall(backend=backend)  # builds what it needs
     for name in arguments.workload or WORKLOADS:
         print(f"measuring {name}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:

@@ -164,7 +164,7 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         metavar="VARIANT",
         help="a program, or the URL of a serve; the first is the leader",
     )
-    _add_backend_option(run)
+    _add_backend_option(run, ["ptrace", "inprocess", "kernel"])
     run.add_argument("--report", metavar="FILE", help="write the outcome as JSON")
     run.add_argument(
         "--lag",
@@ -195,7 +195,7 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         metavar="PATH",
         help="a program that the variant may execute as a script's interpreter, or by descriptor",
     )
-    _add_backend_option(serve)
+    _add_backend_option(serve, ["ptrace", "kernel"])
     _add_link_options(serve, needs_key=True)
 
     trace = command(
@@ -254,10 +254,10 @@ def _add_policy_option(parser: _Parser) -> None:
     )
 
 
-def _add_backend_option(parser: _Parser) -> None:
+def _add_backend_option(parser: _Parser, choices: list[str]) -> None:
     parser.add_argument(
         "--backend",
-        choices=["ptrace", "kernel"],
+        choices=choices,
         default="ptrace",
         help="kernel needs root and the module (default: ptrace)",
     )

@@ -4,8 +4,12 @@ from pathlib import Path
 
 from isocall.project import BACKENDS
 
-_NAMES = ("core", "fibers", "transport", "monitor", "ptrace", "remote", "kernel/launcher")
+_NAMES = ["core", "fibers", "transport", "monitor", "ptrace", "remote"]
+_NAMES += ["inprocess", "kernel/launcher"]
 FOLDERS = [BACKENDS / name for name in _NAMES]
+CORE, AGENT = BACKENDS / "core", BACKENDS / "agent"
+LAYOUT = BACKENDS / "inprocess"  # has what the agent and the monitor share
+AGENT_ABIS = ("x86_64", "i386")
 # Only these need OpenSSL and ENet. A monitor without a network has the stand-in instead.
 _NETWORK = ("transport/tls.c", "transport/enet.c")
 _OFFLINE = ("transport/offline.c",)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from isocall.cache import cached, content_key
-from isocall.monitor.sources import FOLDERS
+from isocall.monitor.sources import AGENT, AGENT_ABIS, CORE, FOLDERS, LAYOUT
 from isocall.monitor.tables import Tables
 from isocall.project import SOURCE, Project
 
@@ -24,6 +24,9 @@ def start_monitor(
     words = [str(monitor), options.command, f"--table={table}"]
     for flag in [*flags, "root"]:
         words += _spell(flag, vars(options)[flag.replace("-", "_")])
+    if vars(options).get("backend") == "inprocess":
+        for abi in AGENT_ABIS:
+            words.append(f"--agent={abi}={_agent(project, tables.generated_key, abi)}")
     words += programs
     if options.arguments:
         words += ["--", *options.arguments]
@@ -47,6 +50,17 @@ def _monitor(project: Project, generated: str, network: bool) -> Path:
     toolchain = [os.environ.get(name, "") for name in ("CC", "CFLAGS", "LDFLAGS")]
     key = content_key(SOURCE / "monitor", *FOLDERS, generated, *toolchain)
     return cached(f"network-monitor-{key}" if network else f"monitor-{key}", build)
+
+
+def _agent(project: Project, generated: str, abi: str) -> Path:
+    def build(target: Path) -> None:
+        from isocall.monitor.agent import build_agent
+
+        build_agent(project, abi, target)
+
+    layout = (LAYOUT / "layout.h").read_bytes()
+    key = content_key(SOURCE / "monitor", AGENT, CORE, layout, generated)
+    return cached(f"agent-{abi}-{key}", build)
 
 
 def _original_environment() -> dict[bytes, bytes]:
