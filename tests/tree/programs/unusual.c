@@ -133,10 +133,11 @@ SCENARIO(listen) {
     const int numbers[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGWINCH};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         handle(numbers[i], report, SA_RESTART);
-    pid_t first = getpid();
+    pid_t first = getpid(), monitor = getppid();
     if (arguments[0])
         CHECK(daemon(1, 1) == 0);
-    while (arguments[0] && kill(first, 0) == 0)
+    // musl forks twice, and the process in between would take a signal too.
+    while (arguments[0] && (kill(first, 0) == 0 || getppid() != monitor))
         nap(1);
     say("ready\n");
     char line[64] = "";
