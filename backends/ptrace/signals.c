@@ -110,7 +110,7 @@ static void hold(struct iso_task *task, const siginfo_t *info) {
     memmove(held + at + 1, held + at, (process->held_count - at) * sizeof new);
     held[at] = new;
     process->held = held;
-    if (process->held_count++ == 0)
+    if (process->held_count++ == 0 || (at == 0 && new.signal.number >= FIRST_QUEUED))
         process->held_until_ms = fiber_now_ms() + HOLD_MS;
     if (!new.target && process->task_count > 1)
         offer_to_other_threads(task);
@@ -126,6 +126,9 @@ static int filter_in_leader(struct iso_task *task, int number) {
         status = proc_status(task->pid);
         if (!(harmless(&status) & bit(number)))
             hold(task, &info);
+        // Until the kernel's queue is empty, the program has no chance to make a call.
+        if (number >= FIRST_QUEUED && ((status.pending | status.pending_for_process) & bit(number)))
+            task->process->held_until_ms = fiber_now_ms() + HOLD_MS;
     }
     task->raised &= ~bit(number);
     return stopping(&status) & bit(number) ? number : 0;
@@ -157,6 +160,9 @@ int task_filter_signal(struct iso_task *task, int number, bool is_stepping) {
     task->expected &= ~bit(number);
     task->raised &= ~bit(number);
     task->last_delivered = number;
+    // The time that a slow follower has taken is not time in which the program made no call.
+    if (number >= FIRST_QUEUED)
+        task->process->held_until_ms = fiber_now_ms() + HOLD_MS;
     return number;
 }
 
@@ -186,9 +192,15 @@ void task_raise_held_signals(struct iso_task *task) {
     }
 }
 
+// Not while an older one of its queue is on its way, whose details it would overwrite.
+static bool is_next(const struct iso_task *task, const struct held_signal *held) {
+    int number = held->signal.number;
+    return !(number >= FIRST_QUEUED && (task->raised & bit(number))) && may_take(task, held);
+}
+
 static size_t first_held(const struct iso_task *task) {
     size_t index = 0;
-    while (index < task->process->held_count && !may_take(task, &task->process->held[index]))
+    while (index < task->process->held_count && !is_next(task, &task->process->held[index]))
         index++;
     return index;
 }
@@ -201,6 +213,8 @@ uint64_t task_signal_deadline(const struct iso_task *task) {
 struct iso_signal task_take_held_signal(struct iso_task *task) {
     struct iso_signal signal = remove_held(task->process, first_held(task));
     task->unraised |= bit(signal.number);
+    if (signal.number >= FIRST_QUEUED)
+        task->raised |= bit(signal.number);
     task->process->held_until_ms = fiber_now_ms() + HOLD_MS;
     return signal;
 }

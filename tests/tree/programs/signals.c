@@ -176,6 +176,8 @@ enum {
 
 static void count_in_order(int number, siginfo_t *info, void *context) {
     CHECK(info->si_value.sival_int == count);
+    if (count == 1)
+        usleep(250000); // longer than the monitor holds the next ones for a call
     agree(info->si_pid);
     note(number, info, context);
 }
