@@ -1,7 +1,9 @@
 """Calls stay inside the variants, and still meet those that go through the monitor in order."""
 
 import os
+import select
 import signal
+import socket
 import subprocess
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from run.support import (
     run_with_report,
     running,
 )
-from servers.support import AS_ORDINARY_USER
+from servers.support import AS_ORDINARY_USER, LOOPBACK
 from toolchain import HOST_ABIS, standalone
 
 from .support import variants
@@ -113,8 +115,13 @@ def test_the_history_has_the_calls_of_both_engines(inprocess, isocall, where, la
 
 
 def test_a_remote_variant_is_refused(plain_inprocess):
-    result = plain_inprocess("run", "/bin/true", "tcp://127.0.0.1:1")
-    assert "inprocess takes only variants on this machine" in only_message(result, 125)
+    with socket.create_server((LOOPBACK, 0)) as listener:
+        url = f"tcp://{LOOPBACK}:{listener.getsockname()[1]}"
+        result = plain_inprocess("run", "/bin/true", url)
+        assert not select.select([listener], [], [], 0)[0]
+    assert result.returncode == 125
+    # A monitor for the network may have been built first.
+    assert result.stderr.endswith(b"inprocess takes only variants on this machine\n")
 
 
 @pytest.mark.parametrize(
