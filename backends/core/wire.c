@@ -150,8 +150,11 @@ bool iso_receive(struct iso_thread *thread, unsigned peer, enum iso_patience pat
 
 bool iso_peek(struct iso_thread *thread) {
     struct iso_link *link = thread->links[ISO_LEADER];
-    if (!thread->frame.is_held && !thread->is_stopped && link->has_data(link))
-        thread->frame.is_held = iso_receive(thread, ISO_LEADER, ISO_WAIT_FOREVER);
+    if (thread->frame.is_held || thread->is_stopped || !link->has_data(link))
+        return thread->frame.is_held;
+    thread->frame.is_held = iso_receive(thread, ISO_LEADER, ISO_WAIT_FOREVER);
+    if (thread->has_finding)
+        iso_side_did(&thread->finding.own, "was between two calls");
     return thread->frame.is_held;
 }
 
