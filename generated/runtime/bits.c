@@ -44,6 +44,11 @@ static void get_bits(struct iso_call *call, uint64_t address, uint64_t count, bo
             iso_fail(call, ISO_TOO_BIG);
             return;
         }
+        // Otherwise the last word could end beyond the set.
+        if (!item.is_last && item.size != ISO_CHUNK) {
+            iso_fail(call, ISO_MALFORMED);
+            return;
+        }
         size_t size = fills_words ? in_whole_words(call, item.size) : item.size;
         __builtin_memset(native, 0, size);
         __builtin_memcpy(native, item.data, item.size);
