@@ -1,6 +1,7 @@
 PYTHON ?= python3
 SOAK_SECONDS ?= 600
 SOAK_PAUSE ?= 0
+FUZZ_SECONDS ?= 600
 VENV := .venv
 BIN := $(VENV)/bin
 ACTIONLINT := build/actionlint/bin/actionlint
@@ -16,7 +17,7 @@ TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard ba
 # Container images set this, and Python would compile the tools anew for each command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo demo-cross test test-fast test-inprocess test-cross soak lint format generate drift bench clean
+.PHONY: demo demo-cross test test-fast test-inprocess test-cross soak fuzz lint format generate drift bench clean
 
 demo: generate
 	$(BIN)/python examples/demo.py
@@ -42,6 +43,9 @@ test-inprocess: $(VENV)/.test
 # Each server with each ABI leading, all six side by side.
 soak: $(VENV)/.test
 	SOAK_SECONDS=$(SOAK_SECONDS) SOAK_PAUSE=$(SOAK_PAUSE) $(BIN)/pytest -n 6 -rP tests/servers/test_soak.py
+
+fuzz: $(VENV)/.test $(VENV)/.fuzz
+	PYTHONPATH=tests $(BIN)/python -m fuzz.campaign $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint: $(VENV)/.lint $(ACTIONLINT) $(HEADERS).done
 	$(ACTIONLINT)
@@ -96,6 +100,6 @@ $(VENV)/.base: pyproject.toml
 	$(BIN)/python -m compileall -q generator
 	touch $@
 
-$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
+$(VENV)/.test $(VENV)/.lint $(VENV)/.fuzz: $(VENV)/.%: $(VENV)/.base
 	$(BIN)/pip install --quiet --no-compile --editable '.[$*]'
 	touch $@
