@@ -5,6 +5,13 @@ enum {
     // Types of the kernel's entries, which are the same on every ABI; see getauxval(3).
     ENTRY_END = 0,
     ENTRY_IGNORED = 1,
+    ENTRY_HEADERS = 3,
+    ENTRY_LOADER = 7,
+    ENTRY_START = 9,
+    ENTRY_PLATFORM = 15,
+    ENTRY_BASE_PLATFORM = 24,
+    ENTRY_RANDOM = 25,
+    ENTRY_PATH = 31,
     ENTRY_VDSO_CALL = 32,
     ENTRY_VDSO = 33,
 };
@@ -31,6 +38,44 @@ static uint64_t kernel_entries(const struct iso_stack *stack) {
     while (next_word(stack, &address, &word) && word != 0)
         continue;
     return address;
+}
+
+uint64_t iso_kernel_entries(const struct iso_stack *stack, uint64_t *end) {
+    uint64_t start = kernel_entries(stack), type = 0;
+    for (*end = start; next_word(stack, end, &type) && type != ENTRY_END;)
+        *end += stack->word_size;
+    *end += stack->word_size;
+    return start;
+}
+
+static bool holds_address(uint64_t type) {
+    return type == ENTRY_HEADERS || type == ENTRY_LOADER || type == ENTRY_START ||
+           type == ENTRY_PLATFORM || type == ENTRY_BASE_PLATFORM || type == ENTRY_RANDOM ||
+           type == ENTRY_PATH;
+}
+
+bool iso_translate_pointers(const struct iso_stack *stack,
+                            uint64_t (*translate)(const void *context, uint64_t address),
+                            const void *context) {
+    struct iso_memory *memory = stack->memory;
+    size_t size = stack->word_size;
+    uint64_t end = 0, entries = iso_kernel_entries(stack, &end), type = 0;
+    uint8_t words[32 * sizeof(uint64_t)];
+    for (uint64_t address = stack->pointer + size; address < end; address += sizeof words) {
+        size_t length = iso_min(sizeof words, end - address);
+        if (memory->read(memory, address, words, length) != length)
+            return false;
+        for (size_t at = 0; at < length; at += size) {
+            uint64_t word = iso_get(words + at, size);
+            if (address + at < entries || holds_address(type))
+                iso_put(words + at, size, translate(context, word));
+            bool is_type = address + at >= entries && !((address + at - entries) & size);
+            type = is_type ? word : ENTRY_IGNORED;
+        }
+        if (memory->write(memory, address, words, length) != length)
+            return false;
+    }
+    return true;
 }
 
 bool iso_hide_vdso(const struct iso_stack *stack) {
@@ -61,12 +106,11 @@ bool iso_replace_first_argument(struct iso_stack *stack, const struct iso_backen
     struct iso_memory *memory = stack->memory;
     size_t size = stack->word_size;
     uint64_t lowest = stack->pointer, rest = lowest, given = 0, first = 0;
-    uint64_t end = kernel_entries(stack), type = 0;
-    while (next_word(stack, &end, &type) && type != ENTRY_END)
-        end += size;
+    uint64_t end = 0;
+    iso_kernel_entries(stack, &end);
     if (!next_word(stack, &rest, &given) || (given > 0 && !next_word(stack, &rest, &first)))
         return false;
-    size_t head = (1 + count) * size, tail = end + size - rest;
+    size_t head = (1 + count) * size, tail = end - rest;
     uint8_t *copy = backend->resize(NULL, head + tail);
     if (!copy)
         return false;

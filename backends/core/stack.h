@@ -23,5 +23,11 @@ bool iso_hide_vdso(const struct iso_stack *stack);
 // A word that is NULL stands for the argument that is replaced. Moves the stack's pointer.
 bool iso_replace_first_argument(struct iso_stack *stack, const struct iso_backend *backend,
                                 const char *const *words, size_t count);
+// Where the kernel's own entries start and end.
+uint64_t iso_kernel_entries(const struct iso_stack *stack, uint64_t *end);
+// Mends the addresses on the stack after the program, its loader or the stack itself has moved.
+bool iso_translate_pointers(const struct iso_stack *stack,
+                            uint64_t (*translate)(const void *context, uint64_t address),
+                            const void *context);
 
 #endif

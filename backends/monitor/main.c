@@ -22,6 +22,7 @@
 #include "restart.h"
 #include "snapshot.h"
 #include "trace.h"
+#include "zones.h"
 
 // So that no file of the monitor's takes the number of a standard stream that is closed.
 static void occupy_standard_numbers(void) {
@@ -94,6 +95,8 @@ static int lead(struct lineup *lineup, const struct runner *runner) {
     const struct options *options = lineup->options;
     seat_variants(lineup);
     recruit_prepare(lineup);
+    if (options->diversifies)
+        zones_tell_caveats(lineup);
     snapshot_take(options);
     void *run = runner->launch(lineup);
     recruit_followers(lineup);

@@ -22,7 +22,7 @@ static const struct {
     [EVENT_RESTART] = {"restart", "warning"},   [EVENT_GIVE_UP] = {"give-up", "error"},
     [EVENT_LOST] = {"lost", "error"},           [EVENT_KEY] = {"key", "warning"},
     [EVENT_LISTEN] = {"listen", "info"},        [EVENT_FOLLOW] = {"follow", "info"},
-    [EVENT_STRANGER] = {"stranger", "warning"},
+    [EVENT_STRANGER] = {"stranger", "warning"}, [EVENT_DIVERSIFY] = {"diversify", "warning"},
 };
 
 static void write_object(FILE *file, enum event event, const char *message, const char *details) {

@@ -25,6 +25,7 @@ enum event {
     EVENT_LISTEN,
     EVENT_FOLLOW,
     EVENT_STRANGER,
+    EVENT_DIVERSIFY,
 };
 
 extern bool messages_are_json;

@@ -29,6 +29,7 @@ static const struct option known[] = {
     {"output", required_argument, NULL, 'o'},
     {"static", required_argument, NULL, 's'},
     {"timeout", required_argument, NULL, 'T'},
+    {"diversify", no_argument, NULL, 'D'},
     {"restart", no_argument, NULL, 'a'},
     {"restart-limit", required_argument, NULL, 'n'},
     {"restart-delay", required_argument, NULL, 'd'},
@@ -137,6 +138,9 @@ static void parse_option(struct options *options, int option, const char *word) 
     case 'T':
         options->timeout_ms = parse_some_seconds("--timeout", optarg);
         break;
+    case 'D':
+        options->diversifies = true;
+        break;
     case 'a':
         options->restarts = true;
         break;
@@ -193,6 +197,10 @@ struct options options_parse(int count, char **words) {
         fail(EXIT_CANNOT_START, "serve needs --listen URL and --key FILE");
     if (options.command != COMMAND_SERVE && (options.listen || options.allowed_count))
         fail(EXIT_CANNOT_START, "--listen and --allow-exec go only with serve");
+    if (options.command != COMMAND_RUN && options.diversifies)
+        fail(EXIT_CANNOT_START, "--diversify goes only with run");
+    if (options.backend != BACKEND_PTRACE && options.diversifies)
+        fail(EXIT_CANNOT_START, "--diversify works only with --backend ptrace");
     if (options.program_count > ISO_MAX_VARIANTS)
         fail(EXIT_CANNOT_START, "run takes at most %d variants; put arguments after '--'",
              ISO_MAX_VARIANTS);

@@ -55,6 +55,7 @@ int task_run_exec(struct iso_task *task, const struct iso_exec *request, const c
     const char *problem = task_prepare_image(task);
     if (!problem && !complete_arguments(task))
         problem = "has no room for its arguments";
+    problem = problem ? problem : task_diversify(task, process->program);
     if (problem && task_is_alive(task)) {
         say("%s %s", process->program, problem);
         task_terminate(task);

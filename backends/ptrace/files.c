@@ -19,7 +19,8 @@ enum {
 };
 
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error) {
-    return private_find_file(task->run->lineup, task->process->variant->core.index, from_root, path,
+    return task_find_preload(task, path) ||
+           private_find_file(task->run->lineup, task->process->variant->core.index, from_root, path,
                              error);
 }
 

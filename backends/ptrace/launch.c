@@ -63,10 +63,11 @@ static void await_exec(struct iso_task *task, const struct child *child) {
         stop = task_resume(task, false);
     if (stop != STOP_EXEC)
         child_explain_failure(child);
+    const struct program *program = &child->lineup->seats[child->variant].program;
     const char *problem = task_prepare_image(task);
+    problem = problem ? problem : task_diversify(task, program->path);
     if (problem)
-        fail(EXIT_CANNOT_EXECUTE, "%s %s", child->lineup->seats[child->variant].program.given,
-             problem);
+        fail(EXIT_CANNOT_EXECUTE, "%s %s", program->given, problem);
 }
 
 void launch(struct iso_task *task) {

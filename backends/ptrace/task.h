@@ -13,6 +13,7 @@
 #include "inprocess.h"
 #include "placement.h"
 
+struct executable_details;
 struct run;
 
 struct variant {
@@ -30,12 +31,18 @@ struct direct_signal { // the last of its number that did not come through the m
     uint64_t until_ms; // the monitor's own copy of it may still arrive
 };
 
+struct preload { // a follower's descriptors, which its loader has yet to read; see preload.c
+    bool is_due;
+    int list, library;
+};
+
 struct process {
     struct iso_process core;
     struct variant *variant;
     unsigned task_count;
     char program[PATH_MAX]; // the one that it runs now, without its loader
     struct inprocess_process inprocess;
+    struct preload preload;
 
     // In the leader; see signals.c.
     struct held_signal *held;
@@ -190,5 +197,15 @@ struct covered_code {
 };
 bool task_begin_services(struct iso_task *task, struct covered_code *covered);
 bool task_end_services(struct iso_task *task, struct covered_code covered);
+
+// diversify.c
+// After image.c. Returns NULL, or why the program must not run.
+const char *task_diversify(struct iso_task *task, const char *program);
+
+// preload.c
+bool task_preload_allocator(struct iso_task *task, const char *program,
+                            const struct executable_details *details);
+// True if a private path stands for one of those files; `path` then names that.
+bool task_find_preload(struct iso_task *task, char path[ISO_PATH_MAX]);
 
 #endif

@@ -24,11 +24,12 @@ class Setup:
     policy: str | None = None
     is_static: bool = False
     variant_count: int = 2
+    diversifies: bool = False
 
     @property
     def name(self) -> str:
         details = [self.policy] if self.policy else []
-        details += ["--static"] * self.is_static
+        details += ["--static"] * self.is_static + ["--diversify"] * self.diversifies
         details += [f"{self.variant_count} variants"] * (self.variant_count != 2)
         return ", ".join([self.backend, *details])
 
@@ -40,6 +41,7 @@ class Setup:
         """For `isocall run`."""
         words: list[object] = ["--backend", self.backend]
         words += ["--policy", self.policy] if self.policy else []
+        words += ["--diversify"] * self.diversifies
         return [*words, *["--static", static] * self.is_static]
 
 
@@ -73,6 +75,7 @@ def monitored_setups() -> list[Setup]:
             Setup(backend),
             *(Setup(backend, policy) for policy in POLICIES),
             Setup(backend, is_static=True),
+            *[Setup(backend, diversifies=True)] * (backend == "ptrace"),
             *(Setup(backend, variant_count=count) for count in MORE_VARIANTS),
         )
     ]

@@ -165,6 +165,11 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         help="a program, or the URL of a serve; the first is the leader",
     )
     _add_backend_option(run, ["ptrace", "inprocess", "kernel"])
+    run.add_argument(
+        "--diversify",
+        action="store_true",
+        help="give each variant addresses of its own, and followers another allocator",
+    )
     run.add_argument("--report", metavar="FILE", help="write the outcome as JSON")
     run.add_argument(
         "--lag",

@@ -7,7 +7,7 @@ from random import Random
 
 from isocall.monitor.tables import Tables
 from isocall.project import Project
-from toolchain import REPOSITORY, built_once
+from toolchain import REPOSITORY, built_once, compile_program
 
 from .building import HERE
 from .steps import model, steps
@@ -122,9 +122,11 @@ def _files():
         return struct.pack("<HB", 4098 + len(tail), 0) + data
 
     programs = [_executable(abi, loader) for abi in model().abis for loader in (b"", b"/own\0")]
+    flags = ("-s", "-no-pie", "-Wl,-z,noseparate-code")
+    with_malloc = compile_program("own_malloc.c", "x86_64", *flags, libc="glibc")
     plans = [plan(0, b"/named"), plan(0, b"/other"), plan(2, b"", b"sh", b"-e", b"script")]
     return [
-        *(b"\0" + program for program in programs),
+        *(b"\0" + program for program in [*programs, with_malloc.read_bytes()]),
         *(b"\1" + program.ljust(256, b"\0") + plan for program in programs[:2] for plan in plans),
         *(bytes([2, policy]) + _FATE for policy in range(len(_POLICIES))),
     ]

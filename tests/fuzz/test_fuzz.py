@@ -21,7 +21,10 @@ RUNS = {
     "handlers": (10_000, {"a delivery", "a bad pointer", "a malformed item", "a whole chunk"}),
     "frames": (5_000, {"an even end", "a divergence", "a rejected frame", "a hint"}),
     "packets": (3_000, {"data", "credit", "a testimony", "a lost peer"}),
-    "files": (2_000, {"a dynamic executable", "a build", "a table", "a damaged table"}),
+    "files": (
+        2_000,
+        {"a dynamic executable", "an allocator", "a build", "a table", "a damaged table"},
+    ),
 }
 SPEC_MUTATIONS = 200
 

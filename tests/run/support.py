@@ -1,6 +1,7 @@
 """Builds of the test programs, and ways to watch a run."""
 
 import json
+import re
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -30,6 +31,11 @@ def builds(source, abis=HOST_ABIS, odd=None, libc="musl"):
 
 def outcome(result):
     return result.returncode, result.stdout, result.stderr
+
+
+def without_kernel_caveat(messages):
+    """--diversify says this before Linux 6.10, whatever the program."""
+    return re.sub(r"isocall: --diversify: this kernel has no mseal .*\n", "", messages)
 
 
 def run_with_report(isocall, *words, **options):

@@ -14,7 +14,7 @@ import pytest
 
 from toolchain import HOST_ABIS, root
 
-from .support import any_lineup, either_leader, outcome, snapshot
+from .support import any_lineup, either_leader, outcome, snapshot, without_kernel_caveat
 
 TEXT = b"".join(b"line %d\n" % random.Random(n).getrandbits(40) for n in range(20_000))
 PACKED = gzip.compress(TEXT, mtime=0)
@@ -64,9 +64,7 @@ def make_inputs(folder):
     return folder
 
 
-@any_lineup
-@pytest.mark.parametrize("case", COMMANDS)
-def test_output_files_and_status_are_native(isocall, abis, case):
+def expect_native(isocall, abis, case, *options):
     (name, *arguments), text = COMMANDS[case]
     variants = debian_builds(name, abis)
     folder = make_inputs(Path("work"))
@@ -75,9 +73,23 @@ def test_output_files_and_status_are_native(isocall, abis, case):
     assert native.returncode == (case in ("cat", "gunzip-damaged")), native.stderr
     shutil.rmtree(folder)
 
-    result = isocall("run", *variants, "--", *arguments, input=text, cwd=make_inputs(folder))
-    assert outcome(result) == outcome(native)
+    words = ("run", *options, *variants, "--", *arguments)
+    result = isocall(*words, input=text, cwd=make_inputs(folder))
+    assert (result.returncode, result.stdout) == (native.returncode, native.stdout)
+    assert without_kernel_caveat(result.stderr.decode()) == native.stderr.decode()
     assert snapshot(folder) == native_files
+
+
+@any_lineup
+@pytest.mark.parametrize("case", COMMANDS)
+def test_output_files_and_status_are_native(isocall, abis, case):
+    expect_native(isocall, abis, case)
+
+
+@pytest.mark.parametrize("follower", HOST_ABIS)
+@pytest.mark.parametrize("case", COMMANDS)
+def test_they_are_native_when_diversified(plain_isocall, follower, case):
+    expect_native(plain_isocall, ("x86_64", follower), case, "--diversify", "--backend=ptrace")
 
 
 @either_leader

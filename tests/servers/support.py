@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from run.support import without_kernel_caveat
 from toolchain import debian
 
 LOOPBACK = "127.0.0.1"
@@ -81,7 +82,7 @@ class Server:
 
     def expect_clean_end(self):
         assert (self.report()["outcome"], self.monitor.returncode) == ("exit", 0), self.output()
-        assert "isocall:" not in self.output()
+        assert "isocall:" not in without_kernel_caveat(self.output())
 
     def stop(self, number=signal.SIGTERM):
         self.monitor.send_signal(number)

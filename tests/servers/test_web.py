@@ -82,6 +82,18 @@ def test_the_leader_uses_the_machines_libraries(isocall, name, folder):
         server.stop(GRACEFUL_STOP[name])
 
 
+@pytest.mark.parametrize(
+    ("name", "follower"), [("lighttpd", "x86_64"), ("lighttpd", "i386"), ("nginx", "x86_64")]
+)
+def test_diversified(isocall, name, follower, folder):
+    web.make_site(folder, SMALL)
+    options = ("--diversify", "--backend=ptrace")
+    with web_server(isocall, name, ("x86_64", follower), folder, *options) as server:
+        for keep_alive in (True, False):
+            wrk(server, SMALL, 100, connections=10, keep_alive=keep_alive)
+        server.stop(GRACEFUL_STOP[name])
+
+
 def debians_configuration(name, folder, port):
     """The packaged file, moved into the folder, with more modules switched on."""
     packaged = root("x86_64")

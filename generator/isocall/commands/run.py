@@ -7,7 +7,7 @@ from isocall.errors import UsageError
 from isocall.monitor.start import start_monitor
 
 # The format comes first, so that the monitor uses it for errors in the others.
-_FLAGS = ["log-format", "backend", "report", "lag", "timeout", "static", "key"]
+_FLAGS = ["log-format", "backend", "report", "lag", "timeout", "static", "key", "diversify"]
 _RESTART_FLAGS = ["restart", "restart-limit", "restart-delay"]
 _URL = re.compile(r"[^:/]*://")
 

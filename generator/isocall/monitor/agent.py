@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-import ziglang
-
 from isocall import log
 from isocall.monitor.compiler import compiled, run_tool
 from isocall.monitor.sources import AGENT, CORE, LAYOUT
+from isocall.monitor.zig import ZIG, ZIG_LIBRARY
 from isocall.project import Project
 
-_ZIG = Path(ziglang.__file__).with_name("zig")
 _FLAGS = ["-std=c11", "-ffreestanding", "-nostdinc", "-fvisibility=hidden", "-fno-stack-protector"]
 _FLAGS += ["-fno-asynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections"]
 # The way in saves the SSE registers, and no others.
@@ -21,10 +19,10 @@ _LINKING = ["-pie", "--no-dynamic-linker", "-zrel", "-znotext", "-znorelro", "--
 
 def build_agent(project: Project, abi: str, target: Path) -> None:
     log.tell("progress", f"building the agent for {abi}, once")
-    clang = [str(_ZIG), "clang", f"--target={abi}-linux-none", _MODELS[abi], *_FLAGS, "-O2"]
-    clang += ["-isystem", str(_ZIG.with_name("lib") / "include")]
+    clang = [str(ZIG), "clang", f"--target={abi}-linux-none", _MODELS[abi], *_FLAGS, "-O2"]
+    clang += ["-isystem", str(ZIG_LIBRARY / "include")]
     sources = [AGENT / f"entry_{abi}.S", *sorted(AGENT.glob("*.c")), *sorted(CORE.glob("*.c"))]
     objects = compiled(clang, sorted(project.generated.rglob("*.c")), [project.generated])
     objects += compiled(clang, sources, [project.generated, AGENT, CORE, LAYOUT])
-    link: list[str | Path] = [_ZIG, "ld.lld", *_LINKING, "-T", AGENT / "image.ld", *objects]
+    link: list[str | Path] = [ZIG, "ld.lld", *_LINKING, "-T", AGENT / "image.ld", *objects]
     run_tool([*link, "--oformat=binary", "--entry=agent_base", "-o", target])

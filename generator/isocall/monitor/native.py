@@ -10,6 +10,7 @@ from pathlib import Path
 
 from isocall import log
 from isocall.errors import IsocallError
+from isocall.monitor.allocator import allocator_objects
 from isocall.monitor.compiler import FLAGS, monitor_objects, run_tool
 from isocall.project import Project
 
@@ -51,6 +52,7 @@ def build_native(project: Project, network: bool, target: Path) -> None:
 
     log.tell("progress", f"building the monitor with {shlex.join(compiler)}, once")
     objects = monitor_objects(command, project.generated, network)
+    objects += allocator_objects(project, abi, command)
     run_tool([*command, "-pie", *objects, *libraries, "-o", target])
     log.tell("progress", f"built the monitor from {len(objects)} files")
 

@@ -11,22 +11,21 @@ from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
 
-import ziglang
-
 from isocall import log
 from isocall.cache import cached, content_key
 from isocall.emit.render import render_file
 from isocall.errors import IsocallError, UsageError
+from isocall.monitor.allocator import allocator_objects
 from isocall.monitor.compiler import FLAGS, compiled, monitor_objects, run_tool
 from isocall.monitor.native import ABI_OF_MACHINE
-from isocall.monitor.sources import FOLDERS
+from isocall.monitor.sources import ALLOCATOR, FOLDERS
 from isocall.monitor.tables import Tables
+from isocall.monitor.zig import ZIG, ZIG_LIBRARY
 from isocall.project import SOURCE, TEMPLATES, Project
 from isocall.source.specs import describe_abi
 from isocall.sysroot.download import download_packages, download_source
 from isocall.sysroot.unpack import unpack_package
 
-_ZIG = Path(ziglang.__file__).with_name("zig")
 _WARNINGS = ["-Wall", "-Wextra", "-Werror", "-Wno-deprecated-declarations"]
 
 # Newer OpenSSL packages need the two compressors. gcc leads to the suite's own libgcc.
@@ -51,20 +50,22 @@ def build_standalone(project: Project, abi: str, suite: str | None = None) -> Pa
     policies = {name: tables.get([path]) for name, path in project.policy_files().items()}
     root = _libraries(description["debian"].text, suite)
     enet = _enet()
-    clang = [str(_ZIG), "clang", f"--target={description['target'].text}", f"--sysroot={root}"]
-    clang += ["-isystem", str(_ZIG.with_name("lib") / "include"), "-isystem", str(enet / "include")]
+    clang = [str(ZIG), "clang", f"--target={description['target'].text}", f"--sysroot={root}"]
+    clang += ["-isystem", str(ZIG_LIBRARY / "include"), "-isystem", str(enet / "include")]
     clang += [*FLAGS, "-ffunction-sections", "-fdata-sections"]
 
     def build(target: Path) -> None:
         log.tell("progress", f"building the monitor for {abi}, once")
         objects = monitor_objects([*clang, *_WARNINGS], project.generated, network=True)
+        objects += allocator_objects(project, abi, clang)
         features = [f"-DHAS_{name}=1" for name in _ENET_FEATURES]
         objects += compiled([*clang, *features], sorted(enet.glob("*.c")), [enet])
         with tempfile.TemporaryDirectory() as scratch:
             _link(root, [*objects, _compile_policies(clang, policies, Path(scratch))], target)
 
     contents = [f"{name}={table.name}" for name, table in policies.items()]
-    key = content_key(SOURCE / "monitor", TEMPLATES, project.generated, *FOLDERS, *clang, *contents)
+    folders = [SOURCE / "monitor", TEMPLATES, project.generated, ALLOCATOR, *FOLDERS]
+    key = content_key(*folders, *clang, *contents)
     return cached(f"standalone-{abi}-{key}", build)
 
 
@@ -125,7 +126,7 @@ def _link(root: Path, objects: list[Path], target: Path) -> None:
         mode, start, begin, end = ["-pie", "--no-dynamic-linker"], "rcrt1", "crtbeginS", "crtendS"
     else:
         mode, start, begin, end = [], "crt1", "crtbeginT", "crtend"
-    command: list[str | Path] = [_ZIG, "ld.lld", "-static", *mode, "--gc-sections", "--strip-debug"]
+    command: list[str | Path] = [ZIG, "ld.lld", "-static", *mode, "--gc-sections", "--strip-debug"]
     command += ["--eh-frame-hdr", "-znow", "-znoexecstack", f"-L{libc}", f"-L{libgcc}"]
     command += [libc / f"{start}.o", libc / "crti.o", libgcc / f"{begin}.o", *objects]
     command += [*(f"-l{name}" for name in _LIBRARIES), libgcc / f"{end}.o", libc / "crtn.o"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from isocall.cache import cached, content_key
-from isocall.monitor.sources import AGENT, AGENT_ABIS, CORE, FOLDERS, LAYOUT
+from isocall.monitor.sources import AGENT, AGENT_ABIS, ALLOCATOR, CORE, FOLDERS, LAYOUT
 from isocall.monitor.tables import Tables
 from isocall.project import SOURCE, Project
 
@@ -48,7 +48,7 @@ def _monitor(project: Project, generated: str, network: bool) -> Path:
         build_native(project, network, target)
 
     toolchain = [os.environ.get(name, "") for name in ("CC", "CFLAGS", "LDFLAGS")]
-    key = content_key(SOURCE / "monitor", *FOLDERS, generated, *toolchain)
+    key = content_key(SOURCE / "monitor", ALLOCATOR, *FOLDERS, generated, *toolchain)
     return cached(f"network-monitor-{key}" if network else f"monitor-{key}", build)
 
 

@@ -38,6 +38,9 @@ static bool read_executable(struct input input) {
         return false;
     REQUIRE(executable.abi < ISO_ABI_COUNT && strnlen(executable.loader, PATH_MAX) < PATH_MAX);
     MILESTONE(executable.loader[0], "a dynamic executable");
+    struct executable_details details;
+    REQUIRE(!executable_read_details(own->path, &details));
+    MILESTONE(details.has_own_allocator, "an allocator");
     own->abi = executable.abi;
     return true;
 }
