@@ -10,8 +10,7 @@
 #define CONTROL_DEVICE "isocall"
 
 enum {
-    // Raise it with any change to this file, or to the engine's structs in it.
-    CONTROL_VERSION = 1,
+    CONTROL_REVISION = 1, // raise it with any change to this file
     CONTROL_MAX_TABLE = 16 << 20,
     CONTROL_MAX_STATIC_FILES = 1 << 20,
     CONTROL_MAX_WORDS = 16,
@@ -109,5 +108,12 @@ struct control_testimony {
     uint64_t variant;
     uint64_t address; // of a struct iso_testimony
 };
+
+// The engine's structs pass between the two as well, and the module goes on with the protocol that
+// the launcher has agreed on.
+#define CONTROL_VERSION                                                                            \
+    ((uint32_t)((CONTROL_REVISION << 26) + (ISO_PROTOCOL_VERSION << 20) +                          \
+                sizeof(struct control_signal) + sizeof(struct control_state) +                     \
+                sizeof(struct iso_testimony)))
 
 #endif
