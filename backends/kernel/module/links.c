@@ -23,6 +23,7 @@ struct end {
     struct end *peer;
     struct iso_task *owner; // under the pair's lock, except for that task itself
     bool is_closed;
+    struct list_head unwoken; // in its owner's variant, while its peer is owed a waking
     struct ring out;
 };
 
@@ -57,15 +58,43 @@ static size_t contiguous(const struct ring *ring, uint32_t position, uint32_t av
 }
 
 static void wake_peer(struct end *end) {
+    list_del_init(&end->unwoken);
     spin_lock(&end->pair->lock);
     if (end->peer->owner)
         task_wake(end->peer->owner);
     spin_unlock(&end->pair->lock);
 }
 
+static bool must_take_turns(const struct task_struct *a, const struct task_struct *b) {
+    return a->nr_cpus_allowed == 1 && b->nr_cpus_allowed == 1 && task_cpu(a) == task_cpu(b);
+}
+
+// On the leader's own processor, a follower would only interrupt it at each call. So it sleeps on
+// until some thread of the leader has to wait, or its alarm rings.
+static bool put_off_waking(struct end *end) {
+    spin_lock(&end->pair->lock);
+    struct iso_task *follower = end->peer->owner;
+    bool is_put_off = follower && must_take_turns(end->owner->self, follower->self);
+    if (is_put_off && list_empty(&end->unwoken)) {
+        list_add_tail(&end->unwoken, &end->owner->variant->unwoken);
+        task_wind_alarm(follower);
+    } else if (is_put_off) {
+        task_poke_soon(follower);
+    }
+    spin_unlock(&end->pair->lock);
+    return is_put_off;
+}
+
+void links_wake_followers(struct variant *variant) {
+    while (!list_empty(&variant->unwoken))
+        wake_peer(list_first_entry(&variant->unwoken, struct end, unwoken));
+}
+
 static void flush(struct iso_link *link, bool is_urgent) {
     (void)is_urgent;
-    wake_peer((struct end *)link);
+    struct end *end = (struct end *)link;
+    if (!end->owner->is_leader || !put_off_waking(end))
+        wake_peer(end);
 }
 
 static bool has_data(struct iso_link *link) {
@@ -132,6 +161,8 @@ static struct iso_link *create(struct iso_task *leader, unsigned follower_index)
                                   .pair = pair,
                                   .peer = &pair->leader,
                                   .out = {.data = pair->acks, .size = ACK_WINDOW}};
+    INIT_LIST_HEAD(&pair->leader.unwoken);
+    INIT_LIST_HEAD(&pair->follower.unwoken);
     spin_lock(&leader->run->lock);
     list_add(&pair->unclaimed, &leader->run->unclaimed_links);
     spin_unlock(&leader->run->lock);
@@ -166,6 +197,7 @@ static struct iso_link *claim(struct iso_task *follower) {
 
 static void close(struct iso_link *link) {
     struct end *end = (struct end *)link;
+    list_del(&end->unwoken);
     spin_lock(&end->pair->lock);
     smp_store_release(&end->is_closed, true);
     end->owner = NULL;

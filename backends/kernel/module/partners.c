@@ -140,6 +140,8 @@ static void tell_news(struct partner *partner) {
     spin_lock(&run->lock);
     bool has_diverged = run->has_diverged, is_empty = run->task_count == 0;
     spin_unlock(&run->lock);
+    if (READ_ONCE(run->is_all_killed))
+        iso_peer_halt(peer);
     if (has_diverged && !partner->has_said_farewell)
         iso_peer_abort(peer, run->culprit);
     if (is_empty && peer->leads && !partner->has_said_farewell && !peer->loss) {

@@ -20,6 +20,7 @@ static void kill_tasks(struct run *run) {
 static void kill_all(struct run *run) {
     run->is_aborted = run->is_all_killed = true;
     kill_tasks(run);
+    partners_stir(run);
 }
 
 static void end_grace(struct work_struct *grace) {
@@ -145,6 +146,7 @@ struct run *run_create(void) {
         variant->core.root = variant->root;
         mutex_init(&variant->lock);
         INIT_LIST_HEAD(&variant->sleepers);
+        INIT_LIST_HEAD(&variant->unwoken);
     }
     return run;
 }

@@ -24,7 +24,7 @@ struct variant {
     bool is_local;
     struct partner *partner; // if this machine talks to the one that has it
     struct mutex lock;       // held by the task that is in the engine, except while it waits
-    struct list_head sleepers;
+    struct list_head sleepers, unwoken;
     struct iso_testimony testimony;
     char root[ISO_PATH_MAX];
 };
@@ -87,6 +87,8 @@ void process_note_signal(struct task_struct *target, const kernel_siginfo_t *inf
 bool run_forward_signal(struct run *run, const struct control_signal *request);
 
 // links.c
+// In the engine, before it waits: wakes those that have been left asleep with something to read.
+void links_wake_followers(struct variant *variant);
 void run_free_links(struct run *run);
 
 // device.c

@@ -117,6 +117,8 @@ void task_wake_others(struct iso_task *task);
 // Sends it through signals.c before it next runs its program: at once, or soon.
 void task_poke(struct iso_task *task);
 void task_poke_soon(struct iso_task *task);
+// As that, but it puts off an earlier poke.
+void task_wind_alarm(struct iso_task *task);
 void task_ring_alarm(struct timer_list *alarm);
 
 // calls.c

@@ -18,6 +18,7 @@ void task_leave(struct iso_task *task) {
 bool task_sleep(struct iso_task *task, unsigned ms) {
     unsigned state = TASK_IDLE | TASK_FREEZABLE | (task->has_noticed_death ? 0 : TASK_WAKEKILL);
     bool has_time = true;
+    links_wake_followers(task->variant);
     task_leave(task);
     WRITE_ONCE(task->is_sleeping, true);
     set_current_state(state);
@@ -61,9 +62,13 @@ void task_poke(struct iso_task *task) {
         kick_process(task->self);
 }
 
+void task_wind_alarm(struct iso_task *task) {
+    mod_timer(&task->alarm, jiffies + msecs_to_jiffies(POKE_MS));
+}
+
 void task_poke_soon(struct iso_task *task) {
     if (!timer_pending(&task->alarm))
-        mod_timer(&task->alarm, jiffies + msecs_to_jiffies(POKE_MS));
+        task_wind_alarm(task);
 }
 
 void task_ring_alarm(struct timer_list *alarm) {
