@@ -17,7 +17,8 @@ TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard ba
 # Container images set this, and Python would compile the tools anew for each command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo demo-cross test test-fast test-inprocess test-cross soak fuzz lint format generate drift bench clean
+.PHONY: demo demo-cross test test-fast test-inprocess test-kernel test-cross soak fuzz \
+    lint format generate drift bench clean
 
 demo: generate
 	$(BIN)/python examples/demo.py
@@ -39,6 +40,10 @@ test-cross: $(VENV)/.test
 test-inprocess: $(VENV)/.test
 	BACKEND=inprocess $(BIN)/pytest -n auto --ignore tests/operating/test_static.py \
 	    $(addprefix tests/,inprocess run tree servers operating)
+
+# A part of `test`. With ALL_CASES=1, each of four kernels takes every case.
+test-kernel: $(VENV)/.test
+	$(BIN)/pytest -n auto --dist loadgroup tests/module
 
 # Each server with each ABI leading, all six side by side.
 soak: $(VENV)/.test

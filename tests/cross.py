@@ -12,7 +12,7 @@ from pathlib import Path
 
 from isocall.project import Project
 from isocall.source.specs import load_specs
-from toolchain import HOST_ABIS, REPOSITORY, built_once, gcc, host_tool
+from toolchain import GCC_PACKAGES, HOST_ABIS, REPOSITORY, built_once, gcc, host_tool
 
 _DESCRIPTIONS = {name.text: abi for name, abi in load_specs(Project(REPOSITORY)).entries("abis")}
 ABIS = tuple(_DESCRIPTIONS)
@@ -26,9 +26,16 @@ def compiler(abi: str) -> Path:
     """A command that takes gcc's arguments."""
     if abi in HOST_ABIS:
         return _with_flag(gcc(), "-m32" if abi == "i386" else "-m64")
+    return tool(abi, "gcc", "--sysroot={root}")
+
+
+def tool(abi: str, name: str, *flags: str) -> Path:
+    """One of the programs that come with the compiler, such as `ld`."""
+    if abi in HOST_ABIS:
+        return host_tool(name, GCC_PACKAGES, *flags)
     triplet = "-".join(_target(abi))
     packages = (f"gcc-{triplet}", f"libc6-dev-{_DESCRIPTIONS[abi]['debian'].text}-cross")
-    return host_tool(f"{triplet}-gcc", packages, "--sysroot={root}")
+    return host_tool(f"{triplet}-{name}", packages, *flags)
 
 
 @cache

@@ -28,7 +28,7 @@ SANITIZERS = (
     "-static-libubsan",
 )
 SANITIZED_CFLAGS = ("-g1", "-Og", *SANITIZERS)
-_GCC_PACKAGES = ("gcc-multilib", "linux-libc-dev", "libssl-dev", "libenet-dev")
+GCC_PACKAGES = ("gcc-multilib", "linux-libc-dev", "libssl-dev", "libenet-dev")
 _ROOT_PACKAGES = ("coreutils", "gzip", "sqlite3")
 
 
@@ -116,12 +116,12 @@ def _link_libraries(tools: Path, folder: Path) -> None:
 
 def gcc() -> Path:
     """Debian's compiler for x86_64 and, with -m32, i386. The machine needs none of its own."""
-    return host_tool("gcc", _GCC_PACKAGES, "--sysroot={root}")
+    return host_tool("gcc", GCC_PACKAGES, "--sysroot={root}")
 
 
 def library_path_flags() -> list[str]:
     """For linking with gcc() what needs its root's OpenSSL or ENet to run."""
-    libraries = _libraries(debian("x86_64", *_GCC_PACKAGES))
+    libraries = _libraries(debian("x86_64", *GCC_PACKAGES))
     return [f"-Wl,--disable-new-dtags,-rpath,{libraries}"]
 
 

@@ -25,9 +25,13 @@ calls:
 def remove_call(project, name):
     removed = 0
     for path in (project / "specs").rglob("*.yaml"):
-        text, count = re.subn(rf"^  {name}:\n(    .*\n|\n)*", "", path.read_text(), flags=re.M)
-        path.write_text(text)
-        removed += count
+        text = path.read_text()
+        for call in re.findall(rf"^  {name}:\n(?:    .*\n|\n)*", text, flags=re.M):
+            text = text.replace(call, "")
+            for anchor, value in re.findall(r": &([\w-]+) (.*)", call):
+                text = text.replace(f"*{anchor}", value)
+            path.write_text(text)
+            removed += 1
     assert removed == 1
 
 

@@ -1,0 +1,1 @@
+"""The kernel backend. Its module is loaded only in guests."""
