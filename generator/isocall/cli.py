@@ -210,6 +210,11 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     trace.add_argument("--format", choices=["text", "json"], default="text")
     trace.add_argument("--output", metavar="FILE", help="instead of standard error")
 
+    diversity = command("diversity", "show how different two builds of a program are")
+    diversity.add_argument("first", type=Path, metavar="A", help="an executable")
+    diversity.add_argument("second", type=Path, metavar="B", help="another")
+    diversity.add_argument("--format", choices=["text", "json"], default="text")
+
     sysroot = command("sysroot", "unpack Debian packages and their dependencies, without root")
     sysroot.add_argument("abi", metavar="ABI")
     sysroot.add_argument("folder", type=Path, metavar="DIR")

@@ -1,1 +1,1 @@
-"""`isocall run --diversify`."""
+"""`isocall run --diversify` and `isocall diversity`."""

@@ -1,0 +1,1 @@
+"""How different two builds of a program are."""

@@ -1,0 +1,73 @@
+"""Where a build keeps each field of its structs, from DWARF."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from elftools.dwarf.die import DIE
+from elftools.dwarf.dwarf_expr import DWARFExprParser
+from elftools.elf.elffile import ELFFile
+
+Fields = dict[str, int]  # offsets, in bits
+Structs = dict[str, list[Fields]]  # source files may give one name to different structs
+
+_STRUCTS = ("DW_TAG_structure_type", "DW_TAG_class_type")
+_SCOPES = (*_STRUCTS, "DW_TAG_namespace")
+
+
+def read_structs(elf: ELFFile) -> Structs:
+    dwarf = elf.get_dwarf_info(relocate_dwarf_sections=False, follow_links=False)
+    structs: Structs = {}
+    for unit in dwarf.iter_CUs():
+        for name, entry in _definitions(unit.get_top_DIE(), ""):
+            fields = dict(_fields(entry, 0, elf.little_endian))
+            if fields and fields not in structs.setdefault(name, []):
+                structs[name].append(fields)
+    return structs
+
+
+def _value(entry: DIE, attribute: str, default: Any = None) -> Any:
+    found = entry.attributes.get(f"DW_AT_{attribute}")
+    return found.value if found else default
+
+
+def _name(entry: DIE) -> str:
+    return str(_value(entry, "name", b"").decode(errors="replace"))
+
+
+def _definitions(parent: DIE, scope: str) -> Iterator[tuple[str, DIE]]:
+    """A struct without a tag has the name of its typedef."""
+    for entry in parent.iter_children():
+        name = _name(entry)
+        if entry.tag in _STRUCTS and name:
+            yield scope + name, entry
+        elif entry.tag == "DW_TAG_typedef" and _value(entry, "type") is not None:
+            target = entry.get_DIE_from_attribute("DW_AT_type")
+            if target.tag in _STRUCTS and not _name(target):
+                yield scope + name, target
+        is_scope = entry.tag in _SCOPES and name
+        yield from _definitions(entry, f"{scope}{name}::" if is_scope else scope)
+
+
+def _fields(struct: DIE, start: int, is_little_endian: bool) -> Iterator[tuple[str, int]]:
+    """The fields of a member without a name count as the struct's own."""
+    for member in struct.iter_children():
+        if member.tag != "DW_TAG_member" or _value(member, "declaration"):
+            continue
+        offset = start + _bit_offset(member, is_little_endian)
+        if name := _name(member):
+            yield name, offset
+        else:
+            yield from _fields(
+                member.get_DIE_from_attribute("DW_AT_type"), offset, is_little_endian
+            )
+
+
+def _bit_offset(member: DIE, is_little_endian: bool) -> int:
+    place = _value(member, "data_member_location", 0)
+    if not isinstance(place, int):  # DWARF 2 has an expression, which adds the offset
+        place = DWARFExprParser(member.cu.structs).parse_expr(place)[0].args[0]
+    bits = _value(member, "data_bit_offset", 0)
+    if (from_top := _value(member, "bit_offset")) is not None:  # before DWARF 5
+        from_bottom = 8 * _value(member, "byte_size") - from_top - _value(member, "bit_size")
+        bits = from_bottom if is_little_endian else from_top
+    return int(8 * place + bits)
