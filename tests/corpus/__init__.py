@@ -1,0 +1,1 @@
+"""Planted bugs, and what the monitor does about them."""

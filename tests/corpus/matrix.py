@@ -1,0 +1,43 @@
+"""Holds the tables of docs/corpus.md against runs."""
+
+from functools import cache
+
+from run.support import DIVERGENCE
+from toolchain import REPOSITORY
+
+from .bugs import BUGS, play
+
+_POLICIES = ("default", "comprehensive", "information-disclosure", "code-execution")
+
+
+@cache
+def _cells():
+    """By the texts at the head of their row and their column."""
+    cells = {}
+    for block in (REPOSITORY / "docs/corpus.md").read_text().replace("`", "").split("\n\n"):
+        if block.startswith("|"):
+            head, _, *rows = (line.strip("| ").split(" | ") for line in block.splitlines())
+            for row in rows:
+                cells |= {(row[0], title): text for title, text in zip(head, row, strict=True)}
+    return cells
+
+
+def check_bug(start, name, pairing):
+    """`start(scenario, flags=)` gives a run in the working folder, as a context."""
+    bug = BUGS[name]
+
+    def outcome(policy, is_bad):
+        with start(bug.scenario, flags=[f"--policy={policy}"]) as process:
+            return play(bug, process, is_bad)
+
+    assert outcome("default", is_bad=False) == (0, False)
+    for policy in _POLICIES:
+        verdict = _cells()[name, pairing]
+        if verdict == "caught":
+            verdict = _cells()[policy, "A leak" if bug.leak else "A new folder"]
+        allowed = {
+            "**missed**": [(0, True)],
+            "stopped": [(DIVERGENCE, False)],
+            "detected": [(DIVERGENCE, False), (DIVERGENCE, True)],
+        }
+        assert outcome(policy, is_bad=True) in allowed[verdict], policy
