@@ -4,6 +4,10 @@
 
 _Static_assert(ISO_CHUNK <= UINT16_MAX, "a frame's size has two bytes");
 
+enum {
+    LAST_SIGNAL = 64,
+};
+
 static const size_t payload_sizes[] = {
     [ISO_FRAME_RESULT] = sizeof(struct iso_wire_result),
     [ISO_FRAME_END] = sizeof(struct iso_wire_end),
@@ -124,6 +128,15 @@ static bool is_well_formed(const struct iso_thread *thread, const struct iso_wir
            ISO_GET(header->size) <= ISO_CHUNK;
 }
 
+static bool has_impossible_signal(const struct iso_frame *frame) {
+    const struct iso_wire_signal *signal = (const void *)frame->payload;
+    if (frame->kind == ISO_FRAME_RESULT)
+        signal = &((const struct iso_wire_result *)frame->payload)->signal;
+    else if (frame->kind != ISO_FRAME_SIGNAL)
+        return false;
+    return ISO_GET(signal->number) > LAST_SIGNAL;
+}
+
 bool iso_receive(struct iso_thread *thread, unsigned peer, enum iso_patience patience) {
     struct iso_frame *frame = &thread->frame;
     if (frame->is_held) {
@@ -145,7 +158,13 @@ bool iso_receive(struct iso_thread *thread, unsigned peer, enum iso_patience pat
                                     .type = (uint16_t)ISO_GET(header.type),
                                     .size = (uint32_t)ISO_GET(header.size),
                                     .data = frame->payload};
-    return receive_all(thread, peer, frame->payload, frame->item.size, patience, true);
+    if (!receive_all(thread, peer, frame->payload, frame->item.size, patience, true))
+        return false;
+    if (has_impossible_signal(frame)) {
+        iso_reject_frame(thread, peer);
+        return false;
+    }
+    return true;
 }
 
 bool iso_peek(struct iso_thread *thread) {

@@ -119,6 +119,11 @@ def test_the_machines_own_programs_need_no_root(isocall):
     assert outcome(result) == (0, TEXT, b"")
 
 
+def test_the_highest_signal_arrives(isocall):
+    result = isocall("run", "/bin/sh", "/bin/sh", "--", "-c", 'trap "echo got" 64; kill -64 $$')
+    assert outcome(result) == (0, b"got\n", b"")
+
+
 def test_the_environment_arrives_unchanged(isocall):
     env = {"LC_ALL": "", "LC_CTYPE": "", "LANG": "C", "ODD VALUE": "a=b\n\u00e9"}
     result = isocall("run", *debian_builds("env", HOST_ABIS), "--", "-0", env=env)
