@@ -44,16 +44,17 @@ def _offsets():
         return {each.name: each["st_value"] for each in symbols if each.name in ("greet", "mark")}
 
 
-def _addresses(pid):
-    lines = Path(f"/proc/{pid}/maps").read_text().splitlines()
+def _addresses(pid, guest):
+    path = Path(f"/proc/{pid}/maps")
+    lines = (guest.check("cat", path) if guest else path.read_text()).splitlines()
     first = next(line for line in lines if line.endswith(build("x86_64").name))
     base = int(first.partition("-")[0], 16)
     return {name: struct.pack("<Q", base + offset) for name, offset in _offsets().items()}
 
 
-def play(bug, process, is_bad):
+def play(bug, process, is_bad, guest=None):
     """The exit status of a process in the working folder, and whether the bug had its effect."""
-    addresses = _addresses(int(process.stdout.readline()))
+    addresses = _addresses(int(process.stdout.readline()), guest)
     output, _ = process.communicate(bug.bad(addresses) if is_bad else bug.good, timeout=120)
     if bug.leak:
         return process.returncode, bug.leak(addresses) in output

@@ -7,7 +7,7 @@ from toolchain import REPOSITORY
 
 from .bugs import BUGS, play
 
-_POLICIES = ("default", "comprehensive", "information-disclosure", "code-execution")
+POLICIES = ("default", "comprehensive", "information-disclosure", "code-execution")
 
 
 @cache
@@ -22,16 +22,19 @@ def _cells():
     return cells
 
 
-def check_bug(start, name, pairing):
-    """`start(scenario, flags=)` gives a run in the working folder, as a context."""
+def check_bug(start, name, pairing, policies=POLICIES, guest=None):
+    """`start(scenario, flags=)` gives a run in the working folder, as a context.
+
+    `guest` is the leader's machine, unless that is this one.
+    """
     bug = BUGS[name]
 
     def outcome(policy, is_bad):
         with start(bug.scenario, flags=[f"--policy={policy}"]) as process:
-            return play(bug, process, is_bad)
+            return play(bug, process, is_bad, guest)
 
     assert outcome("default", is_bad=False) == (0, False)
-    for policy in _POLICIES:
+    for policy in policies:
         verdict = _cells()[name, pairing]
         if verdict == "caught":
             verdict = _cells()[policy, "A leak" if bug.leak else "A new folder"]
