@@ -11,14 +11,18 @@ LIBRARY = "usr/lib/libisocall-test.so"
 WORD_SIZES = {"x86_64": "8", "i386": "4"}
 
 
-@pytest.fixture
-def roots():
+def make_roots():
     """The flags for two roots, each with its own content in one library."""
     for abi, content in WORD_SIZES.items():
         Path(abi, LIBRARY).parent.mkdir(parents=True)
         Path(abi, LIBRARY).write_text(content)
     time.sleep(0.02)  # a file from the clock tick in which a run starts counts as changed
     return [f"--root={abi}={abi}" for abi in WORD_SIZES]
+
+
+@pytest.fixture
+def roots():
+    return make_roots()
 
 
 @either_leader

@@ -1,0 +1,1 @@
+"""What holds under every policy and backend; see docs/threat-model.md."""
