@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ptrace.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -43,11 +44,18 @@ static ssize_t read_as_debugger(const struct iso_task *task, uint64_t address, v
     return moved;
 }
 
+// Mostly it is a null pointer, which this tells at a fraction of the cost of opening a file.
+static bool is_unmapped(const struct iso_task *task, uint64_t address) {
+    errno = 0;
+    ptrace(PTRACE_PEEKDATA, task->pid, (unsigned long)address & -sizeof(long), NULL);
+    return errno == EIO;
+}
+
 // The processor lets the kernel read a page that is only writable or only executable. So must
 // the monitor, or such bytes would leave uncompared.
 static size_t read_unreadable(const struct iso_task *task, uint64_t address, void *to,
                               size_t size) {
-    ssize_t moved = read_as_debugger(task, address, to, size);
+    ssize_t moved = is_unmapped(task, address) ? 0 : read_as_debugger(task, address, to, size);
     return moved > 0 ? iso_min((size_t)moved, accessible_bytes(task, address)) : 0;
 }
 
