@@ -4,8 +4,10 @@ A whole run writes docs/overhead.md and its plot. A part of one only prints its 
 """
 
 import argparse
+import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from fnmatch import fnmatch
 from functools import partial
@@ -41,6 +43,13 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def others_seconds() -> float:
+    """The processor time that all other processes have had."""
+    user, nice, system, _, _, *interrupts = map(int, Path("/proc/stat").read_text().split()[1:9])
+    busy = (user + nice + system + sum(interrupts)) / os.sysconf("SC_CLK_TCK")
+    return busy - sum(os.times()[:4])
+
+
 def main() -> None:
     arguments = parse_arguments()
     known = monitored_setups()
@@ -51,14 +60,16 @@ def main() -> None:
     isocall, samples = Isocall(), Samples()
     for backend in {setup.backend for setup in setups}:
         Isocall(backend=backend)  # builds what it needs
+    start, others_before = time.monotonic(), others_seconds()
     for name in arguments.workload or WORKLOADS:
         print(f"measuring {name}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:
             Path(folder).chmod(0o755)  # for servers that drop their privileges
             WORKLOADS[name](Session(isocall, setups, arguments.rounds, Path(folder), samples))
-    print(report.tables(samples))
+    load = max(others_seconds() - others_before, 0) / (time.monotonic() - start)
+    print(report.tables(samples), f"Other processes kept {load:.1f} cores busy.", sep="\n\n")
     if not arguments.workload and not arguments.setup:
-        (REPOSITORY / "docs/overhead.md").write_text(report.page(samples, arguments.rounds))
+        (REPOSITORY / "docs/overhead.md").write_text(report.page(samples, arguments.rounds, load))
         (REPOSITORY / "docs/overhead.svg").write_text(plot.draw(samples))
 
 

@@ -15,7 +15,8 @@ _PAGE = """\
 
 `make bench` wrote this page, on {cores} cores of {processor} with Linux {kernel}.
 [Speed](speed.md#overhead) gives the method. A figure is the median of {rounds} rounds, and ± is
-half their range. In brackets is its ratio to the native run.
+half their range. In brackets is its ratio to the native run. Other processes kept
+{other_load:.1f} cores busy meanwhile; anything above 0.1 distorts the figures.
 
 ![Time under each setup of the monitor, as a multiple of the native time](overhead.svg)
 
@@ -83,12 +84,13 @@ def tables(samples: Samples) -> str:
     return "\n\n".join(filter(None, sections))
 
 
-def page(samples: Samples, rounds: int) -> str:
+def page(samples: Samples, rounds: int, other_load: float) -> str:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return _PAGE.format(
         cores=len(os.sched_getaffinity(0)),
         processor=processor[1] if processor else platform.machine(),
         kernel=".".join(platform.release().split(".")[:2]),
         rounds=rounds,
+        other_load=other_load,
         tables=tables(samples),
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from conftest import Isocall
 from servers.support import root
-from toolchain import HOST_ABIS, ISOCALL, check_run
+from toolchain import HOST_ABIS, ISOCALL
 
 from .samples import Samples
 
@@ -66,16 +66,14 @@ class Session:
 
 
 def monitored_setups() -> list[Setup]:
-    offered = check_run(ISOCALL, "run", "--help")
     return [
         setup
         for backend in BACKENDS
-        if backend in offered
         for setup in (
             Setup(backend),
             *(Setup(backend, policy) for policy in POLICIES),
-            Setup(backend, is_static=True),
             *[Setup(backend, diversifies=True)] * (backend == "ptrace"),
+            *[Setup(backend, is_static=True)] * (backend == "ptrace"),
             *(Setup(backend, variant_count=count) for count in MORE_VARIANTS),
         )
     ]
