@@ -66,7 +66,6 @@ services:
   socketpair: Opens the way on which a variant gets the in-process monitor's memory.
   recvmsg: Takes the descriptors of that memory.
   futex: Lets the in-process monitor sleep until its twin has something to say.
-  sched_yield: Lets it hand its processor to that twin.
   wait4: Reaps a follower's children.
   rt_sigsuspend: Lets a follower take a signal under the mask of a call that it skips.
   mmap: Reserves the addresses that belong to other variants.

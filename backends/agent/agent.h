@@ -37,7 +37,9 @@ struct iso_task {
     unsigned link_count;
     struct agent_link links[ISO_MAX_VARIANTS - 1];
     bool has_quick_waits;
-    bool is_idle; // its last wait has timed out
+    bool owes_ring;  // of its bell, before it waits
+    bool is_awaited; // a twin is likely to be waiting for it
+    bool is_idle;    // its last wait has timed out
 
     // The call under way.
     bool has_run, has_result, has_signal;
@@ -94,6 +96,8 @@ void agent_plan_waits(struct iso_task *task);
 // Waits for something that a twin does before it rings its bell. False if the time passed first.
 bool agent_await(struct iso_task *task, const struct agent_slot *twin,
                  bool (*has_happened)(const void *), const void *argument, unsigned ms);
+// Tells the twins which core the thread is on, and returns that.
+uint32_t agent_note_core(struct iso_task *task);
 void agent_ring(struct iso_task *task, struct agent_slot *slot);
 bool agent_catch_up(struct iso_task *task);
 

@@ -18,6 +18,7 @@ void *memcpy(void *restrict to, const void *restrict from, size_t size) {
         __asm__ volatile("rep movsb" : "+D"(target), "+S"(source), "+c"(size) : : "memory");
     } else if (size >= sizeof(block)) {
         size_t last = size - sizeof(block);
+#pragma GCC unroll 4
         for (size_t at = 0; at < last; at += sizeof(block))
             *(block *)(target + at) = *(const block *)(source + at);
         *(block *)(target + last) = *(const block *)(source + last);
@@ -45,6 +46,7 @@ void *memset(void *to, int value, size_t size) {
     uint8_t *target = to;
     uint64_t pattern = (uint8_t)value * UINT64_C(0x0101010101010101);
     size_t at = 0;
+#pragma GCC unroll 4
     for (; at + sizeof(block) <= size; at += sizeof(block))
         *(block *)(target + at) = (block){pattern, pattern};
     for (; at < size; at++)

@@ -7,6 +7,7 @@
 enum {
     HEADER = sizeof(struct agent_record),
     MAX_RECORD = ISO_CHUNK, // so that a follower can begin while the leader writes the rest
+    AHEAD = 2048,
     WAKE_MARK = AGENT_DATA_RING / 4,
 };
 
@@ -25,18 +26,29 @@ static void publish(struct iso_task *task) {
     *(struct agent_record *)(output->ring + (output->record & (output->ring_size - 1))) =
         (struct agent_record){agent_load(&task->slot->steps),
                               output->position - output->record - HEADER};
+    uint32_t start = output->record;
     output->record = output->position = aligned(output->position);
     agent_store(&task->slot->written, output->position);
+    // The twins have read these lines last, and the next call should not wait to get them back.
+    for (uint32_t at = start; agent_is_before(at, output->position) && at - start < AHEAD;
+         at += AGENT_LINE)
+        __builtin_prefetch(output->ring + ((at + AHEAD) & (output->ring_size - 1)), 1);
 }
 
+// A twin that dozes on this very core can do nothing before this thread waits.
 static void wake_twins(struct iso_task *task, bool is_urgent) {
+    uint32_t core = is_urgent ? agent_note_core(task) : 0;
     if (is_urgent)
         atomic_thread_fence(memory_order_seq_cst);
     for (unsigned i = 0; i < task->link_count; i++) {
-        if (agent_load(&task->links[i].peer->rest) >= (is_urgent ? AGENT_DOZING : AGENT_ASLEEP)) {
+        const struct agent_slot *twin = task->links[i].peer;
+        uint32_t rest = agent_load(&twin->rest);
+        bool is_wanted = is_urgent && rest == AGENT_DOZING;
+        if (rest == AGENT_ASLEEP || (is_wanted && agent_load(&twin->core) != core)) {
             agent_ring(task, task->slot);
             return;
         }
+        task->owes_ring |= is_wanted;
     }
 }
 
@@ -132,6 +144,11 @@ static ptrdiff_t open_record(struct agent_link *link, unsigned wait_ms) {
         return ISO_LINK_CLOSED;
     link->position += HEADER;
     link->record_end = link->position + record.size;
+    // All at once, rather than one after the other as they are read.
+    for (uint32_t ahead = AGENT_LINE;
+         ahead < iso_min(record.size + AGENT_LINE, AHEAD) && ahead < link->written - link->position;
+         ahead += AGENT_LINE)
+        __builtin_prefetch(link->ring + ((link->position + ahead) & (link->ring_size - 1)));
     return 1;
 }
 

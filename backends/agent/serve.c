@@ -228,6 +228,7 @@ static bool take_call(struct iso_task *task, const struct iso_registers *registe
     task->process.has_threads = agent_load(&task->slot->has_threads);
     enum iso_outcome outcome = iso_thread_call(thread, registers);
     agent_store(&task->slot->tickets, (uint32_t)task->variant.order.reached);
+    task->is_awaited = task->desk.index == ISO_LEADER || thread->rule.tier == ISO_TIER_HIGH;
     thread->is_stopped = false; // by a closed link, unless there is a finding
 
     // What has run must not run again, even if a follower has died before it could answer.

@@ -97,9 +97,8 @@ static unsigned short admit_waits(struct sock_filter *to, const struct resident 
                                   const struct iso_abi *abi) {
     const struct sock_filter waits[] = {
         load(offsetof(struct seccomp_data, arch)),
-        if_equal(abi->audit_arch, 0, 4),
+        if_equal(abi->audit_arch, 0, 3),
         load(offsetof(struct seccomp_data, nr)),
-        if_equal(abi->services[ISO_SERVICE_SCHED_YIELD], 1, 0),
         if_equal(abi->services[ISO_SERVICE_FUTEX], 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };

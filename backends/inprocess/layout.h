@@ -109,7 +109,7 @@ struct agent_slot { // NOLINT(clang-analyzer-optin.performance.Padding)
     _Alignas(8) struct iso_counts counts;
 
     _Alignas(AGENT_LINE) _Atomic uint32_t bell; // the futex on which its twins wait
-    _Atomic uint32_t rest;
+    _Atomic uint32_t rest, core;
 
     // The monitor's. A step is a matched call or a signal that has gone through it.
     _Alignas(AGENT_LINE) _Atomic uint32_t steps;

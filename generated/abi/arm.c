@@ -490,7 +490,6 @@ const struct iso_abi iso_abi_arm = {
     .services[ISO_SERVICE_SOCKETPAIR] = 288,
     .services[ISO_SERVICE_RECVMSG] = 297,
     .services[ISO_SERVICE_FUTEX] = 240,
-    .services[ISO_SERVICE_SCHED_YIELD] = 158,
     .services[ISO_SERVICE_WAIT4] = 114,
     .services[ISO_SERVICE_RT_SIGSUSPEND] = 179,
     .services[ISO_SERVICE_MMAP] = 192,

@@ -373,7 +373,6 @@ const struct iso_abi iso_abi_riscv64 = {
     .services[ISO_SERVICE_SOCKETPAIR] = 199,
     .services[ISO_SERVICE_RECVMSG] = 212,
     .services[ISO_SERVICE_FUTEX] = 98,
-    .services[ISO_SERVICE_SCHED_YIELD] = 124,
     .services[ISO_SERVICE_WAIT4] = 260,
     .services[ISO_SERVICE_RT_SIGSUSPEND] = 133,
     .services[ISO_SERVICE_MMAP] = 222,

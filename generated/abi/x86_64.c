@@ -431,7 +431,6 @@ const struct iso_abi iso_abi_x86_64 = {
     .services[ISO_SERVICE_SOCKETPAIR] = 53,
     .services[ISO_SERVICE_RECVMSG] = 47,
     .services[ISO_SERVICE_FUTEX] = 202,
-    .services[ISO_SERVICE_SCHED_YIELD] = 24,
     .services[ISO_SERVICE_WAIT4] = 61,
     .services[ISO_SERVICE_RT_SIGSUSPEND] = 130,
     .services[ISO_SERVICE_MMAP] = 9,

@@ -31,7 +31,7 @@ _OUTSIDE_KINDS = {
 _ENGINE_SETS = ("errno", "signal", "clock")
 _ENGINE_SERVICES = (
     *("close", "execve", "fcntl", "memfd_create", "mmap", "mremap", "mseal", "openat", "prctl"),
-    *("futex", "recvmsg", "rt_sigsuspend", "sched_yield", "socketpair", "wait4"),
+    *("futex", "recvmsg", "rt_sigsuspend", "socketpair", "wait4"),
 )
 _HOOK_ARGUMENTS = {
     Hook.SIGNAL: ("signal",),
