@@ -30,10 +30,19 @@ static bool is_pinned(const struct mapping *mapping) {
     return !strcmp(mapping->label, "[vsyscall]") || !strcmp(mapping->label, "[vectors]");
 }
 
-static bool belongs_with(const struct mapping *mapping, const struct mapping *previous) {
+// The kernel may have put its own pages into a hole between a file's segments.
+static bool continues_a_file(const struct memory_map *map, const struct mapping *mapping) {
+    for (const struct mapping *below = map->mappings; below < mapping; below++)
+        for (const struct mapping *rest = mapping; rest < map->mappings + map->count; rest++)
+            if (below->inode && below->inode == rest->inode)
+                return true;
+    return false;
+}
+
+static bool belongs_with(const struct memory_map *map, const struct mapping *mapping,
+                         const struct mapping *previous) {
     return !is_stack(mapping) && !is_stack(previous) &&
-           (mapping->range.start == previous->range.end ||
-            (mapping->inode && mapping->inode == previous->inode));
+           (mapping->range.start == previous->range.end || continues_a_file(map, mapping));
 }
 
 // Returns the stack's.
@@ -44,7 +53,7 @@ static struct move *list_moves(struct address_plan *plan, const struct memory_ma
     for (const struct mapping *each = map->mappings; each < map->mappings + map->count; each++) {
         if (is_pinned(each) || ranges_overlap(fixed, each->range))
             continue;
-        if (!previous || !belongs_with(each, previous))
+        if (!previous || !belongs_with(map, each, previous))
             plan->moves[plan->move_count++] = (struct move){.from = each->range};
         struct move *move = &plan->moves[plan->move_count - 1];
         move->from.end = each->range.end;

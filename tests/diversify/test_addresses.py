@@ -55,3 +55,10 @@ def test_it_does_not_rest_on_the_kernels_randomisation(plain_isocall, diversifie
 def test_only_the_image_of_a_fixed_executable_is_shared(isocall):
     found = overlaps(isocall, words(*[build("x86_64", "-no-pie")] * 2), "hold", 2)
     assert found and all(0x400000 <= start < end <= 0x500000 for (start, end), _ in found)
+
+
+def test_an_image_stays_whole_with_the_vdso_between_its_segments(isocall):
+    """As aarch64's loader often has it. Without ASLR, that hole is the highest free place."""
+    program = build("x86_64", "-static-pie", "-Wl,--section-start=.data=0x140000")
+    result = isocall("run", *words(program, program), "--", "hold", through=WITHOUT_ASLR)
+    assert (result.returncode, result.stdout) == (0, b"ready\ndone\n"), result.stderr.decode()
