@@ -1,5 +1,6 @@
 """Holds the tables of docs/corpus.md against runs."""
 
+import os
 from functools import cache
 
 from run.support import DIVERGENCE
@@ -8,6 +9,8 @@ from toolchain import REPOSITORY
 from .bugs import BUGS, play
 
 POLICIES = ("default", "comprehensive", "information-disclosure", "code-execution")
+# Runs in a guest are slow.
+GUEST_POLICIES = POLICIES if os.environ.get("ALL_CASES") else ("default",)
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from corpus.bugs import BUGS, build
-from corpus.matrix import check_bug
+from corpus.matrix import GUEST_POLICIES, check_bug
 
 from .cases import roots
 
@@ -27,4 +27,4 @@ def test_the_published_outcome(lineup_with, name, tmp_path):
     def start(scenario, flags):
         return lineup_with(*flags).running(scenario, cwd=tmp_path)
 
-    check_bug(start, name, "With aarch64")
+    check_bug(start, name, "With aarch64", GUEST_POLICIES)

@@ -1,5 +1,7 @@
 """--diversify on the other ISAs."""
 
+import os
+
 import pytest
 
 from diversify.support import caveats
@@ -17,7 +19,7 @@ CAVEATS = {
 }
 
 
-@pytest.mark.parametrize("abi", CAVEATS)
+@pytest.mark.parametrize("abi", CAVEATS if os.environ.get("ALL_CASES") else ["aarch64"])
 def test_a_program_moves_and_its_follower_has_the_allocator(machines, abi):
     words = ["--diversify", f"--root={abi}={roots([abi])[abi]}", *[build("diversified", abi)] * 2]
     with machines.lineup({abi: words}) as lineup:

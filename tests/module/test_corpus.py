@@ -3,7 +3,7 @@
 import pytest
 
 from corpus.bugs import BUGS, build
-from corpus.matrix import POLICIES, check_bug
+from corpus.matrix import GUEST_POLICIES, check_bug
 from guests.cases import roots
 
 from .support import ALL_CASES, only_on_x86
@@ -22,4 +22,4 @@ def test_the_published_outcome(machine, pairing, name, tmp_path):
     def start(scenario, flags):
         return machine.start(*flags, *words, "--", scenario, cwd=tmp_path)
 
-    check_bug(start, name, pairing, POLICIES if ALL_CASES else ["default"], machine.guest)
+    check_bug(start, name, pairing, GUEST_POLICIES, machine.guest)
