@@ -21,13 +21,14 @@ from guests.test_debian import PipedServer
 from module.building import module
 from module.support import ABIS
 from servers import web
-from servers.support import LOOPBACK
+from servers.support import HANG_SECONDS, LOOPBACK
 from toolchain import check_run, compile_program, debian, host_tool, standalone
 
 HERE = Path(__file__).resolve().parent
 BACKENDS = ("ptrace", "kernel")
 CALLS = {"write": "write, in lock-step", "read": "read, asynchronous"}
 CONNECTIONS, LOAD_SECONDS = 10, 4
+ATTEMPTS = 8  # a hook costs less than the host's noise, so the fastest of these counts
 
 # Microseconds in each round, by what was measured and then by how it ran.
 Samples = defaultdict[str, defaultdict[str, list[float]]]
@@ -57,8 +58,9 @@ def measure_unmarked(guest: Guest, rounds: int) -> Samples:
     for _ in range(rounds):
         for state, change in changes.items():
             guest.check(*change)
-            for name, cost in timings(guest, program).items():
-                samples[name][state].append(cost)
+            runs = [timings(guest, program) for _ in range(ATTEMPTS)]
+            for name in runs[0]:
+                samples[name][state].append(min(run[name] for run in runs))
     return samples
 
 
@@ -98,6 +100,7 @@ def lighttpd(guest: Guest, setup: str, port: int, folder: Path) -> Iterator[Pipe
 
 def time_request(server: PipedServer) -> float:
     load = ["--threads=1", f"--connections={CONNECTIONS}", f"--duration={LOAD_SECONDS}"]
+    load += [f"--timeout={HANG_SECONDS}"]
     url = f"http://{LOOPBACK}:{server.port}/{web.SMALL}"
     printed = check_run(host_tool("wrk", ("wrk", "redis-tools")), *load, url)
     rate = re.search(r"Requests/sec: *([\d.]+)", printed)
