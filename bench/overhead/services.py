@@ -74,7 +74,8 @@ def _started(session: Session, name: str, setup: Setup | None, folder: Path) -> 
             process.wait(10)
         finally:
             process.kill()
-        if process.returncode != 0 or "isocall:" in server.output():
+        # --diversify only remarks that redis has a malloc of its own.
+        if process.returncode != 0 or re.search(r"isocall:(?!.*its own malloc)", server.output()):
             sys.exit(f"{name}, {setup.name if setup else NATIVE}:\n{server.output()}")
 
 
