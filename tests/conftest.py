@@ -4,6 +4,7 @@ import gc
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -27,6 +28,10 @@ def pytest_configure():
     # Container images set this, and each of a thousand commands would compile isocall anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     gc.set_threshold(100_000)  # models are large, and searching them takes a third of the time
+    # A background job or nohup starts with these ignored, and every program would inherit that.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def pytest_collection_modifyitems(items):
