@@ -68,7 +68,8 @@ struct iso_backend {
     void (*wake_all)(struct iso_task *);
 
     // After `execute` of a clone has returned a pid: the child, held before its first instruction,
-    // with a process of its own unless it is a thread. NULL if there is no memory for it.
+    // with a process of its own unless it is a thread. NULL if there is no memory for it. That
+    // process is `is_child` before any wait, or its early death would pass for the first one's.
     struct iso_thread *(*adopt_child)(struct iso_task *, int pid, bool is_thread);
     // Links a child that has its id to its twins. The leader does so first.
     bool (*link_child)(struct iso_task *child);

@@ -14,7 +14,6 @@ static void show_id(struct iso_thread *where, uint64_t address, uint32_t id) {
 
 static bool inherit(struct iso_process *child, const struct iso_process *parent) {
     const struct iso_backend *backend = parent->variant->backend;
-    child->is_child = true;
     return iso_descriptors_copy(&child->descriptors, &parent->descriptors, backend) &&
            iso_table_copy(&child->cookies, &parent->cookies, backend);
 }

@@ -86,8 +86,10 @@ struct iso_thread *task_adopt_child(struct iso_task *task, int pid, bool is_thre
     task->run->has_children = true;
     if (run_has_killed(task->run, child))
         task_terminate(child);
-    if (!is_thread)
+    if (!is_thread) {
+        child->process->core.is_child = true;
         memcpy(child->process->program, process->program, sizeof process->program);
+    }
     inprocess_inherit(child, task);
     // Its first stop, or even its death, may have been reported before its parent's clone was.
     int status = run_take_stray(task->run, pid);

@@ -75,6 +75,7 @@ static struct process *create_process(struct iso_task *task) {
     process->pid = get_task_pid(task->self ? task->self : current, PIDTYPE_TGID);
     process->core.variant = &task->variant->core;
     process->core.pid = pid_vnr(process->pid);
+    process->core.is_child = task->parent != NULL;
     return process;
 }
 

@@ -106,6 +106,7 @@ static struct iso_thread *adopt_child(struct iso_task *task, int pid, bool is_th
     static struct iso_thread child;
     (void)pid;
     iso_process_free(&task->child);
+    task->child.is_child = true;
     child.process = is_thread ? &task->process : &task->child;
     child.task = task;
     child.memory = task->thread.memory;
