@@ -12,6 +12,7 @@ abis:
     debian: amd64
     elf-machine: EM_X86_64
     audit-arch: AUDIT_ARCH_X86_64
+    processor: {isa: x86, arguments: "rdi, rsi, rdx, rcx, r8, r9", return-address: the stack}
     foreign-numbers: __X32_SYSCALL_BIT
     traits: [clone-tls-last]
 
@@ -21,6 +22,7 @@ abis:
     debian: i386
     elf-machine: EM_386
     audit-arch: AUDIT_ARCH_I386
+    processor: {isa: x86, arguments: the stack, return-address: the stack}
     service-syscalls: {mmap: mmap2}
     traits: [16-bit-ids, mmap-in-memory, select-in-memory]
 
@@ -30,6 +32,7 @@ abis:
     debian: arm64
     elf-machine: EM_AARCH64
     audit-arch: AUDIT_ARCH_AARCH64
+    processor: {isa: A64, arguments: x0 to x7, return-address: x30}
 
   arm:
     target: armv7-linux-gnueabihf
@@ -37,6 +40,7 @@ abis:
     debian: armhf
     elf-machine: EM_ARM
     audit-arch: AUDIT_ARCH_ARM
+    processor: {isa: A32 and T32, arguments: r0 to r3, return-address: r14}
     syscall-prefixes: [__NR_, __ARM_NR_]
     even-register-pairs: true
     service-syscalls: {mmap: mmap2}
@@ -48,6 +52,7 @@ abis:
     debian: riscv64
     elf-machine: EM_RISCV
     audit-arch: AUDIT_ARCH_RISCV64
+    processor: {isa: RISC-V, arguments: a0 to a7, return-address: ra}
 
   s390x:
     target: s390x-linux-gnu
@@ -55,6 +60,7 @@ abis:
     debian: s390x
     elf-machine: EM_S390
     audit-arch: AUDIT_ARCH_S390X
+    processor: {isa: z/Architecture, arguments: r2 to r6, return-address: r14}
     traits: [mmap-in-memory, clone-stack-first, five-argument-ipc, narrow-ustat]
 
 services:

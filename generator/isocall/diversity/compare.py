@@ -11,16 +11,6 @@ FORMAT_VERSION = 1
 Report = dict[str, Any]
 
 _4_GIB = 1 << 32
-# The instruction set, and where a function finds its integer arguments and its return address.
-# x86_64 has most of i386's instructions, in the same encoding.
-_PROCESSORS = {
-    "x86_64": ("x86", "rdi, rsi, rdx, rcx, r8, r9", "the stack"),
-    "i386": ("x86", "the stack", "the stack"),
-    "aarch64": ("A64", "x0 to x7", "x30"),
-    "arm": ("A32 and T32", "r0 to r3", "r14"),
-    "riscv64": ("RISC-V", "a0 to a7", "ra"),
-    "s390x": ("z/Architecture", "r2 to r6", "r14"),
-}
 
 
 def compare(first: Build, second: Build) -> Report:
@@ -39,15 +29,15 @@ def compare(first: Build, second: Build) -> Report:
 
 
 def _describe(build: Build) -> Report:
-    isa, arguments, return_address = _PROCESSORS.get(build.abi.name, (None, None, None))
+    processor = build.abi.processor
     return {
         "path": str(build.path),
         "abi": build.abi.name,
-        "isa": isa,
+        "isa": processor.get("isa"),
         "pointer_size": build.abi.word,
         "byte_order": "big" if build.abi.facts.big_endian else "little",
-        "arguments": arguments,
-        "return_address": return_address,
+        "arguments": processor.get("arguments"),
+        "return_address": processor.get("return-address"),
         "fixed": [build.fixed.start, build.fixed.stop] if build.fixed else None,
         "has_dwarf": build.structs is not None,
     }

@@ -18,6 +18,7 @@ class Abi:
     foreign_numbers: str
     even_register_pairs: bool
     service_syscalls: dict[str, str]
+    processor: dict[str, str]  # in words, for reports
     selectors: frozenset[str]  # the names by which a form can pick it
 
     @cached_property
@@ -47,6 +48,7 @@ def resolve_abi(name: str, node: Node, facts: Facts) -> Abi:
         foreign_numbers=node.text_of("foreign-numbers"),
         even_register_pairs=node.is_true("even-register-pairs"),
         service_syscalls={key.text: value.text for key, value in node.entries("service-syscalls")},
+        processor={key.text: value.text for key, value in node.entries("processor")},
         selectors=frozenset({name, f"{facts.word_size * 8}-bit", *traits}),
     )
 
