@@ -124,6 +124,11 @@ struct iso_backend {
     void *(*resize)(void *memory, size_t size);
 };
 
+// The kernel makes the call again, or returns EINTR, once it has dealt with a signal.
+static inline bool iso_is_restart(int64_t result) {
+    return iso_is_interruption(result) && result != -ISO_EINTR;
+}
+
 // Where two engines share the calls of one variant, one inside it and one outside, each has this.
 struct iso_split {
     // Whether the matched call at hand is the other engine's. A follower asks again as it waits.

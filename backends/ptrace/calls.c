@@ -8,11 +8,6 @@
 
 #include "task.h"
 
-// The kernel makes the call again, or returns EINTR, once it has dealt with a signal.
-static bool is_restart(int64_t result) {
-    return iso_is_interruption(result) && result != -EINTR;
-}
-
 static int64_t signed_result(const struct iso_task *task, const struct arch_registers *registers) {
     return (int64_t)iso_extend_sign(arch_result(registers), task->abi->word_size);
 }
@@ -118,9 +113,9 @@ bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *return
         int64_t result = signed_result(task, &task->registers);
         if (task->is_cloning || !iso_is_interruption(result) || task_pending_signal(task).number)
             return true;
-        if (!is_restart(result) && !repeat_after_eintr(task, words))
+        if (!iso_is_restart(result) && !repeat_after_eintr(task, words))
             return true;
-        if (is_restart(result) && !await_restart(task, words))
+        if (iso_is_restart(result) && !await_restart(task, words))
             break;
     }
     return false;
@@ -155,7 +150,7 @@ void task_reap_children(struct iso_task *task) {
 
 static void skip(struct iso_task *task, int64_t result) {
     // The kernel restarts only a call that it believes it has made, so the number must go back.
-    if (arch_skip_shows || is_restart(result)) {
+    if (arch_skip_shows || iso_is_restart(result)) {
         task->are_registers_stale = skip_to_return(task);
         return;
     }
@@ -177,7 +172,7 @@ void task_finish(struct iso_task *task, int64_t result, const struct iso_signal 
              iso_cut((uint64_t)result ^ arch_result(&task->registers), task->abi->word_size))
         task->are_registers_stale = true;
     if (task->are_registers_stale) {
-        if (is_restart(result))
+        if (iso_is_restart(result))
             plan_rewind(task, task->call.number, task->call.words);
         arch_set_call(&task->registers, task->abi, task->call.number, task->call.words);
         arch_set_result(&task->registers, result);

@@ -4,11 +4,6 @@
 #include "arch.h"
 #include "run.h"
 
-// The kernel makes the call again, or returns EINTR, once it has dealt with a signal.
-static bool is_restart(int64_t result) {
-    return iso_is_interruption(result) && result != -EINTR;
-}
-
 // What a call such as ppoll leaves for the way back to the program.
 static void restore_mask(void) {
     if (test_and_clear_restore_sigmask())
@@ -28,7 +23,7 @@ static int64_t run_through(struct iso_task *task, uint32_t number, const uint64_
                      ? current->restart_block.fn(&current->restart_block)
                      : arch_invoke(task, number, words);
         WRITE_ONCE(task->is_executing, false);
-        if ((takes_signal && task_take_signal(task)) || !is_restart(result))
+        if ((takes_signal && task_take_signal(task)) || !iso_is_restart(result))
             return result;
         restore_mask();
     }
