@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from run.support import DONE, builds, either_leader, outcome, running
-from toolchain import HOST_ABIS, root
+from toolchain import HOST_ABIS, compile_program, root
 
-from .support import descendants, shell_root, variants
+from .support import PROGRAMS, descendants, shell_root, variants
 
 
 @pytest.mark.slow
@@ -64,6 +64,14 @@ def test_zombies_do_not_pile_up_in_followers(isocall):
     with running(isocall, *variants("unusual"), "--", "many_children") as run:
         assert run.stdout.readline() == b"ready\n"
         assert len(descendants(run.pid)) < 10  # the last few of 100 may be left
+
+
+def test_a_child_that_is_killed_at_birth_does_not_give_the_run_its_status(plain_isocall):
+    source = PROGRAMS / "killed_at_birth.c"
+    library = compile_program(source, "x86_64", "-shared", "-fPIC", libc="glibc")
+    words = [*variants("unusual"), "--", "daemon_with_a_child"]
+    result = plain_isocall("run", *words, env={"LD_PRELOAD": str(library)})
+    assert outcome(result) == (0, b"done\nkilled\n", b"")
 
 
 def test_a_trace_names_processes_and_threads_once_there_are_several(isocall):

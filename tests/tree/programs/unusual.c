@@ -103,6 +103,19 @@ SCENARIO(kill_own_group) {
     CHECK_FAILS(kill(-getpgrp(), SIGSTOP), EPERM);
 }
 
+static void outlive_and_fork(pid_t first) {
+    while (kill(first, 0) == 0)
+        nap(1);
+    CHECK(setpgid(0, 0) == 0);
+    CHECK(end_of(CHILD(block(NULL))) == SIGKILL); // by killed_at_birth.c
+    say("killed\n");
+}
+
+SCENARIO(daemon_with_a_child) {
+    pid_t first = getpid();
+    CHILD(outlive_and_fork(first));
+}
+
 SCENARIO(many_children) {
     for (int i = 0; i < 100; i++)
         CHECK(end_of(CHILD()) == 0);
