@@ -7,7 +7,7 @@
 
 enum {
     SCRIPT_LINE = 256, // the kernel reads no more of a script; see execve(2)
-    MAX_SCRIPTS = 4,
+    MAX_SCRIPTS = 5,   // one, and the four levels of interpreters that may be scripts too
     // LOADER --argv0 NAME PROGRAM, and for each script its interpreter and an argument.
     MAX_EXEC_WORDS = 4 + (2 * MAX_SCRIPTS) + 1,
 };

@@ -97,12 +97,24 @@ SCENARIO(many_arguments_on_a_small_stack) {
     join(start(spawn_many_arguments, NULL));
 }
 
+static void nest_scripts_to_the_limit(void) {
+    char name[] = "./1", line[] = "#!./1 word\n";
+    write_file(name, "#!/bin/sh\necho \"$@\"\n", 0700);
+    while (name[2] < '6') {
+        line[4] = name[2]++;
+        write_file(name, line, 0700);
+    }
+    CHECK(end_of(CHILD(execv("./5", WORDS("lost")); CHECK(0))) == 0);
+    CHECK_FAILS(execv("./6", WORDS("lost")), ELOOP);
+}
+
 SCENARIO(scripts) {
     write_file("inner", "#!/bin/sh -e\necho \"$0\" \"$@\"; exit 3\n", 0700);
     write_file("outer", "#! ./inner  one word \n", 0700);
     write_file("found", "#!/usr/bin/env sh\necho found | cat\n", 0700);
     CHECK(end_of(CHILD(execv("./outer", WORDS("lost", "last")))) == EXITED(3));
     CHECK(end_of(CHILD(execv("found", WORDS("lost")))) == 0);
+    nest_scripts_to_the_limit();
 }
 
 SCENARIO(spawning) {
