@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,28 +18,80 @@ enum {
 
 static const double max_seconds = 1e9;
 
-static const struct option known[] = {
-    {"table", required_argument, NULL, 't'},
-    {"policy", required_argument, NULL, 't'},
-    {"backend", required_argument, NULL, 'b'},
-    {"report", required_argument, NULL, 'r'},
-    {"root", required_argument, NULL, 'R'},
-    {"agent", required_argument, NULL, 'A'},
-    {"lag", required_argument, NULL, 'l'},
-    {"format", required_argument, NULL, 'f'},
-    {"output", required_argument, NULL, 'o'},
-    {"static", required_argument, NULL, 's'},
-    {"timeout", required_argument, NULL, 'T'},
-    {"diversify", no_argument, NULL, 'D'},
-    {"restart", no_argument, NULL, 'a'},
-    {"restart-limit", required_argument, NULL, 'n'},
-    {"restart-delay", required_argument, NULL, 'd'},
-    {"log-format", required_argument, NULL, 'L'},
-    {"key", required_argument, NULL, 'k'},
-    {"listen", required_argument, NULL, 'u'},
-    {"allow-exec", required_argument, NULL, 'i'},
-    {0},
+#define USAGE "usage: isocall run|serve|trace [OPTION]... PROGRAM... [-- ARG...]"
+
+static const char *const commands[] = {
+    [COMMAND_RUN] = "run", [COMMAND_SERVE] = "serve", [COMMAND_TRACE] = "trace"};
+
+enum { // sets of commands
+    RUN = 1 << COMMAND_RUN,
+    SERVE = 1 << COMMAND_SERVE,
+    TRACE = 1 << COMMAND_TRACE,
+    ANY = RUN | SERVE | TRACE,
 };
+
+enum flag {
+    FLAG_POLICY = UCHAR_MAX + 1, // getopt keeps the numbers below for letters
+    FLAG_ROOT,
+    FLAG_BACKEND,
+    FLAG_LOG_FORMAT,
+    FLAG_STATIC,
+    FLAG_REPORT,
+    FLAG_LAG,
+    FLAG_KEY,
+    FLAG_TIMEOUT,
+    FLAG_DIVERSIFY,
+    FLAG_RESTART,
+    FLAG_RESTART_LIMIT,
+    FLAG_RESTART_DELAY,
+    FLAG_LISTEN,
+    FLAG_ALLOW_EXEC,
+    FLAG_FORMAT,
+    FLAG_OUTPUT,
+    FLAG_HELP,
+    FLAG_AGENT,
+};
+
+static const struct known_option {
+    const char *name, *value; // the second is empty if it takes none
+    enum flag flag;
+    unsigned commands;
+    bool is_internal; // only the Python command passes it
+} known[] = {
+    {"policy", "P", FLAG_POLICY, .commands = ANY},
+    {"root", "ABI=DIR", FLAG_ROOT, .commands = ANY},
+    {"backend", "ptrace|kernel", FLAG_BACKEND, .commands = ANY},
+    {"log-format", "text|json", FLAG_LOG_FORMAT, .commands = ANY},
+    {"static", "DIR", FLAG_STATIC, .commands = ANY},
+    {"report", "FILE", FLAG_REPORT, .commands = RUN | TRACE},
+    {"lag", "S", FLAG_LAG, .commands = RUN | TRACE},
+    {"key", "FILE", FLAG_KEY, .commands = RUN | SERVE},
+    {"timeout", "S", FLAG_TIMEOUT, .commands = RUN | SERVE},
+    {"diversify", "", FLAG_DIVERSIFY, .commands = RUN},
+    {"restart", "", FLAG_RESTART, .commands = RUN},
+    {"restart-limit", "N", FLAG_RESTART_LIMIT, .commands = RUN},
+    {"restart-delay", "S", FLAG_RESTART_DELAY, .commands = RUN},
+    {"listen", "URL", FLAG_LISTEN, .commands = SERVE},
+    {"allow-exec", "PATH", FLAG_ALLOW_EXEC, .commands = SERVE},
+    {"format", "text|json", FLAG_FORMAT, .commands = TRACE},
+    {"output", "FILE", FLAG_OUTPUT, .commands = TRACE},
+    {"help", "", FLAG_HELP, .commands = ANY},
+    {"table", "FILE", FLAG_POLICY, ANY, true},
+    {"agent", "ABI=FILE", FLAG_AGENT, ANY, true},
+};
+
+static _Noreturn void show_help(unsigned wanted) {
+    puts(USAGE);
+    for (size_t command = 0; command < ISO_COUNT(commands); command++) {
+        if (!(wanted >> command & 1))
+            continue;
+        printf("\noptions of %s:\n", commands[command]);
+        for (const struct known_option *each = known; each < known + ISO_COUNT(known); each++)
+            if ((each->commands >> command & 1) && !each->is_internal)
+                printf("  --%s%s%s\n", each->name, each->value[0] ? " " : "", each->value);
+    }
+    exit(0);
+}
 
 static void parse_by_abi(const char *flag, const char *form, const char *text, const char **paths) {
     size_t length = strcspn(text, "=");
@@ -93,84 +146,112 @@ static enum backend find_backend(const char *text) {
     fail(EXIT_CANNOT_START, "--backend takes ptrace, inprocess or kernel, not '%s'", text);
 }
 
-static void parse_option(struct options *options, int option, const char *word) {
-    switch (option) {
-    case 't':
+static void parse_option(struct options *options, enum flag flag) {
+    switch (flag) {
+    case FLAG_POLICY:
+        if (options->table)
+            fail(EXIT_CANNOT_START, "this executable takes one --policy; "
+                                    "'isocall compile-policy' makes one table of several");
         options->table = optarg;
         break;
-    case 'b':
+    case FLAG_BACKEND:
         options->backend = find_backend(optarg);
         break;
-    case 'r':
+    case FLAG_REPORT:
         options->report = optarg;
         break;
-    case 'R':
+    case FLAG_ROOT:
         parse_by_abi("--root", "DIR", optarg, options->roots);
         break;
-    case 'A':
+    case FLAG_AGENT:
         parse_by_abi("--agent", "FILE", optarg, options->agents);
         break;
-    case 'l':
+    case FLAG_LAG:
         options->lag_ms = parse_seconds("--lag", optarg);
         break;
-    case 'f':
+    case FLAG_FORMAT:
         options->is_json = is_json("--format", optarg);
         break;
-    case 'o':
+    case FLAG_OUTPUT:
         options->output = optarg;
         break;
-    case 's':
+    case FLAG_STATIC:
         if (options->static_count == MAX_STATIC_FOLDERS)
             fail(EXIT_CANNOT_START, "--static takes at most %d folders", MAX_STATIC_FOLDERS);
         options->static_folders[options->static_count++] = optarg;
         break;
-    case 'k':
+    case FLAG_KEY:
         options->key = optarg;
         break;
-    case 'u':
+    case FLAG_LISTEN:
         options->listen = optarg;
         break;
-    case 'i':
+    case FLAG_ALLOW_EXEC:
         if (options->allowed_count == MAX_ALLOWED_PROGRAMS)
             fail(EXIT_CANNOT_START, "--allow-exec takes at most %d programs", MAX_ALLOWED_PROGRAMS);
         options->allowed_programs[options->allowed_count++] = optarg;
         break;
-    case 'T':
+    case FLAG_TIMEOUT:
         options->timeout_ms = parse_some_seconds("--timeout", optarg);
         break;
-    case 'D':
+    case FLAG_DIVERSIFY:
         options->diversifies = true;
         break;
-    case 'a':
+    case FLAG_RESTART:
         options->restarts = true;
         break;
-    case 'n':
+    case FLAG_RESTART_LIMIT:
         options->restart_limit = parse_count("--restart-limit", optarg);
         break;
-    case 'd':
+    case FLAG_RESTART_DELAY:
         options->restart_delay_ms = parse_some_seconds("--restart-delay", optarg);
         break;
-    case 'L':
+    case FLAG_LOG_FORMAT:
         messages_are_json = is_json("--log-format", optarg);
         break;
-    default:
-        fail(EXIT_CANNOT_START, "the option '%s' is unknown, or lacks its value", word);
+    case FLAG_HELP:
+        show_help(1U << options->command);
     }
 }
 
+// Leaves the other words from `optind` on.
+static void parse_options(struct options *options, int count, char **words) {
+    struct option list[ISO_COUNT(known) + 1] = {0};
+    for (size_t i = 0; i < ISO_COUNT(known); i++)
+        list[i] =
+            (struct option){known[i].name, known[i].value[0] ? required_argument : no_argument,
+                            NULL, (int)known[i].flag};
+    bool tunes_restarts = false;
+    optind = 2;
+    opterr = 0;
+    for (int flag, index = 0; (flag = getopt_long(count, words, "", list, &index)) != -1;) {
+        if (flag == '?' && optopt != 0 && optopt < FLAG_POLICY)
+            fail(EXIT_CANNOT_START, "the option '-%c' is unknown", optopt);
+        if (flag == '?')
+            fail(EXIT_CANNOT_START, "the option '%s' is unknown, or lacks its value",
+                 words[optind - 1]);
+        if (!(known[index].commands >> options->command & 1))
+            fail(EXIT_CANNOT_START, "--%s does not go with %s", known[index].name,
+                 commands[options->command]);
+        parse_option(options, known[index].flag);
+        tunes_restarts |= flag == FLAG_RESTART_LIMIT || flag == FLAG_RESTART_DELAY;
+    }
+    if (tunes_restarts && !options->restarts)
+        fail(EXIT_CANNOT_START, "--restart-limit and --restart-delay go only with --restart");
+}
+
 static enum command find_command(const char *word) {
-    static const char *const names[] = {
-        [COMMAND_RUN] = "run", [COMMAND_SERVE] = "serve", [COMMAND_TRACE] = "trace"};
-    for (size_t i = 0; i < ISO_COUNT(names); i++)
-        if (!strcmp(word, names[i]))
+    for (size_t i = 0; i < ISO_COUNT(commands); i++)
+        if (!strcmp(word, commands[i]))
             return (enum command)i;
-    fail(EXIT_CANNOT_START, "usage: isocall run|serve|trace [OPTION]... PROGRAM... [-- ARG...]");
+    if (!strcmp(word, "--help"))
+        show_help(ANY);
+    fail(EXIT_CANNOT_START, USAGE);
 }
 
 struct options options_parse(int count, char **words) {
     struct options options = {
         .command = find_command(count > 1 ? words[1] : ""),
-        .table = "default",
         .lag_ms = DEFAULT_LAG_MS,
         .restart_limit = DEFAULT_RESTART_LIMIT,
         .restart_delay_ms = DEFAULT_RESTART_DELAY_MS,
@@ -179,11 +260,8 @@ struct options options_parse(int count, char **words) {
     while (own < count && strcmp(words[own], "--") != 0)
         own++;
     options.arguments = words + own + (own < count);
-
-    optind = 2;
-    opterr = 0;
-    for (int option; (option = getopt_long(own, words, "", known, NULL)) != -1;)
-        parse_option(&options, option, words[optind - 1]);
+    parse_options(&options, own, words);
+    options.table = options.table ? options.table : "default";
     options.programs = words + optind;
     options.program_count = (unsigned)(own - optind);
 
@@ -195,10 +273,6 @@ struct options options_parse(int count, char **words) {
         fail(EXIT_CANNOT_START, "serve takes one program; its arguments come from the leader");
     if (options.command == COMMAND_SERVE && !(options.listen && options.key))
         fail(EXIT_CANNOT_START, "serve needs --listen URL and --key FILE");
-    if (options.command != COMMAND_SERVE && (options.listen || options.allowed_count))
-        fail(EXIT_CANNOT_START, "--listen and --allow-exec go only with serve");
-    if (options.command != COMMAND_RUN && options.diversifies)
-        fail(EXIT_CANNOT_START, "--diversify goes only with run");
     if (options.backend != BACKEND_PTRACE && options.diversifies)
         fail(EXIT_CANNOT_START, "--diversify works only with --backend ptrace");
     if (options.program_count > ISO_MAX_VARIANTS)

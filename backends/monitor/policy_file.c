@@ -3,12 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "heap.h"
 #include "messages.h"
 #include "shipped.h"
+
+enum {
+    MAX_TABLE = 16 << 20,
+    PIECE = 256 << 10, // a pipe does not tell its size
+};
 
 static bool find_shipped(struct policy_file *file, const char *name) {
     for (const struct shipped_policy *each = shipped_policies; each && each->name; each++) {
@@ -22,14 +26,18 @@ static bool find_shipped(struct policy_file *file, const char *name) {
 
 // A copy, so that no later write to the file can change the run's policy.
 static void read_table(struct policy_file *file, const char *path) {
-    struct stat status;
-    int source = open(path, O_RDONLY | O_CLOEXEC);
-    if (source < 0 || fstat(source, &status) != 0)
+    int source = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (source < 0)
         fail(EXIT_CANNOT_START, "cannot open the policy table %s: %s", path, strerror(errno));
-    size_t size = (size_t)status.st_size;
-    void *table = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (table == MAP_FAILED || read(source, table, size) < 0)
-        fail(EXIT_CANNOT_START, "cannot read the policy table %s: %s", path, strerror(errno));
+    uint8_t *table = NULL;
+    size_t size = 0;
+    for (ssize_t moved = 1; moved > 0; size += (size_t)moved) {
+        table = heap_or_exit(heap_resize(table, size + PIECE));
+        moved = read(source, table + size, PIECE);
+        if (moved < 0 || size > MAX_TABLE)
+            fail(EXIT_CANNOT_START, "cannot read the policy table %s: %s", path,
+                 strerror(moved < 0 ? errno : EFBIG));
+    }
     close(source);
     *file = (struct policy_file){.table = table, .size = size};
 }

@@ -23,7 +23,7 @@ from toolchain import HOST_ABIS, ISOCALL, built_once, check_run, standalone
 
 LOOPBACK = "127.0.0.1"
 # An emulated machine on a busy host must not look like a lost peer, or a variant that lags.
-_PATIENCE = (f"--timeout={TIMEOUT}", f"--lag={TIMEOUT}")
+_TIMEOUT, _LAG = f"--timeout={TIMEOUT}", f"--lag={TIMEOUT}"
 _ENVIRONMENT = {"PATH": "/usr/bin:/bin"}
 _PROTOCOLS = {"tcp": "tcp", "enet": "udp"}
 
@@ -102,14 +102,14 @@ class Machines:
         """The words of each ABI's monitor, which end with its program. The first leads."""
         (abi, own_words), *followers = variants.items()
         leader = self.monitor(abi)
-        common = [f"--key={key()}", *_PATIENCE, *flags]
+        common = [f"--key={key()}", _TIMEOUT, *flags]
         with ExitStack() as stack:
             ports = [
                 stack.enter_context(_serving(self.monitor(abi), transport, *common, *words))
                 for abi, words in followers
             ]
             urls = [f"{transport}://{leader.host_address}:{port}" for port in ports]
-            yield Lineup(leader, [*common, *own_words, *urls])
+            yield Lineup(leader, [_LAG, *common, *own_words, *urls])
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,7 @@
 """`isocall build` makes an executable that needs nothing beside it."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -13,9 +14,9 @@ from toolchain import HOST_ABIS, REPOSITORY, standalone
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("standalone")]
 
 
-def alone(abi, *words):
+def alone(abi, *words, input=b""):
     command = [standalone(abi), *words]
-    return subprocess.run(command, env={}, input=b"", capture_output=True, timeout=120)
+    return subprocess.run(command, env={}, input=input, capture_output=True, timeout=120)
 
 
 def calls(*words):
@@ -80,6 +81,41 @@ def test_every_shipped_policy_is_built_in(isocall):
         assert Path("table").read_bytes() in executable
         assert calls("--policy", policy.stem) == calls("--policy=table")
     assert calls() == calls("--policy=default") != calls("--policy=comprehensive")
+
+
+def test_a_table_may_come_through_a_pipe(isocall):
+    table = isocall("compile-policy", "--out=/dev/stdout").stdout
+    result = alone("x86_64", "run", "--policy=/dev/stdin", *builds("hello.c"), input=table)
+    assert outcome(result) == (0, b"hello\n", b"")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("run --policy=comprehensive --policy=nginx", "takes one --policy"),
+        ("run --policy=/dev/zero", "File too large"),
+        ("run --policy=.", "Is a directory"),
+        ("run --output=file", "--output does not go with run"),
+        ("serve --report=file", "--report does not go with serve"),
+        ("trace --diversify", "--diversify does not go with trace"),
+        ("run --restart-limit=3", "go only with --restart"),
+        ("run -xy", "the option '-x' is unknown"),
+        ("run --re", "the option '--re' is unknown"),
+    ],
+)
+def test_no_option_is_silently_dropped(line, cause):
+    assert cause in only_message(alone("x86_64", *line.split(), *builds("hello.c")), 125)
+    assert not Path("file").exists()
+
+
+@pytest.mark.parametrize("command", ["run", "serve", "trace"])
+def test_its_help_has_every_option_of_the_python_command(isocall, command):
+    def options(result):
+        assert result.returncode == 0
+        return set(re.findall(rb"--[a-z][a-z-]+", result.stdout))
+
+    own = options(alone("x86_64", command, "--help"))
+    assert options(isocall(command, "--help")) <= own < options(alone("x86_64", "--help"))
 
 
 @pytest.mark.parametrize(

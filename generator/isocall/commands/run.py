@@ -3,7 +3,6 @@
 import re
 from argparse import Namespace
 
-from isocall.errors import UsageError
 from isocall.monitor.start import start_monitor
 
 # The format comes first, so that the monitor uses it for errors in the others.
@@ -13,7 +12,5 @@ _URL = re.compile(r"[^:/]*://")
 
 
 def main(options: Namespace) -> int:
-    if not options.restart and (options.restart_limit, options.restart_delay) != (None, None):
-        raise UsageError("--restart-limit and --restart-delay go only with --restart")
     network = any(_URL.match(variant) for variant in options.variants)
     start_monitor(options, options.variants, _FLAGS + _RESTART_FLAGS, network=network)
