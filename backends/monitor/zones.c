@@ -1,13 +1,8 @@
 #include "zones.h"
 
-#include <search.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/auxv.h>
 
-#include "messages.h"
+#include "caveats.h"
 
 enum {
     ZONE_ALIGNMENT = 1 << 20,
@@ -55,24 +50,4 @@ void zones_tell_caveats(const struct lineup *lineup) {
             tell_caveat("the 32-bit variants share one address space, so each has only %u MiB",
                         (unsigned)(size >> 20));
     }
-}
-
-static int compare_texts(const void *one, const void *other) {
-    return strcmp(one, other);
-}
-
-void tell_caveat(const char *format, ...) {
-    static void *told;
-    char *text = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (size < 0)
-        return;
-    char *const *kept = (char *const *)tsearch(text, &told, compare_texts);
-    if (!kept || *kept == text)
-        tell(EVENT_DIVERSIFY, "--diversify: %s", text);
-    if (!kept || *kept != text)
-        free(text);
 }

@@ -15,7 +15,5 @@ uint64_t space_end(const struct iso_abi *abi);
 struct range zone_of(const struct lineup *lineup, unsigned index);
 // Says what --diversify cannot do for this lineup.
 void zones_tell_caveats(const struct lineup *lineup);
-// A warning that something is not diversified. Each text is logged once.
-__attribute__((format(printf, 1, 2))) void tell_caveat(const char *format, ...);
 
 #endif

@@ -3,13 +3,14 @@
 // 1. Move what the kernel has mapped into the zone, as address_plan.h says.
 // 2. Fence all other addresses with mappings that allow no access. The kernel then has only the
 //    zone to give out, in children too, and no later call needs the monitor.
-// 3. Check the result against /proc/PID/maps.
+// 3. Check the result against /proc/PID/maps, and that the kernel does give out the zone.
 #include <linux/prctl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "address_plan.h"
+#include "caveats.h"
 #include "executable.h"
 #include "run.h"
 #include "stack.h"
@@ -159,6 +160,12 @@ static bool is_confined(struct site *site) {
     return gap.start >= space_end(site->task->abi) - SPACE_EDGE;
 }
 
+// In its legacy layout, the kernel gives out nothing in about the lowest third of the space.
+static bool can_map(struct iso_task *task) {
+    return !iso_is_error(TASK_SERVICE(task, MMAP, 0, (uint64_t)getpagesize(), PROT_NONE,
+                                      MAP_PRIVATE | MAP_ANONYMOUS, UINT32_MAX));
+}
+
 static const char *confine(struct site *site) {
     if (!memory_map_read(site->task->pid, &site->map) ||
         !address_plan_make(&site->plan, &site->map, site->zone, site->fixed))
@@ -168,6 +175,9 @@ static const char *confine(struct site *site) {
     if (!fence_gaps(site) || !is_confined(site))
         return "cannot be kept from the other variants' addresses; --diversify needs an unlimited "
                "address space (ulimit -v)";
+    if (!can_map(site->task))
+        return "gets no memory in its share of the addresses; --diversify needs fewer 32-bit "
+               "variants under the legacy layout (setarch -L)";
     return NULL;
 }
 

@@ -9,11 +9,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "caveats.h"
 #include "executable.h"
 #include "roots.h"
 #include "run.h"
 #include "shipped.h"
-#include "zones.h"
 
 static const char list_path[] = "/etc/ld.so.preload";
 static const char library_path[] = "/usr/lib/isocall-allocator.so"; // private by its pattern

@@ -51,6 +51,15 @@ def test_a_limit_on_the_address_space(plain_isocall):
     assert "needs an unlimited address space (ulimit -v)" in only_message(result, 126)
 
 
+def test_a_zone_that_the_legacy_layout_does_not_reach(isocall):
+    legacy = ("setarch", "--addr-compat-layout")
+    two, four = (words(*[build("i386")] * count) for count in (2, 4))
+    assert isocall("run", *two, "--", "hold", through=legacy).returncode == 0
+    result = isocall("run", *four, "--", "hold", through=legacy)
+    assert result.returncode == 126
+    assert result.stderr.endswith(b"under the legacy layout (setarch -L)\n")
+
+
 @pytest.mark.parametrize("backend", ["inprocess", "kernel"])
 def test_another_backend_refuses(isocall, backend):
     result = isocall("run", "--diversify", "--backend", backend, "/bin/true", "/bin/true")
