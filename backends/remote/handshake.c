@@ -101,17 +101,17 @@ const char *handshake_read(const struct lineup *lineup, const struct partner *pa
     return transfer(lineup, partner, stream, data, size, false);
 }
 
-static _Noreturn void give_up(const struct partner *partner, const char *problem) {
+void handshake_give_up(const struct partner *partner, const char *problem) {
     fail(EXIT_CANNOT_START, "cannot start a run with %s: %s", partner->name, problem);
 }
 
 static void check(const struct partner *partner, const char *problem) {
     if (problem)
-        give_up(partner, problem);
+        handshake_give_up(partner, problem);
 }
 
 void handshake_reject(const struct partner *partner) {
-    give_up(partner, "it sent a packet that the protocol does not allow");
+    handshake_give_up(partner, "it sent a packet that the protocol does not allow");
 }
 
 static const char *send_packet(const struct lineup *lineup, const struct partner *partner,

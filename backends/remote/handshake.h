@@ -6,6 +6,7 @@
 #ifndef ISOCALL_HANDSHAKE_H
 #define ISOCALL_HANDSHAKE_H
 
+#include "hash.h"
 #include "partner.h"
 #include "tls.h"
 
@@ -75,7 +76,9 @@ void handshake_send(const struct lineup *lineup, const struct partner *partner,
 void handshake_send_text(const struct lineup *lineup, const struct partner *partner,
                          enum handshake_kind kind, const char *text);
 struct packet handshake_receive(const struct lineup *lineup, const struct partner *partner);
-// Exits, since the protocol does not allow what the partner has sent.
+// Exits, since no run can start with that partner.
+_Noreturn void handshake_give_up(const struct partner *partner, const char *problem);
+// The same, since the protocol does not allow what the partner has sent.
 _Noreturn void handshake_reject(const struct partner *partner);
 // Tells every partner but the one that is being waited for, if any, that this side is still there.
 void handshake_keep_alive(const struct lineup *lineup, const struct partner *awaited);

@@ -65,7 +65,7 @@ static void connect_lanes(const struct lineup *lineup, struct partner *partner,
             problem = handshake_write(lineup, partner, stream, &join, sizeof join);
         }
         if (problem && (lane > 0 || ++address == url->count))
-            fail(EXIT_CANNOT_START, "cannot start a run with %s: %s", partner->name, problem);
+            handshake_give_up(partner, problem);
     }
 }
 

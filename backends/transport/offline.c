@@ -1,7 +1,8 @@
-// In place of tls.c and enet.c, in a monitor for local variants, which then needs no library.
+// In place of tls.c, hash.c and enet.c, so that a monitor for local variants needs no library.
 // Since tls_start fails, none of the rest is ever reached.
 #include <stdlib.h>
 
+#include "hash.h"
 #include "tls.h"
 
 const struct transport enet_transport = {.scheme = "enet"};

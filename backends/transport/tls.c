@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hash.h"
 #include "packets.h"
 
 // The first is the one that Linux can take over, and both go with the key's hash function.
@@ -241,21 +242,4 @@ int tls_hand_to_kernel(struct stream *stream) {
         set_keys(socket, TLS_RX, &tls->directions[false]) &&
         set_keys(socket, TLS_TX, &tls->directions[true]);
     return is_handed ? socket : -1;
-}
-
-struct hash *hash_start(void) {
-    EVP_MD_CTX *hash = EVP_MD_CTX_new();
-    if (hash && EVP_DigestInit_ex(hash, EVP_sha256(), NULL))
-        return (struct hash *)hash;
-    EVP_MD_CTX_free(hash);
-    return NULL;
-}
-
-void hash_add(struct hash *hash, const void *data, size_t size) {
-    EVP_DigestUpdate((EVP_MD_CTX *)hash, data, size);
-}
-
-void hash_finish(struct hash *hash, uint8_t digest[HASH_SIZE]) {
-    EVP_DigestFinal_ex((EVP_MD_CTX *)hash, digest, NULL);
-    EVP_MD_CTX_free((EVP_MD_CTX *)hash);
 }

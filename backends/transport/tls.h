@@ -1,4 +1,4 @@
-// TLS 1.3 over any stream, with a key that both sides have; and SHA-256. All of it is OpenSSL's.
+// TLS 1.3 over any stream, with a key that both sides have. It is OpenSSL's.
 #ifndef ISOCALL_TLS_H
 #define ISOCALL_TLS_H
 
@@ -8,7 +8,6 @@
 
 enum {
     TLS_KEY_SIZE = 32,
-    HASH_SIZE = 32,
 };
 
 // Once, before anything else here. Returns NULL, or why it cannot be used.
@@ -21,11 +20,5 @@ void tls_read_ahead(struct stream *stream);
 // Between two records of a stream over TCP: gives the keys to the kernel, and returns the socket,
 // which then takes and gives plain bytes. The stream is only to be closed. -1 and errno on failure.
 int tls_hand_to_kernel(struct stream *stream);
-
-struct hash;
-
-struct hash *hash_start(void); // NULL without memory
-void hash_add(struct hash *hash, const void *data, size_t size);
-void hash_finish(struct hash *hash, uint8_t digest[HASH_SIZE]); // and frees it
 
 #endif

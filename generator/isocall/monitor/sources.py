@@ -12,7 +12,7 @@ LAYOUT = BACKENDS / "inprocess"  # has what the agent and the monitor share
 AGENT_ABIS = ("x86_64", "i386")
 ALLOCATOR = BACKENDS / "allocator"  # it runs in followers
 # Only these need OpenSSL and ENet. A monitor without a network has the stand-in instead.
-_NETWORK = ("transport/tls.c", "transport/enet.c")
+_NETWORK = ("transport/tls.c", "transport/hash.c", "transport/enet.c")
 _OFFLINE = ("transport/offline.c",)
 
 
