@@ -22,13 +22,14 @@ from typing import Protocol
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 from remote.relay import Relay
+from servers.support import LOOPBACK, free_port
 from toolchain import ISOCALL, check_run, debian, host_tool, standalone
 
 SECONDS = 2  # of load, for each figure
 DELAYS_MS = (0, 0.5, 10)  # added to a round trip
 TRANSPORTS = ("tcp", "enet")
 POLICIES = {"default": "asynchronous", "comprehensive": "lock-step"}
-LOOPBACK = "127.0.0.1"
+PACKAGES = ("coreutils", "lighttpd")
 
 Process = subprocess.Popen[bytes]
 
@@ -112,13 +113,8 @@ class Checksums:
         return Load(requests, requests / (time.monotonic() - began))
 
 
-def free_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
 def variant(abi: str, workload: Workload) -> Path:
-    return debian(abi, "coreutils", "lighttpd") / workload.program
+    return debian(abi, *PACKAGES) / workload.program
 
 
 @contextmanager
@@ -149,7 +145,7 @@ def served(files: Path, transport: str, *words: object) -> Iterator[str]:
 
 
 def native(files: Path, workload: Workload) -> float:
-    root = debian("x86_64", "coreutils", "lighttpd")
+    root = debian("x86_64", *PACKAGES)
     libraries = root / "usr/lib/x86_64-linux-gnu"
     loader = [libraries / "ld-linux-x86-64.so.2", "--library-path", libraries]
     with started(files, *loader, root / workload.program, *workload.arguments(False)) as process:
