@@ -12,6 +12,7 @@ from isocall.model.literals import resolve_term
 from isocall.model.model import Model
 from isocall.model.operations import Hook, Operation, Rule, Run, Tier
 from isocall.model.scalars import DESCRIPTOR_KINDS
+from isocall.policy.pruning import MAX_RULES, without_dead, without_repeats
 from isocall.source.node import Node
 from isocall.source.schema import load_file
 
@@ -76,7 +77,9 @@ class _Change:
             )
             rules = policy[operation]
             after = tuple(new for rule in rules for new in self._split(rule, operation, guard))
-            if after != rules:
+            if len(after) > len(rules):
+                changed[operation] = without_dead(after, self._model.canonical)
+            elif after != rules:
                 changed[operation] = after
         reached = {name for operation in changed for name in (operation.call, operation.name)}
         for name in self._node.elements("calls"):
@@ -91,7 +94,16 @@ class _Change:
         ):
             message = "no call that this rule could change meets all of these conditions"
             raise self._node["when"].error("case-never-matches", message)
-        return changed
+        if "when" not in self._node and not self._classes:
+            return changed
+        return {operation: self._few(operation, rules) for operation, rules in changed.items()}
+
+    def _few(self, operation: Operation, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+        rules = without_repeats(rules, self._node)
+        if len(rules) > MAX_RULES:
+            message = f"overlapping conditions split '{operation.name}' into over {MAX_RULES} cases"
+            raise self._node.error("limit", f"{message}; join the rules that do the same")
+        return rules
 
     def _selected(self) -> list[Operation]:
         operations = self._model.operations
