@@ -87,20 +87,23 @@ def test_a_weakening_is_found_and_shows_its_reason(sample, visit):
 
 
 def test_the_picture_counts_what_the_json_holds(visit):
-    mine = write_policy({"calls": ["read"], "run": "refuse", "why": "A test."})
+    mine = write_policy(
+        {"calls": ["read"], "run": "refuse", "why": "A test."},
+        {"calls": ["write"], "benign": {"stream": True}, "why": "A test."},
+    )
     page = visit("comprehensive", mine)
     titles = page.get_by_role("columnheader").all_text_contents()[1:]
     assert titles[0] == "comprehensive + mine.yaml"
     assert {*SHIPPED, mine} <= set(titles)
     row = page.get_by_role("row").filter(has=page.get_by_role("link", name="io", exact=True))
     for policies in (["comprehensive", mine], ["default"]):
-        expected = Counter(
-            "refuse" if entry["run"] == "refuse" else entry["tier"]
-            for entry in entries(*policies).values()
-            if entry["subsystem"] == "io" and not entry["commands"]
-        )
-        pieces = row.get_by_role("cell").nth(titles.index(" + ".join(policies))).locator("span")
-        assert {p.get_attribute("class"): int(p.text_content()) for p in pieces.all()} == expected
+        everything = [entry for entry in entries(*policies).values() if not entry["commands"]]
+        io = [entry for entry in everything if entry["subsystem"] == "io"]
+        for bars, counted in ((row, io), (page.locator(".total"), everything)):
+            expected = Counter("refuse" if e["run"] == "refuse" else e["tier"] for e in counted)
+            bar = bars.get_by_role("cell").nth(titles.index(" + ".join(policies)))
+            pieces = bar.locator("span").all()
+            assert {p.get_attribute("class"): int(p.text_content()) for p in pieces} == expected
     row.get_by_role("link").click()
     expect(page.locator("h3:visible")).to_have_text(["io"])
 

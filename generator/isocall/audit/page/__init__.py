@@ -14,7 +14,8 @@ from isocall.audit import phrases
 from isocall.audit.build import subsystem
 from isocall.audit.report import Report
 from isocall.model.model import Model
-from isocall.model.wording import standing
+from isocall.model.operations import Run
+from isocall.model.wording import keyword
 from isocall.policy.overlay import resolve_policy
 from isocall.text import inert
 
@@ -73,7 +74,9 @@ def as_html(report: Report, model: Model, policies: dict[str, list[Path]]) -> st
 def _counts(model: Model, overlays: list[Path]) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for operation, rules in resolve_policy(model, overlays).items():
-        counts[subsystem(operation.node)][standing(rules[-1])] += 1
+        rule = rules[-1]
+        standing = keyword(rule.run if rule.run == Run.REFUSE else rule.tier)
+        counts[subsystem(operation.node)][standing] += 1
     return dict(counts)
 
 
