@@ -76,6 +76,13 @@ def test_what_is_not_compared_has_its_reason_and_its_line():
     ]
 
 
+def test_private_files_of_some_runs_name_the_abi():
+    group = "{paths: [/proc/cpuinfo], from: machine, with: arm, why: Only it reads this.}"
+    Path("specs/arm.yaml").write_text(f"private-files: [{group}]\n")
+    assert [group["with_abi"] for group in report()["private"]] == ["arm", None]
+    assert "| from the machine, in a run with arm |" in output("audit", "--format=markdown")
+
+
 def test_forms_are_plain_names_and_routes_have_the_detail():
     found = entries()
     assert found["listen"]["forms"]["i386"] == ["listen", "socketcall"]

@@ -93,6 +93,7 @@ def _private(group: Node) -> PrivateFiles:
         paths=[path.text for path in group.elements("paths")],
         origin=group["from"].text,
         opens=group.is_true("opens", default=True),
+        with_abi=group.text_of("with") or None,
         why=group["why"].text,
         source=source(group),
     )

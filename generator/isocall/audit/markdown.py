@@ -30,7 +30,7 @@ def _blocks(report: Report) -> Iterator[str]:
     if report.private:
         yield "## Private files"
         groups = (
-            ["<br>".join(map(_escape, g.paths)), phrases.private_origin(g), _escape(g.why)]
+            ["<br>".join(map(_escape, g.paths)), *map(_escape, (phrases.private_origin(g), g.why))]
             for g in report.private
         )
         yield _table(["Paths", "Origin", "Why"], groups)

@@ -85,10 +85,11 @@ def forms(entry: Entry) -> list[str]:
 
 
 def private_origin(group: PrivateFiles) -> str:
+    runs = f", in a run with {group.with_abi}" if group.with_abi else ""
     if group.origin == "programs":
-        return "executed from each variant's root"
+        return f"executed from each variant's root{runs}"
     origin = "each variant's root" if group.origin == "root" else "the machine"
-    return f"from {origin}" if group.opens else f"from {origin}, but never opened"
+    return f"from {origin}{runs}" + ("" if group.opens else ", but never opened")
 
 
 def notes(row: Row) -> list[tuple[str, str]]:

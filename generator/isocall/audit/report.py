@@ -85,6 +85,7 @@ class PrivateFiles:
     paths: list[str]
     origin: str
     opens: bool
+    with_abi: str | None  # they are private only in a run that has a variant of this ABI
     why: str
     source: str
 
