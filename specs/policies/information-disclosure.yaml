@@ -7,3 +7,6 @@ rules:
   - effects: [sends]
     tier: high
     why: Data that has left cannot be called back.
+  - calls: [exit]
+    tier: none
+    why: As in the specs, nothing may wait for a thread's exit, since musl holds a lock across it.

@@ -49,6 +49,11 @@ def test_every_syscall_stands_under_a_call(calls, path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("policy", ["code-execution", "information-disclosure"])
+def test_a_relaxed_policy_does_not_wait_for_a_thread_to_exit(policy):
+    assert "\n    tier: none " in output("explain", "exit", f"--policy={policy}")
+
+
 def test_every_name_can_be_explained(calls):
     model = load_model(PROJECT)
     explainer = Explainer(Auditor(model, []), PROJECT.abi_db)

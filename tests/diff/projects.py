@@ -11,6 +11,7 @@ CALLS = (
     *("read", "write", "pwrite64", "lseek", "fsync", "fdatasync", "openat", "fcntl", "mprotect"),
     *("kill", "connect", "ftruncate", "symlinkat", "utimensat", "sendfile", "setxattrat"),
     *("madvise", "unlinkat", "userfaultfd", "io_uring_setup", "clock_nanosleep", "socket"),
+    "exit",
 )
 COMMANDS = ("F_GETFL", "F_SETFL", "F_GETLK", "F_SETLK")
 POLICIES = ("default", "comprehensive", "information-disclosure")

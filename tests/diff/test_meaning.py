@@ -136,6 +136,7 @@ def test_new_abi_is_one_change(old, new):
 
 def test_first_calls_of_a_project_are_new(old, new):
     edit(old, {"calls": DELETE})
+    (old / "specs/policies/information-disclosure.yaml").unlink()  # which names a call
     assert "write" in [c["calls"][0] for c in changes(old, new) if c["verdict"] == "weaker"]
 
 
