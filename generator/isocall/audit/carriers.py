@@ -107,9 +107,7 @@ def _struct(verb: str, layout: Layout, node: Node) -> Iterator[Line]:
 
 
 def _result(binding: Binding, form: Node, definitions: Definitions) -> Iterator[Line]:
-    layers = definitions.layers(binding.operation)
-    where = next(layer.key("returns") for layer in reversed(layers) if "returns" in layer)
-    where = _decider(RESULT, form, binding, definitions) or where
+    where = _decider(RESULT, form, binding, definitions) or definitions.returns(binding.operation)
     text = binding.result.name
     if binding.result_word is not None:
         text, where = f"{text}, stored through {_word(binding.result_word, binding)}", form["args"]

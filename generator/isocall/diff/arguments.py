@@ -59,8 +59,7 @@ def compare_arguments(pair: Counterparts, sides: Sides) -> Iterator[Difference]:
         if verdict is stronger and old.buffer and new.buffer and old.is_input:
             yield from _compare_buffers(old, new, arguments.renamed, sides)
 
-    layers = sides.new.definitions.layers(pair.new)
-    node = next(layer.key("returns") for layer in reversed(layers) if "returns" in layer)
+    node = sides.new.definitions.returns(pair.new)
     yield from compare_scalars(pair.old.returns, pair.new.returns, node, "the result", sides)
 
 

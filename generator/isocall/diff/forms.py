@@ -8,7 +8,7 @@ from isocall.diff.matching import Counterparts, Entry, form_name, place
 from isocall.diff.sides import Side, Sides
 from isocall.diff.structs import compare_layouts
 from isocall.model.bindings import Binding, Select, Slot
-from isocall.model.literals import term_value
+from isocall.model.literals import literal_value
 from isocall.model.operations import Run
 from isocall.model.scalars import Scalar
 from isocall.model.wording import keyword
@@ -149,7 +149,4 @@ def _native(slot: Slot, binding: Binding) -> tuple[int, bool, bool] | None:
 def _implied(slot: Slot, side: Side) -> object:
     if slot.implied in ((), ("",)):
         return slot.implied
-    value = 0
-    for term in slot.implied:
-        value |= term_value(term, slot.argument.constants, side.values)
-    return value
+    return literal_value(slot.implied, slot.argument.constants, side.values)

@@ -11,7 +11,7 @@ from isocall.model.bindings import Binding
 from isocall.model.conditions import Conditions, can_hold, conditions_of
 from isocall.model.constants import Values
 from isocall.model.guards import Clause, Guard
-from isocall.model.literals import term_value
+from isocall.model.literals import literal_value
 from isocall.model.operations import Hook, Operation, Rule, Run
 from isocall.model.wording import condition, keyword
 from isocall.source.node import Node
@@ -134,14 +134,13 @@ def _implied(binding: Binding, values: Values) -> Guard:
     """What is known about every call that comes through this form."""
     clauses = []
     for slot in binding.slots:
-        argument, value = slot.argument, 0
+        argument = slot.argument
         if not slot.implied or argument.when:
             continue
         if slot.implied == ("",):
             clauses.append(Clause(argument.index, "is", ("empty",), None))
             continue
-        for term in slot.implied:
-            value |= term_value(term, argument.constants, values)
+        value = literal_value(slot.implied, argument.constants, values)
         if argument.constants:
             value &= ~argument.constants.ignored_bits(values)
         clauses.append(Clause(argument.index, "is", (value,), None))

@@ -3,8 +3,6 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +10,7 @@ from isocall.errors import IsocallError
 from isocall.project import Project
 from isocall.source.node import Node
 from isocall.source.specs import Specs
+from isocall.zig import zig_release
 
 FORMAT_VERSION = 1
 
@@ -111,22 +110,9 @@ def _read(path: Path) -> dict[str, Any]:
     return data
 
 
-def headers_package() -> Path:
-    zig = find_spec("ziglang")
-    assert zig and zig.origin
-    return Path(zig.origin).parent
-
-
-@cache
-def _headers_release() -> str:
-    """From the folder's name, since importing importlib.metadata takes a twentieth of `check`."""
-    releases = sorted(headers_package().parent.glob("ziglang-*.dist-info"))
-    return releases[-1].stem.removeprefix("ziglang-") if releases else ""
-
-
 def _digest(query: Query, data: dict[str, Any]) -> str:
     """Covers the question and the answer, so an edit to either forces an extraction."""
-    covered = [_headers_release(), vars(query), {**data, "digest": ""}]
+    covered = [zig_release(), vars(query), {**data, "digest": ""}]
     return hashlib.sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()
 
 

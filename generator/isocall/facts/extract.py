@@ -9,8 +9,9 @@ from clang.cindex import Cursor, CursorKind, Diagnostic, Index, TranslationUnit,
 from clang.cindex import TranslationUnitLoadError as LoadError
 
 from isocall.diagnostics import Findings
-from isocall.facts.database import Query, headers_package
+from isocall.facts.database import Query
 from isocall.source.node import Node
+from isocall.zig import HEADERS, SHARED_HEADERS
 
 _PROBE = "probe.c"
 _OWN_FOLDER = "/specs"  # exists only in clang's memory
@@ -49,13 +50,12 @@ def extract_facts(query: Query, abi: Node) -> dict[str, Any]:
 
 
 def _parse(query: Query, abi: Node, source: str, options: int = 0) -> TranslationUnit:
-    headers = headers_package() / "lib" / "libc" / "include"
-    if not (headers / query.include).is_dir():
+    if not (HEADERS / query.include).is_dir():
         message = f"the kernel headers have no folder '{query.include}'"
         raise Findings([abi["include"].error("headers", message).diagnostic])
     arguments = ["-target", query.target, "-nostdinc", "-w", "-ferror-limit=0"]
     arguments += ["-fno-spell-checking"]  # or a missing name takes a similar one's value
-    for folder in (headers / query.include, headers / "any-linux-any", _OWN_FOLDER):
+    for folder in (HEADERS / query.include, HEADERS / SHARED_HEADERS, _OWN_FOLDER):
         arguments += ["-I", str(folder)]
     files = [(f"{_OWN_FOLDER}/{name}", text) for name, text in query.own_headers.items()]
     try:

@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
+
+from isocall.zig import HEADERS, SHARED_HEADERS
 
 _DEFINITIONS = {
     "constant": re.compile(r"^(?:#[ \t]*define)?[ \t]+(_*[A-Z]\w*)(?=\s|,|=)", re.M | re.ASCII),
     "struct": re.compile(r"^struct\s+(\w+)\s*\{", re.M | re.ASCII),
 }
-_SHARED_FOLDER = "any-linux-any"
 
 
 class HeaderIndex:
     def __init__(self, specs: Path, includes: list[str]) -> None:
-        zig = find_spec("ziglang")
-        assert zig and zig.origin
-        kernel = Path(zig.origin).parent / "lib" / "libc" / "include"
-        folders = [specs, *(kernel / name for name in dict.fromkeys([*includes, _SHARED_FOLDER]))]
+        folders = [specs, *(HEADERS / name for name in dict.fromkeys([*includes, SHARED_HEADERS]))]
         self.paths = [
             (path.relative_to(folder).as_posix(), path)
             for folder in folders

@@ -20,6 +20,11 @@ class Definitions:
         _, call = self.calls[operation.call]
         return [call, call["commands"][operation.command]] if operation.command else [call]
 
+    def returns(self, operation: Operation) -> Node:
+        """The key that gives its result's type."""
+        layers = reversed(self.layers(operation))
+        return next(layer.key("returns") for layer in layers if "returns" in layer)
+
     def forms(self, operation: Operation) -> list[Node]:
         """Every alternative of every form of its call."""
         _, call = self.calls[operation.call]

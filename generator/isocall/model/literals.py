@@ -42,3 +42,10 @@ def term_value(term: Term, constants: ConstantSet | None, values: Values) -> int
     if isinstance(term, int):
         return term & ALL_BITS
     return constants.value(term, values) if constants else values[term] & ALL_BITS
+
+
+def literal_value(terms: tuple[Term, ...], constants: ConstantSet | None, values: Values) -> int:
+    value = 0
+    for term in terms:
+        value |= term_value(term, constants, values)
+    return value

@@ -5,8 +5,8 @@ from pathlib import Path
 from isocall import log
 from isocall.monitor.compiler import compiled, run_tool
 from isocall.monitor.sources import AGENT, CORE, LAYOUT
-from isocall.monitor.zig import ZIG, ZIG_LIBRARY
 from isocall.project import Project
+from isocall.zig import ZIG, ZIG_LIBRARY
 
 _FLAGS = ["-std=c11", "-ffreestanding", "-nostdinc", "-fvisibility=hidden", "-fno-stack-protector"]
 _FLAGS += ["-fno-asynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections"]

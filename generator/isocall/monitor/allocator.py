@@ -10,10 +10,10 @@ from isocall.cache import cached, content_key
 from isocall.emit.render import render_file
 from isocall.monitor.compiler import compiled, run_tool
 from isocall.monitor.sources import ALLOCATOR, FOLDERS
-from isocall.monitor.zig import ZIG, ZIG_LIBRARY
 from isocall.project import Project
 from isocall.source.node import Node
 from isocall.source.specs import load_specs
+from isocall.zig import HEADERS, SHARED_HEADERS, ZIG, ZIG_LIBRARY
 
 # Besides its own, as arch_can_run has it.
 _ALSO_RUNS = {"x86_64": "i386", "aarch64": "arm"}
@@ -38,10 +38,10 @@ def allocator_objects(project: Project, abi: str, command: list[str]) -> list[Pa
 
 def _library(abi: Node) -> Path:
     kernel = abi["include"].text
-    folders = [kernel.removesuffix("any") + "gnu", "generic-glibc", kernel, "any-linux-any"]
+    folders = [kernel.removesuffix("any") + "gnu", "generic-glibc", kernel, SHARED_HEADERS]
     clang = [str(ZIG), "clang", f"--target={abi['target'].text}", "-nostdinc", *_FLAGS]
     clang += [f"-isystem{ZIG_LIBRARY / 'include'}"]
-    clang += [f"-isystem{ZIG_LIBRARY / 'libc/include' / folder}" for folder in folders]
+    clang += [f"-isystem{HEADERS / folder}" for folder in folders]
     objects = compiled(clang, sorted(ALLOCATOR.glob("*.c")), [])
     key = content_key(*_LINK_FLAGS, *(path.name for path in objects))
     return cached(

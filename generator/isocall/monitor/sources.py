@@ -22,5 +22,4 @@ def common_sources() -> list[Path]:
 
 
 def transport_sources(network: bool) -> list[Path]:
-    paths = [BACKENDS / name for name in (_NETWORK if network else _OFFLINE)]
-    return [path for path in paths if path.exists()]
+    return [BACKENDS / name for name in (_NETWORK if network else _OFFLINE)]

@@ -20,11 +20,11 @@ from isocall.monitor.compiler import FLAGS, compiled, monitor_objects, run_tool
 from isocall.monitor.native import ABI_OF_MACHINE
 from isocall.monitor.sources import ALLOCATOR, FOLDERS
 from isocall.monitor.tables import Tables
-from isocall.monitor.zig import ZIG, ZIG_LIBRARY
 from isocall.project import SOURCE, TEMPLATES, Project
 from isocall.source.specs import describe_abi
 from isocall.sysroot.download import download_packages, download_source
 from isocall.sysroot.unpack import unpack_package
+from isocall.zig import ZIG, ZIG_LIBRARY
 
 _WARNINGS = ["-Wall", "-Wextra", "-Werror", "-Wno-deprecated-declarations"]
 

@@ -11,7 +11,7 @@ from isocall.model.abis import Abi
 from isocall.model.bindings import Binding, Select, Slot
 from isocall.model.constants import ALL_BITS, Pattern, Values
 from isocall.model.guards import Clause
-from isocall.model.literals import term_value
+from isocall.model.literals import literal_value
 from isocall.model.model import Model
 from isocall.model.operations import Rule, Run
 from isocall.model.scalars import Kind
@@ -165,9 +165,7 @@ class _Translator:
     def _guarded(self, clause: Clause, body: Program) -> Program:
         slot = self._binding.slots[clause.argument]
         if slot.implied:
-            value = 0
-            for term in slot.implied:
-                value |= term_value(term, clause.constants, self._canonical)
+            value = literal_value(slot.implied, clause.constants, self._canonical)
             test = clause.test(self._canonical)
             is_present = any(value & mask == bits for mask, bits in test.patterns)
             return body if is_present != test.negate else []
