@@ -47,7 +47,13 @@ def test_two_abis():
     )
 
 
-@pytest.mark.parametrize("flags", ["-gdwarf-2 -gstrict-dwarf", "-gdwarf-4", "-gdwarf-5 -gz"])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        *("-gdwarf-2 -gstrict-dwarf", "-gdwarf-4", "-gdwarf-5 -gz"),
+        *("-gdwarf-4 -fdebug-types-section", "-gdwarf-5 -fdebug-types-section"),
+    ],
+)
 def test_bit_fields_in_each_form_of_dwarf(flags):
     found = report(build("x86_64", "-g"), build("x86_64", "-DODD=1", *flags.split()))
     assert found["structs"] == {
@@ -76,9 +82,11 @@ def test_addresses(first, second, images, rest):
     assert found["overlap"] == {"images": images, "rest": rest}
 
 
-def test_a_build_without_dwarf_is_named():
-    result = run("diversity", build("x86_64", "-g"), build("i386"))
-    assert result.stdout.endswith(f"not compared: no DWARF in {build('i386')}. Build with -g.\n")
+@pytest.mark.parametrize("flags", ["-g0", "-g1"])
+def test_a_build_without_types_is_named(flags):
+    bare = build("i386", flags)
+    result = run("diversity", build("x86_64", "-g"), bare)
+    assert result.stdout.endswith(f"not compared: no DWARF types in {bare}. Build with -g.\n")
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,7 @@ def _read(path: Path, elf: ELFFile, abis: list[Abi]) -> Build:
     identity = (ENUM_E_MACHINE.get(elf["e_machine"]), elf.elfclass // 8, not elf.little_endian)
     for abi in abis:
         if identity == (abi.facts.constants[abi.elf_machine], abi.word, abi.facts.big_endian):
-            structs = read_structs(elf) if elf.has_dwarf_info(strict=True) else None
-            return Build(path, abi, _fixed_range(elf), structs)
+            return Build(path, abi, _fixed_range(elf), read_structs(elf))
     raise IsocallError(f"{path} is built for an ABI that the specs do not define")
 
 

@@ -42,7 +42,7 @@ def _addresses(report: Report) -> Iterator[str]:
 def _structs(report: Report) -> Iterator[str]:
     if not (structs := report["structs"]):
         paths = {inert(each["path"]): None for each in report["builds"] if not each["has_dwarf"]}
-        yield f"Structs are not compared: no DWARF in {' or '.join(paths)}. Build with -g."
+        yield f"Structs are not compared: no DWARF types in {' or '.join(paths)}. Build with -g."
         return
     yield (
         f"{structs['different']} of {structs['count']} structs differ in layout, and "
