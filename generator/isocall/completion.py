@@ -32,7 +32,7 @@ _BY_METAVAR = {
     "P": _listed("policies", or_file=True),
     "SYSCALL": _listed("syscalls"),
     **dict.fromkeys(("BASE", "DIR"), shtab.DIRECTORY),
-    **dict.fromkeys(("FILE", "PATH", "PROGRAM", "VARIANT"), shtab.FILE),
+    **dict.fromkeys(("A", "B", "FILE", "PATH", "PROGRAM", "VARIANT"), shtab.FILE),
 }
 
 

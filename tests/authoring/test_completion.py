@@ -20,6 +20,7 @@ COMPLETIONS = {
     "compile-policy --policy compreh": "compile-policy --policy comprehensive",
     "serve --key own": "serve --key own-policy.yaml",
     "keygen own": "keygen own-policy.yaml",
+    "diversity own": "diversity own-policy.yaml",
     "explain getcw": "explain getcwd",
     "fmt own": "fmt own-policy.yaml",
 }
