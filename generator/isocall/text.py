@@ -1,9 +1,8 @@
-"""Keeps a spec's text from acting on a terminal, and writes it out."""
+"""Text for standard output, which must not act on a terminal or mind a closed pipe."""
 
 import os
 import re
 import sys
-from pathlib import Path
 
 # Control characters, the marks that reorder text, and the stand-ins for a file name's stray bytes.
 _ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -15,10 +14,7 @@ def inert(text: str) -> str:
     return _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), line)
 
 
-def write(text: str, path: Path | None = None) -> None:
-    if path:
-        path.write_text(text, encoding="utf-8", newline="")
-        return
+def write(text: str) -> None:
     try:
         print(text, end="", flush=True)
     except BrokenPipeError:

@@ -182,6 +182,13 @@ def test_output_goes_to_a_file():
     assert Path("audit.json").read_text() == output("audit", "--format=json")
 
 
+def test_a_reader_of_the_old_output_still_has_all_of_it():
+    Path("audit.json").write_text("before")
+    with Path("audit.json").open() as reader:
+        output("audit", "--format=json", "--output=audit.json")
+        assert reader.read() == "before"
+
+
 @pytest.mark.parametrize("command", [["audit"], ["explain", "read"]])
 def test_exit_statuses(command):
     missing = run(*command, "--policy=absent")

@@ -7,6 +7,7 @@ from isocall.audit.markdown import as_markdown
 from isocall.audit.phrases import title
 from isocall.audit.report import as_json
 from isocall.audit.spreadsheet import as_csv
+from isocall.files import replace_file
 from isocall.pipeline import load_model
 from isocall.project import Project
 from isocall.text import write
@@ -32,5 +33,8 @@ def main(options: Namespace) -> int:
         text = as_html(report, model, pictured | {title(report): overlays})
     else:
         text = _PLAIN_FORMATS[options.format](report)
-    write(text, options.output)
+    if options.output:
+        replace_file(options.output, text.encode())
+    else:
+        write(text)
     return 0
