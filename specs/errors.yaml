@@ -1,3 +1,4 @@
+# The errors that a call can give, with those that only a tracer sees.
 version: 1
 
 headers: [asm/errno.h]

@@ -15,8 +15,8 @@ INTRODUCTION = """\
 Linux {linux}, also those that no kernel implements.
 
 A syscall *runs* if any of its cases or commands does. Of those, one *needs a hook* if any case
-does; see [Hooks](language.md#hooks) for which of them the monitor has. `isocall explain SYSCALL`
-and [`isocall audit`](audit.md) give the details.
+names [one](language.md#hooks). `isocall explain SYSCALL` and [`isocall audit`](audit.md) give the
+details.
 """
 
 Reach = dict[tuple[Abi, int], list[Operation]]
