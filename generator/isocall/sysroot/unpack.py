@@ -9,6 +9,7 @@ import posixpath
 import shutil
 import subprocess
 import tarfile
+from functools import lru_cache
 from pathlib import Path
 
 from isocall.errors import IsocallError
@@ -22,13 +23,16 @@ def unpack_package(package: Path, root: Path) -> None:
         if not os.path.lexists(root / name):
             (root / name).symlink_to(f"usr/{name}")
     root = root.resolve()
+    _folder.cache_clear()
     command = ["dpkg-deb", "--fsys-tarfile", str(package)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as dpkg:
         assert dpkg.stdout
         try:
-            with tarfile.open(fileobj=dpkg.stdout, mode="r|") as archive:
+            with tarfile.open(fileobj=dpkg.stdout, mode="r|", bufsize=1 << 16) as archive:
                 for member in archive:
                     _unpack_member(archive, member, root)
+                    if not member.isfile():
+                        _folder.cache_clear()  # a link may have changed
             dpkg.stdout.read()
         except tarfile.TarError as error:
             raise IsocallError(f"cannot unpack {package.name}: {error}") from None
@@ -38,11 +42,17 @@ def unpack_package(package: Path, root: Path) -> None:
 
 def _place(root: Path, name: str) -> Path:
     """Where a path of the package lies, with the links among its folders followed."""
-    path = root / posixpath.normpath(f"/{name}").lstrip("/")
-    folder = path.parent.resolve() if path != root else root
-    if not folder.is_relative_to(root):
+    parent, last = posixpath.split(posixpath.normpath(f"/{name}").lstrip("/"))
+    if not (folder := _folder(root, parent)):
         raise IsocallError(f"a link in {root} leads '{name}' out of it")
-    return folder / path.name if path != root else root
+    return folder / last
+
+
+@lru_cache
+def _folder(root: Path, name: str) -> Path | None:
+    """Following the links anew for each file would take as long as all the rest."""
+    folder = (root / name).resolve()
+    return folder if folder.is_relative_to(root) else None
 
 
 def _unpack_member(archive: tarfile.TarFile, member: tarfile.TarInfo, root: Path) -> None:
