@@ -7,18 +7,25 @@ BIN := $(VENV)/bin
 ACTIONLINT := build/actionlint/bin/actionlint
 ACTIONLINT_VERSION := 1.7.12
 HEADERS := build/network-headers
+CORES := $(shell nproc)
+# One more worker than cores, since tests also wait: for a download, a timeout or another's build.
+PYTEST := $(BIN)/pytest -n $$(($(CORES) + 1)) --dist loadgroup
 
 HAND_WRITTEN_C = $(shell find backends bench examples specs templates tests -name '*.[ch]')
+# Not through the Python script in bin/, which takes as long to start as a small file to check.
+TIDY := $(VENV)/lib/*/site-packages/clang_tidy/data/bin/clang-tidy
 # The runtime is checked where it compiles: as its copy under generated/.
 TIDY_SOURCES = $(wildcard backends/*/*.c backends/kernel/launcher/*.c generated/runtime/*.c)
 TIDY_FLAGS := -std=c11 -D_GNU_SOURCE $(addprefix -iquote,generated $(wildcard backends/*) backends/kernel/launcher) \
     -idirafter $(HEADERS)/usr/include -idirafter $(HEADERS)/usr/include/x86_64-linux-gnu
+# Loops have no end of paths, and the analyser spends nearly all its time on those that it gives up.
+TIDY_FLAGS += $(if $(ALL_CASES),,-Xclang -analyzer-config -Xclang max-nodes=25000)
 
 # Container images set this, and Python would compile the tools anew for each command.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo demo-cross test test-fast test-inprocess test-kernel test-cross soak fuzz \
-    lint format generate drift bench clean
+    lint lint-c lint-python lint-yaml format generate drift bench clean
 
 demo: generate
 	$(BIN)/python examples/demo.py
@@ -27,10 +34,10 @@ demo-cross: generate
 	PYTHONPATH=tests $(BIN)/python examples/demo_cross.py
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(PYTEST)
 
 test-fast: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist loadgroup -m 'not slow'
+	$(PYTEST) -m 'not slow'
 
 # Every case with every lineup of ISAs, of which `make test` takes a part.
 test-cross: $(VENV)/.test
@@ -38,12 +45,12 @@ test-cross: $(VENV)/.test
 
 # The ptrace backend's tests of runs. Inside a variant nothing is read from a snapshot.
 test-inprocess: $(VENV)/.test
-	BACKEND=inprocess $(BIN)/pytest -n auto --ignore tests/operating/test_static.py \
+	BACKEND=inprocess $(PYTEST) --ignore tests/operating/test_static.py \
 	    $(addprefix tests/,inprocess run tree servers operating)
 
 # A part of `test`. With ALL_CASES=1, each of four kernels takes every case.
 test-kernel: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist loadgroup tests/module
+	$(PYTEST) tests/module
 
 # Each server with each ABI leading, all six side by side.
 soak: $(VENV)/.test
@@ -52,14 +59,20 @@ soak: $(VENV)/.test
 fuzz: $(VENV)/.test $(VENV)/.fuzz
 	PYTHONPATH=tests $(BIN)/python -m fuzz.campaign $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-lint: $(VENV)/.lint $(ACTIONLINT) $(HEADERS).done
-	$(ACTIONLINT)
+lint: lint-c lint-python lint-yaml
+
+lint-c: $(VENV)/.lint $(HEADERS).done
+	$(BIN)/clang-format --dry-run --Werror $(HAND_WRITTEN_C)
+	printf '%s\n' $(TIDY_SOURCES) | xargs -P $(CORES) -I{} $(TIDY) --quiet {} -- $(TIDY_FLAGS)
+
+lint-python: $(VENV)/.lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+lint-yaml: $(VENV)/.base $(ACTIONLINT)
+	$(ACTIONLINT)
 	$(BIN)/isocall fmt --check
-	$(BIN)/clang-format --dry-run --Werror $(HAND_WRITTEN_C)
-	printf '%s\n' $(TIDY_SOURCES) | xargs -P "$$(nproc)" -I{} $(BIN)/clang-tidy --quiet {} -- $(TIDY_FLAGS)
 
 format: $(VENV)/.lint
 	$(BIN)/ruff format
