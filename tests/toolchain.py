@@ -1,4 +1,4 @@
-"""Debian roots and compilers for the tests, fetched once into build/ with `isocall sysroot`."""
+"""Debian roots and compilers for the tests, fetched once into build/."""
 
 import fcntl
 import hashlib
@@ -8,10 +8,17 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import yaml
 
 from isocall.cache import content_key
+from isocall.sysroot.download import download_packages
+from isocall.sysroot.unpack import unpack_package
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 BUILD = REPOSITORY / "build"
@@ -19,6 +26,7 @@ CACHE = BUILD / "cache"
 PROGRAMS = REPOSITORY / "tests" / "programs"
 ISOCALL = Path(sys.executable).with_name("isocall")
 
+ABIS = yaml.safe_load((REPOSITORY / "specs/abis.yaml").read_bytes())["abis"]
 HOST_ABIS = ("x86_64", "i386")
 WARNINGS = ("-Wall", "-Wextra", "-Werror")
 SANITIZERS = (
@@ -29,6 +37,9 @@ SANITIZERS = (
 )
 SANITIZED_CFLAGS = ("-g1", "-Og", *SANITIZERS)
 GCC_PACKAGES = ("gcc-multilib", "linux-libc-dev", "libssl-dev", "libenet-dev")
+# What only installs or starts a package's programs, and takes longer to unpack than they do.
+NO_ADMINISTRATION = ("-adduser", "-debconf", "-dpkg", "-iproute2", "-passwd", "-systemd*")
+NO_ADMINISTRATION += ("-libsystemd-shared", "-perl*", "-libperl*")
 _ROOT_PACKAGES = ("coreutils", "gzip", "sqlite3")
 
 
@@ -56,13 +67,23 @@ def check_run(*command: object) -> str:
 
 @cache
 def debian(abi: str, *packages: str, suite: str | None = None, dependencies: bool = True) -> Path:
+    """As from `isocall sysroot`. A pattern such as `-perl*` leaves those dependencies out."""
     flags = [f"--suite={suite}"] * bool(suite) + ["--no-dependencies"] * (not dependencies)
-    words = (*flags, *packages)
+    names = [name for name in packages if not name.startswith("-")]
+
+    def is_wanted(name: str) -> bool:
+        return name in names or not any(fnmatch(f"-{name}", pattern) for pattern in packages)
 
     def build(path: Path) -> None:
-        check_run(ISOCALL, "sysroot", abi, path, *words)
+        for package in download(abi, names, suite, dependencies=dependencies, only=is_wanted):
+            unpack_package(package, path)
 
-    return built_once(f"roots/{abi}", words, build)
+    return built_once(f"roots/{abi}", (*flags, *packages), build)
+
+
+def download(abi: str, *arguments: Any, **options: Any) -> list[Path]:
+    with mock.patch.dict(os.environ, ISOCALL_CACHE=str(CACHE)):
+        return download_packages(ABIS[abi]["debian"], *arguments, **options)
 
 
 def root(abi: str) -> Path:

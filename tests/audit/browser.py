@@ -7,9 +7,11 @@ from html import escape
 
 from playwright.sync_api import sync_playwright
 
-from toolchain import built_once, debian, host_tool
+from toolchain import NO_ADMINISTRATION, built_once, debian, host_tool
 
-_PACKAGES = ("chromium", "dash", "fonts-dejavu-core")
+_PACKAGES = ("chromium", "dash", "fonts-dejavu-core", *NO_ADMINISTRATION)
+# Without a window, it needs no desktop and no graphics drivers.
+_PACKAGES += ("-*-icon-theme", "-*gtk*", "-*mesa*", "-libllvm*", "-libz3*", "-libicu*", "-xkb-data")
 # Debian's own script expects to be installed, and one library has a folder to itself.
 _START = (
     'LD_LIBRARY_PATH="$LD_LIBRARY_PATH:$0/usr/lib/x86_64-linux-gnu/pulseaudio" '

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from toolchain import ISOCALL, debian, host_tool
+from toolchain import ISOCALL, NO_ADMINISTRATION, debian, host_tool
 
 COMPLETIONS = {
     "gen": "generate",
@@ -24,6 +24,7 @@ COMPLETIONS = {
     "explain getcw": "explain getcwd",
     "fmt own": "fmt own-policy.yaml",
 }
+_FISH = ("fish", *NO_ADMINISTRATION, "-*python*", "-man-db", "-groff-base")
 _RECORDER = """
 isocall() { if [ "$2" = --list ]; then command isocall "$@"; else echo "$@" > words; exit; fi; }
 """
@@ -63,10 +64,10 @@ def zsh(typed):
 
 def fish(typed):
     script = f"""\
-set fish_function_path '{debian("x86_64", "fish")}/usr/share/fish/functions'
+set fish_function_path '{debian("x86_64", *_FISH)}/usr/share/fish/functions'
 isocall completion fish | source
 complete --do-complete 'isocall {typed}'"""
-    command = [host_tool("fish", ("fish",)), "--command", script]
+    command = [host_tool("fish", _FISH), "--command", script]
     first = subprocess.check_output(command, env=environment(), text=True).split()[0]
     return " ".join([*typed.split()[:-1], first])
 

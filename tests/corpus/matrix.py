@@ -1,8 +1,8 @@
 """Holds the tables of docs/corpus.md against runs."""
 
-import os
 from functools import cache
 
+from conftest import ALL_CASES
 from run.support import DIVERGENCE
 from toolchain import REPOSITORY
 
@@ -10,7 +10,7 @@ from .bugs import BUGS, play
 
 POLICIES = ("default", "comprehensive", "information-disclosure", "code-execution")
 # Runs in a guest are slow.
-GUEST_POLICIES = POLICIES if os.environ.get("ALL_CASES") else ("default",)
+GUEST_POLICIES = POLICIES if ALL_CASES else ("default",)
 
 
 @cache

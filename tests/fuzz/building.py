@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from cross import tool
 from isocall.monitor.compiler import FLAGS, compiled
 from isocall.monitor.sources import FOLDERS
 from isocall.project import BACKENDS
@@ -44,5 +45,5 @@ def _product(command):
     sources += [BACKENDS / f"monitor/{name}.c" for name in _MONITOR]
     objects = compiled(list(command), sorted(GENERATED.rglob("*.c")), [GENERATED])
     objects += compiled(list(command), sources, [GENERATED, *FOLDERS])
-    ar = host_tool("ar", ("binutils",))
+    ar = tool("x86_64", "ar")
     return built_once("fuzz/product", objects, lambda path: check_run(ar, "rcsT", path, *objects))

@@ -6,9 +6,9 @@ from isocall.monitor.compiler import compiled
 from isocall.monitor.tables import Tables
 from isocall.project import Project
 from objects import sanitized_objects
-from toolchain import REPOSITORY, SANITIZERS, WARNINGS, built_once, check_run, gcc
+from toolchain import ABIS, REPOSITORY, SANITIZERS, WARNINGS, built_once, check_run, gcc
 
-from .projects import ABIS, HERE
+from .projects import HERE
 
 _CORE = REPOSITORY / "backends/core"
 _SOURCES = [_CORE / "policy.c", _CORE / "paths.c"]

@@ -7,14 +7,11 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-import yaml
-
 from isocall.cli import main
 from toolchain import REPOSITORY
 
 HERE = Path(__file__).parent
 SPECS = REPOSITORY / "specs"
-ABIS = yaml.safe_load((SPECS / "abis.yaml").read_bytes())["abis"]
 
 _FINDING = re.compile(r"(.+?):(\d+):\d+: error\[([a-z-]+)\]: (.+)")
 _QUOTE = re.compile(r" +\d* \|")

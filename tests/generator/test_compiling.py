@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 import ziglang
 
-from toolchain import REPOSITORY, WARNINGS, check_run
+from toolchain import ABIS, REPOSITORY, WARNINGS, check_run
 
-from .projects import ABIS, replace_text, run
+from .projects import replace_text, run
 
 ZIG = Path(ziglang.__file__).with_name("zig")
 MAX_FRAME = 1024  # bytes; Linux warns above this on 32-bit machines
@@ -36,7 +36,9 @@ def test_compiles_freestanding(tmp_path, abi):
     sources = [tmp_path / "handlers.c", *(source for source in sources if source not in handlers)]
     objects = [tmp_path / f"{index}.o" for index in range(len(sources))]
     for source, output in zip(sources, objects, strict=True):
-        flags = ["-O1", f"-Wframe-larger-than={MAX_FRAME}", "-fno-unwind-tables"]
+        # A handler is a few calls, which take long to optimise and gain nothing by it.
+        level = "-O0" if source.name == "handlers.c" else "-O1"
+        flags = [level, f"-Wframe-larger-than={MAX_FRAME}", "-fno-unwind-tables"]
         clang(abi, generated, *flags, "-c", source, "-o", output)
 
     link = [ZIG, "ld.lld", "--warn-unresolved-symbols", "--entry=iso_decode", *objects]

@@ -8,10 +8,10 @@ from collections import defaultdict
 
 import pytest
 
-from toolchain import REPOSITORY
+from toolchain import ABIS, REPOSITORY
 
 from .native import ask, build, default_table
-from .projects import ABIS, HERE, copy_base, run
+from .projects import HERE, copy_base, run
 from .seccomp import ALLOW, TRACE, interpret
 
 pytestmark = pytest.mark.slow

@@ -15,11 +15,14 @@ from typing import NamedTuple
 import cross
 import toolchain
 import tree.support
+from conftest import ALL_CASES
 from guests.agent import TIMEOUT
 from run.support import DIVERGENCE, outcome, snapshot
 from run.test_divergence import FINDINGS
 from tree.test_as_native import CASES
 
+# For a guest's kernel. QEMU translates code anew at each address, which doubles a short run.
+FIXED_ADDRESSES = () if ALL_CASES else ("norandmaps",)
 _FOLDERS = (toolchain.PROGRAMS, tree.support.PROGRAMS, Path(__file__).with_name("programs"))
 _HONEST = (
     *("files", "bad_pointers", "guard_pages", "long_path", "ignored_broken_pipe"),

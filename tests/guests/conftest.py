@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from .cases import FIXED_ADDRESSES
 from .lineups import Machines
 
 
@@ -17,5 +18,7 @@ def public_folder():
 @pytest.fixture(scope="session")
 def machines(tmp_path_factory, public_folder):
     """Tests that use it belong to the xdist group "guests", so that each guest boots once."""
-    with Machines(shared=[tmp_path_factory.getbasetemp(), public_folder]) as machines:
+    with Machines(
+        shared=[tmp_path_factory.getbasetemp(), public_folder], boot=FIXED_ADDRESSES
+    ) as machines:
         yield machines

@@ -82,14 +82,14 @@ class Lineup:
 class Machines:
     """Boots each guest when it is first needed."""
 
-    def __init__(self, shared: Iterable[Path] = ()) -> None:
-        self._shared = list(shared)
+    def __init__(self, shared: Iterable[Path] = (), boot: Iterable[str] = ()) -> None:
+        self._shared, self._boot = list(shared), list(boot)
         self._guests: dict[str, Guest] = {}
 
     def guest(self, abi: str) -> Guest:
         machine = MACHINE_OF[abi]
         if machine not in self._guests:
-            self._guests[machine] = Guest(machine, shared=self._shared)
+            self._guests[machine] = Guest(machine, shared=self._shared, boot=self._boot)
         return self._guests[machine]
 
     def monitor(self, abi: str) -> Monitor:

@@ -1,7 +1,6 @@
 """Debian's kernels and busybox. Of a kernel's package, only the few files that a guest needs."""
 
 import lzma
-import os
 import re
 import subprocess
 import tarfile
@@ -9,10 +8,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
-from isocall.sysroot.download import download_packages
-from toolchain import CACHE, built_once, check_run, debian
+from toolchain import built_once, check_run, debian, download
 
 DEFAULT_SERIES = "6.12"
 
@@ -47,12 +44,11 @@ def kernel(abi: str, series: str = DEFAULT_SERIES) -> Kernel:
     metapackage = _METAPACKAGES[abi, series]
 
     def build(folder: Path) -> None:
-        architecture = metapackage.rpartition("-")[2]
-        depends = check_run("dpkg-deb", "--field", _download(architecture, metapackage), "Depends")
+        depends = check_run("dpkg-deb", "--field", _download(abi, metapackage), "Depends")
         package = depends.split()[0]
         (folder / "modules").mkdir(parents=True)
         (folder / "release").write_text(package.removeprefix("linux-image-"))
-        _unpack(_download(architecture, package), folder)
+        _unpack(_download(abi, package), folder)
         _index(folder / "modules")
 
     folder = built_once(f"guests/{metapackage}", _MODULE.pattern, build)
@@ -63,9 +59,8 @@ def busybox(abi: str) -> Path:
     return debian(abi, "busybox-static", dependencies=False) / "bin/busybox"
 
 
-def _download(architecture: str, name: str) -> Path:
-    with mock.patch.dict(os.environ, ISOCALL_CACHE=str(CACHE)):
-        return download_packages(architecture, [name], dependencies=False)[0]
+def _download(abi: str, name: str) -> Path:
+    return download(abi, [name], dependencies=False)[0]
 
 
 def _unpack(package: Path, folder: Path) -> None:

@@ -16,13 +16,14 @@ from servers.support import GRACEFUL_STOP, LOOPBACK, Server
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("guests")]
 
 ABIS = ("x86_64", "aarch64")
+PACKAGES = ("coreutils", "gzip", "lighttpd", "nginx", "sqlite3", *toolchain.NO_ADMINISTRATION)
 either_leader = pytest.mark.parametrize("abis", [ABIS, ABIS[::-1]], ids="-".join)
 
 
 def programs(abis, path):
     def root(abi):
         if abi != "x86_64":
-            return toolchain.debian(abi, "coreutils", "gzip", "lighttpd", "nginx", "sqlite3")
+            return toolchain.debian(abi, *PACKAGES)
         return servers.support.root(abi) if "sbin" in path else toolchain.root(abi)
 
     return {abi: [root(abi) / path] for abi in abis}

@@ -1,9 +1,8 @@
 """--diversify on the other ISAs."""
 
-import os
-
 import pytest
 
+from conftest import ALL_CASES
 from diversify.support import caveats
 
 from .cases import build, roots
@@ -19,7 +18,7 @@ CAVEATS = {
 }
 
 
-@pytest.mark.parametrize("abi", CAVEATS if os.environ.get("ALL_CASES") else ["aarch64"])
+@pytest.mark.parametrize("abi", CAVEATS if ALL_CASES else ["aarch64"])
 def test_a_program_moves_and_its_follower_has_the_allocator(machines, abi):
     words = ["--diversify", f"--root={abi}={roots([abi])[abi]}", *[build("diversified", abi)] * 2]
     with machines.lineup({abi: words}) as lineup:

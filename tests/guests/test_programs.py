@@ -4,11 +4,12 @@ The lineups share out the cases, and the one of three ISAs also takes all of hon
 divergence. With ALL_CASES=1, as under `make test-cross`, each takes them all.
 """
 
-import os
 from contextlib import ExitStack
 from functools import lru_cache
 
 import pytest
+
+from conftest import ALL_CASES
 
 from .cases import DIVERGING, HONEST, PROCESSORS, build, check_diverging, check_honest, roots
 
@@ -30,7 +31,7 @@ LINEUPS = [
 ACROSS_MACHINES = [case for case in HONEST if case != ("files", "a_read_only_segment")]
 BASICS = [case for case in HONEST if case[0] == "honest"]
 LONGEST = ("exec", "many_arguments")  # the case after it does the same on a small stack
-STRIDE = 1 if os.environ.get("ALL_CASES") else len(LINEUPS)
+STRIDE = 1 if ALL_CASES else len(LINEUPS)
 PROGRAMS = ("/bin/sh", "/usr/bin/env", "/bin/echo")  # that scenarios execute without naming them
 
 

@@ -1,11 +1,11 @@
 """Programs that print what the kernel told them print the same with a follower of another ISA."""
 
-import os
 import subprocess
 
 import pytest
 
 import cross
+from conftest import ALL_CASES
 from run.support import outcome
 from subsystems.test_subsystems import PROGRAMS
 from toolchain import compile_program
@@ -15,7 +15,7 @@ from .cases import roots
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("guests")]
 
-FOLLOWERS = ("aarch64", "arm", "riscv64") if os.environ.get("ALL_CASES") else ("aarch64",)
+FOLLOWERS = ("aarch64", "arm", "riscv64") if ALL_CASES else ("aarch64",)
 # Programs that cannot do the same there, and why.
 LEFT_OUT = {
     **dict.fromkeys(

@@ -2,6 +2,8 @@
 
 import pytest
 
+from guests.cases import FIXED_ADDRESSES
+
 from .support import KERNELS, Machine
 
 
@@ -22,7 +24,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def booted(request, tmp_path_factory):
-    machine = Machine(request.param, shared=[tmp_path_factory.getbasetemp()])
+    machine = Machine(request.param, shared=[tmp_path_factory.getbasetemp()], boot=FIXED_ADDRESSES)
     with machine.guest:
         machine.load()
         yield machine

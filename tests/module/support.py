@@ -4,7 +4,6 @@ By default the kernels share the cases between them. With ALL_CASES=1 each takes
 """
 
 import itertools
-import os
 import re
 import subprocess
 import time
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from conftest import ALL_CASES
 from cross import compiler
 from guests import cases
 from guests.agent import TIMEOUT
@@ -22,7 +22,6 @@ from toolchain import HOST_ABIS, compile_program, standalone
 
 from .building import module
 
-ALL_CASES = bool(os.environ.get("ALL_CASES"))
 X86, ARM, OLD_X86, NEW_ARM = "x86_64-6.12", "aarch64-6.1", "x86_64-6.1", "aarch64-6.12"
 # Each costs a build of the module. With OLD_X86 in test_packaging.py, the first two take every
 # branch of hooks.c.
@@ -58,14 +57,13 @@ def build(program, abi, *flags):
 
 
 class Machine:
-    def __init__(self, name, shared):
+    def __init__(self, name, shared, boot=()):
         abi, series = name.split("-")
         self.abis = ABIS[abi]
         self.monitor = standalone(abi)
         # With two processors, races in the module are real ones.
-        self.guest = Guest(
-            abi, series=series, shared=shared, cpus=2 if abi == "aarch64" else 1, boot=_BOOT
-        )
+        cpus = 2 if abi == "aarch64" else 1
+        self.guest = Guest(abi, series=series, shared=shared, cpus=cpus, boot=[*_BOOT, *boot])
         self._folders = itertools.count()
         self._seen = len(self.guest.console())
 

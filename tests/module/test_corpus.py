@@ -2,11 +2,12 @@
 
 import pytest
 
+from conftest import ALL_CASES
 from corpus.bugs import BUGS, build
 from corpus.matrix import GUEST_POLICIES, check_bug
 from guests.cases import roots
 
-from .support import ALL_CASES, only_on_x86
+from .support import only_on_x86
 
 pytestmark = pytest.mark.slow
 FOLLOWERS = {"With i386": "i386"} | ({"One build": "x86_64"} if ALL_CASES else {})

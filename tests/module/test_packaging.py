@@ -93,7 +93,7 @@ def test_a_syscall_added_in_yaml_works_in_the_module_that_dkms_builds(project):
         machine.monitor = project / "bin/isocall"
         assert outcome(machine.run(*words)) == DONE
 
-        # No other test boots this kernel by default.
+        # No other test boots this kernel by default, or lets its addresses be random.
         for case in HONEST[15::16]:
             check_honest(machine.runner(machine.variants(case[0])), *case, machine.folder())
         (project / "diverging").mkdir()

@@ -7,6 +7,7 @@ import signal
 
 import pytest
 
+from conftest import ALL_CASES
 from guests.cases import DIVERGING, HONEST, check_diverging, check_honest
 from guests.lineups import Machines, Monitor
 from guests.test_debian import programs
@@ -16,7 +17,7 @@ from run.test_monitor import children_of
 from toolchain import standalone
 
 from .memory import no_leak
-from .support import ALL_CASES, only_on_arm
+from .support import only_on_arm
 
 pytestmark = [pytest.mark.slow, only_on_arm]
 LOST = 121

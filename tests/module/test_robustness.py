@@ -5,13 +5,14 @@ import signal
 
 import pytest
 
+from conftest import ALL_CASES
 from isocall.cache import content_key
 from run.support import DIVERGENCE, DONE, outcome
 from toolchain import ISOCALL, REPOSITORY, check_run
 
 from .building import module
 from .memory import held, no_leak
-from .support import ALL_CASES, ARM, PROGRAMS, X86, on
+from .support import ARM, PROGRAMS, X86, on
 
 pytestmark = pytest.mark.slow
 KILLS = 300 if ALL_CASES else 10

@@ -28,8 +28,9 @@ def _tree() -> Path:
 
     def build(folder: Path) -> None:
         folder.mkdir()
-        archive = debian("x86_64", PACKAGE) / "usr/src" / f"{PACKAGE}.tar.xz"
-        xz = host_tool("xz", (PACKAGE,), "--threads=0")
+        packages = (PACKAGE, "-*binutils*")
+        archive = debian("x86_64", *packages) / "usr/src" / f"{PACKAGE}.tar.xz"
+        xz = host_tool("xz", packages, "--threads=0")
         options = ["--no-same-owner", "--strip-components=1", "--wildcards", "-I", xz]
         check_run("tar", "-xf", archive, "-C", folder, *options, *(f"*/{w}" for w in wanted))
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cross import ABIS, compiler, runner
-from toolchain import WARNINGS, check_run
+from cross import compiler, runner
+from toolchain import ABIS, WARNINGS, check_run
 
 _PROGRAM = r"""
 #include <elf.h>

@@ -5,9 +5,8 @@ import json
 import pytest
 import system_calls
 
-from cross import ABIS
 from references.exceptions import excuse
-from toolchain import REPOSITORY
+from toolchain import ABIS, REPOSITORY
 
 _PACKAGE_NAMES = {"aarch64": "arm64"}
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from run.support import without_kernel_caveat
-from toolchain import debian
+from toolchain import NO_ADMINISTRATION, debian
 
 LOOPBACK = "127.0.0.1"
 HANG_SECONDS = 120  # only so that a hang fails instead of blocking
@@ -20,6 +20,7 @@ _PACKAGES = (
     *("lighttpd", "lighttpd-mod-deflate", "nginx", "libnginx-mod-stream", "redis-server"),
     *("bash", "bzip2", "coreutils", "curl", "dash", "diffutils", "file", "findutils", "git"),
     *("jq", "make", "mawk", "perl-base", "python3-minimal", "tar", "xz-utils"),
+    *NO_ADMINISTRATION,
 )
 # Without capabilities, and not as root, whoever runs the tests.
 AS_ORDINARY_USER = ("unshare", "--map-user=1000", "--map-group=1000") if os.getuid() == 0 else ()

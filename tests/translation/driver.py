@@ -16,9 +16,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cross import ABIS, compiler, runner
+from cross import compiler, runner
 from objects import GENERATED, plain_objects, sanitized_objects
-from toolchain import SANITIZERS, WARNINGS, built_once, check_run
+from toolchain import ABIS, SANITIZERS, WARNINGS, built_once, check_run, gcc
 
 HOST = "sanitized"
 ISAS = (HOST, *ABIS)
@@ -62,7 +62,7 @@ def _numbers(*numbers):
 @cache
 def _build(isa):
     source = Path(__file__).with_name("driver.c")
-    command = [compiler(ABIS[0]), *SANITIZERS] if isa == HOST else [compiler(isa), "-static"]
+    command = [gcc(), *SANITIZERS] if isa == HOST else [compiler(isa), "-static"]
     command += ["-O1", *WARNINGS, "-iquote", GENERATED, source]
     command += sanitized_objects() if isa == HOST else plain_objects(isa)
     key = [command, source.read_bytes()]
