@@ -9,6 +9,8 @@ import subprocess
 
 import pytest
 
+from isocall.pipeline import load_model
+from isocall.project import Project
 from toolchain import (
     CACHE,
     ISOCALL,
@@ -93,6 +95,12 @@ def isocall():
 def plain_isocall():
     """With the monitor as users get it, for tests of its memory or of many runs."""
     return Isocall(backend=BACKEND)
+
+
+@pytest.fixture(scope="session")
+def model():
+    """Of the shipped specs."""
+    return load_model(Project(REPOSITORY))
 
 
 @pytest.fixture(autouse=True)

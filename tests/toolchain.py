@@ -43,9 +43,9 @@ NO_ADMINISTRATION += ("-libsystemd-shared", "-perl*", "-libperl*")
 _ROOT_PACKAGES = ("coreutils", "gzip", "sqlite3")
 
 
-def built_once(name: str, key: object, build: Callable[[Path], object]) -> Path:
+def built_once(name: str, inputs: object, build: Callable[[Path], object]) -> Path:
     """Return a file or folder under build/. Of parallel test workers, one builds it."""
-    path = BUILD / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:12]}"
+    path = BUILD / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]}"
     done = path.with_name(f"{path.name}.done")
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.with_name(f"{path.name}.lock").open("w") as lock:
@@ -100,6 +100,16 @@ def standalone(abi: str) -> Path:
         check_run(ISOCALL, "build", "--abi", abi, "--out", path)
 
     return built_once(f"standalone/{abi}", content_key(*inputs), build) / "isocall"
+
+
+def key(name: str = "key") -> Path:
+    """One of `isocall keygen`."""
+
+    def generate(path: Path) -> None:
+        path.unlink(missing_ok=True)
+        check_run(ISOCALL, "keygen", path)
+
+    return built_once(f"keys/{name}", name, generate)
 
 
 def host_tool(name: str, packages: tuple[str, ...], *flags: str) -> Path:
@@ -168,6 +178,6 @@ def compile_program(
         command += ["-D_FILE_OFFSET_BITS=64"]
     command += [*flags, *inputs]
     headers = [header.read_bytes() for header in sorted(source.parent.glob("*.h"))]
-    key = (command, source.read_bytes(), headers)
+    contents = (command, source.read_bytes(), headers)
     name = f"programs/{source.stem}-{abi}-{libc}"
-    return built_once(name, key, lambda path: check_run(*command, "-o", path))
+    return built_once(name, contents, lambda path: check_run(*command, "-o", path))

@@ -12,17 +12,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from processes import children, status_field
 from servers import redis, web
-from servers.support import (
-    GRACEFUL_STOP,
-    LOOPBACK,
-    Server,
-    children,
-    free_port,
-    root,
-    status_field,
-    variants,
-)
+from servers.support import GRACEFUL_STOP, LOOPBACK, Server, free_port, root, variants
 from toolchain import host_tool
 
 from .commands import output_of

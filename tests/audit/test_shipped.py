@@ -9,7 +9,6 @@ import yaml
 import howto
 from isocall.audit.build import Auditor
 from isocall.audit.explanation import Explainer
-from isocall.pipeline import load_model
 from isocall.project import Project
 from toolchain import REPOSITORY
 
@@ -54,8 +53,8 @@ def test_a_relaxed_policy_does_not_wait_for_a_thread_to_exit(policy):
     assert "\n    tier: none " in output("explain", "exit", f"--policy={policy}")
 
 
-def test_every_name_can_be_explained(calls):
-    model = load_model(PROJECT)
+@pytest.mark.slow
+def test_every_name_can_be_explained(model, calls):
     explainer = Explainer(Auditor(model, []), PROJECT.abi_db)
     names = {name for abi in model.abis for name in abi.facts.syscalls}
     for name in names | {entry["name"] for call in calls for entry in call["commands"]}:

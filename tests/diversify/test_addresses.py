@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from processes import children
 from run.support import running
-from servers.support import children
 
 from .support import build, words
 

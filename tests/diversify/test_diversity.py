@@ -10,9 +10,7 @@ import pytest
 from generator.projects import run
 from isocall.diversity.builds import read_build
 from isocall.errors import IsocallError
-from isocall.pipeline import load_model
-from isocall.project import Project
-from toolchain import REPOSITORY, compile_program
+from toolchain import compile_program
 
 
 def build(abi, *flags):
@@ -104,8 +102,8 @@ def test_what_is_no_executable(make, problem):
 
 
 @pytest.mark.slow
-def test_damage_gives_no_traceback():
-    abis, random = load_model(Project(REPOSITORY)).abis, Random(0)
+def test_damage_gives_no_traceback(model):
+    random = Random(0)
     original, path, problems = build("x86_64", "-g").read_bytes(), Path("odd"), set()
     for _ in range(200):
         data = bytearray(original)
@@ -113,7 +111,7 @@ def test_damage_gives_no_traceback():
             data[random.choice([random.randrange(64), -random.randrange(5000)])] ^= 0xFF
         path.write_bytes(data)
         try:
-            read_build(path, abis)
+            read_build(path, model.abis)
         except IsocallError as error:
             problems.add(str(error).removeprefix("odd is "))
     assert problems >= {"not an executable", "a truncated or damaged ELF file"}

@@ -7,7 +7,6 @@ import pytest
 from isocall.emit.render import render
 from isocall.monitor.compiler import compiled
 from isocall.monitor.tables import Tables
-from isocall.pipeline import load_model
 from isocall.policy.overlay import resolve_policy
 from isocall.policy.table import pack_table
 from isocall.project import Project
@@ -40,9 +39,9 @@ def test_an_edit_recompiles_exactly_the_files_that_it_reaches(edited, affected):
 
 
 @pytest.mark.slow
-def test_the_stored_model_gives_the_same_tables():
+def test_the_stored_model_gives_the_same_tables(model):
     project = Project(REPOSITORY)
-    model, tables = load_model(project), Tables(project)
+    tables = Tables(project)
     digest = render(model).digest
     for path in project.all_policy_files():
         assert tables.compile([path]) == pack_table(model, resolve_policy(model, [path]), digest)

@@ -19,7 +19,7 @@ from typing import Any, Self
 
 from guests.agent import TIMEOUT
 from guests.machine import HOST, MACHINE_OF, Guest
-from toolchain import HOST_ABIS, ISOCALL, built_once, check_run, standalone
+from toolchain import HOST_ABIS, key, standalone
 
 LOOPBACK = "127.0.0.1"
 # An emulated machine on a busy host must not look like a lost peer, or a variant that lags.
@@ -117,14 +117,6 @@ class Machines:
     def __exit__(self, *_: object) -> None:
         for guest in self._guests.values():
             guest.close()
-
-
-def key() -> Path:
-    def generate(path: Path) -> None:
-        path.unlink(missing_ok=True)
-        check_run(ISOCALL, "keygen", path)
-
-    return built_once("keys/guests", None, generate)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """What the other tests rely on in a guest."""
 
 import os
-import select
 import signal
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from processes import children, ending
 from run.support import outcome
 
 from .agent import TIMEOUT
@@ -33,10 +33,7 @@ def test_qemu_dies_with_its_test():
         [sys.executable, "-c", script], cwd=Path(__file__).parents[1], **pipes
     ) as test:
         assert test.stdout.readline() == b"\n"
-        lists = Path(f"/proc/{test.pid}/task").glob("*/children")
-        (qemu,) = (int(pid) for path in lists for pid in path.read_text().split())
-        pidfd = os.pidfd_open(qemu)
-        os.kill(qemu, signal.SIGSTOP)  # so that it cannot end for want of its sockets
-        test.kill()
-    assert select.select([pidfd], [], [], TIMEOUT)[0]
-    os.close(pidfd)
+        (qemu,) = children(test.pid)
+        with ending([qemu]):
+            os.kill(qemu, signal.SIGSTOP)  # so that it cannot end for want of its sockets
+            test.kill()

@@ -4,8 +4,6 @@ import sys
 
 import pytest
 
-from isocall.pipeline import load_model
-from isocall.project import Project
 from toolchain import HOST_ABIS, REPOSITORY
 
 from .reach import Reach
@@ -14,11 +12,6 @@ from .results import describe, observe
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("kernel")]
 
 REQUIRED_CALLS = 200
-
-
-@pytest.fixture(scope="module")
-def model():
-    return load_model(Project(REPOSITORY))
 
 
 @pytest.fixture(scope="module")

@@ -12,15 +12,15 @@ from guests.cases import DIVERGING, HONEST, check_diverging, check_honest
 from guests.lineups import Machines, Monitor
 from guests.test_debian import programs
 from guests.test_programs import variants
+from processes import children
+from run.support import LOST
 from run.test_debian import TEXT
-from run.test_monitor import children_of
 from toolchain import standalone
 
 from .memory import no_leak
 from .support import only_on_arm
 
 pytestmark = [pytest.mark.slow, only_on_arm]
-LOST = 121
 either_leader = pytest.mark.parametrize("name", ["aarch64-x86_64", "x86_64-aarch64"])
 STRIDE = 1 if ALL_CASES else 40
 
@@ -77,15 +77,15 @@ def test_a_divergence_is_stopped_before_its_effect(machine, name, case, tmp_path
 )
 def test_a_leader_in_the_kernel_ends_when_its_follower_is_lost(machine, number, reason):
     words = variants("aarch64-x86_64", "honest", has_odd=False)
-    before = set(children_of(os.getpid()))
+    before = set(children(os.getpid()))
     with (
         no_leak(machine),
         Pair(machine).lineup(words, "--timeout=15") as lineup,
         lineup.running("wait") as run,
     ):
         assert run.stdout.readline() == b"ready\n"
-        (serve,) = set(children_of(os.getpid())) - before
-        (follower,) = children_of(serve)
+        (serve,) = set(children(os.getpid())) - before
+        (follower,) = children(serve)
         os.kill(follower, number)
         assert run.wait() == LOST
         assert reason in run.stderr.read()

@@ -10,9 +10,10 @@ from enum import IntEnum
 from urllib.parse import urlsplit
 
 from servers.support import HANG_SECONDS
+from toolchain import key
 
 from .streams import Listener, Stream, until
-from .support import PATIENT, key
+from .support import PATIENT
 
 PREAMBLE = b"ISOCALL\0" + struct.pack("<I", 1)
 CONTROL, DATA = LANES = range(2)

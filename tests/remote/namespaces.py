@@ -28,9 +28,6 @@ class Host:
         """Packets vanish as they arrive, so their sender notices nothing."""
         self.tool("nft", f"{_RULES}; add rule ip faults in {condition} counter drop")
 
-    def mend(self):
-        self.tool("nft", "flush ruleset")
-
     def dropped(self):
         return sum(map(int, re.findall(r"packets (\d+)", self.tool("nft", "list ruleset"))))
 

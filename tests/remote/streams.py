@@ -11,9 +11,7 @@ from urllib.parse import urlsplit
 
 from isocall.cache import content_key
 from servers.support import HANG_SECONDS, LOOPBACK
-from toolchain import REPOSITORY, built_once, check_run, gcc, library_path_flags
-
-from .support import key
+from toolchain import REPOSITORY, built_once, check_run, gcc, key, library_path_flags
 
 _SLICE = 0.01  # seconds; ENet must be called that often, to send again what was lost
 

@@ -10,24 +10,13 @@ from pathlib import Path
 import pytest
 
 from servers.support import HANG_SECONDS, LOOPBACK
-from toolchain import ISOCALL, built_once, check_run
+from toolchain import key
 
-LOST = 121
-CANNOT_START = 125
 TRANSPORTS = ("tcp", "enet")
 # For tests that are not about the timeout: a busy machine must not look like a lost peer.
 PATIENT = "--timeout=60"
 
 either_transport = pytest.mark.parametrize("transport", TRANSPORTS)
-
-
-def key(name="key"):
-    return built_once(f"keys/{name}", name, _generate)
-
-
-def _generate(path):
-    path.unlink(missing_ok=True)
-    check_run(ISOCALL, "keygen", path)
 
 
 @dataclass

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import pytest
 
-from run.support import DIVERGENCE, builds, outcome, run_with_report, running
-from servers.support import children, status_field
-from toolchain import HOST_ABIS, root
+from processes import children, descendants, ending, status_field
+from run.support import DIVERGENCE, LOST, builds, outcome, run_with_report, running
+from toolchain import HOST_ABIS, key, root
 
 from .namespaces import two_hosts
 from .streams import until
-from .support import LOST, PATIENT, TRANSPORTS, Follower, either_transport, key, serving
-from .watching import complaint, descendants, ending
+from .support import PATIENT, TRANSPORTS, Follower, either_transport, serving
+from .watching import complaint
 
 pytestmark = pytest.mark.slow
 

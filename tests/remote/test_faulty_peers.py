@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from run.support import DIVERGENCE, builds, only_message, running
-from servers.support import children
-from toolchain import HOST_ABIS, root
+from processes import children, descendants
+from run.support import CANNOT_START, DIVERGENCE, LOST, builds, only_message, running
+from toolchain import HOST_ABIS, key, root
 from tree.support import shell_root
 
 from .meddler import PREAMBLE, Kind, Last, header, meddled_run
 from .streams import Stream, until
-from .support import CANNOT_START, LOST, PATIENT, either_transport, key, serving
+from .support import PATIENT, either_transport, serving
 from .test_strangers import CLOSED, NOISE
-from .watching import complaint, descendants
+from .watching import complaint
 
 FUZZ_ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "8"))
 FORBIDDEN = "it sent a packet that the protocol does not allow"

@@ -10,10 +10,10 @@ import pytest
 from conftest import TIMEOUT
 from run.support import DIVERGENCE, DONE, builds, either_leader, outcome, run_with_report, running
 from run.test_divergence import data, stopped  # noqa: F401 (a fixture)
-from toolchain import HOST_ABIS, root
+from toolchain import HOST_ABIS, key, root
 from tree.support import scenarios, shell_root, variants
 
-from .support import PATIENT, either_transport, key, remote, serving
+from .support import PATIENT, either_transport, remote, serving
 
 SEGMENT = "a_read_only_segment"
 LINEUPS = pytest.mark.parametrize(

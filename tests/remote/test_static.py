@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from run.support import builds, run_with_report, running
+from toolchain import key
 
-from .support import PATIENT, either_transport, key, serving
+from .support import PATIENT, either_transport, serving
 
 SIZE = 100_000
 PAGE = random.Random(1).randbytes(SIZE)

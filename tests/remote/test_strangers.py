@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from run.support import builds, only_message, outcome
+from run.support import CANNOT_START, builds, only_message, outcome
 from servers.support import HANG_SECONDS, LOOPBACK
-from toolchain import HOST_ABIS, check_run, host_tool, root
+from toolchain import HOST_ABIS, check_run, host_tool, key, root
 
 from .meddler import PREAMBLE, Kind, header
 from .relay import Relay
 from .streams import Listener, Stream
-from .support import CANNOT_START, PATIENT, either_transport, key, serving
+from .support import PATIENT, either_transport, serving
 from .watching import complaint, expect_it_still_serves
 
 NOISE = random.Random(0).randbytes(2000)

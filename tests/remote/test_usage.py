@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from run.support import builds, only_message, outcome
+from run.support import CANNOT_START, builds, only_message, outcome
+from toolchain import key
 
-from .support import CANNOT_START, PATIENT, either_transport, key
+from .support import PATIENT, either_transport
 
 over_tcp = pytest.mark.parametrize("transport", ["tcp"])
 

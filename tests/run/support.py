@@ -11,7 +11,7 @@ import pytest
 
 from toolchain import HOST_ABIS, compile_program
 
-DIVERGENCE = 120
+DIVERGENCE, LOST, CANNOT_START, CANNOT_EXECUTE, NOT_FOUND = 120, 121, 125, 126, 127
 DONE = (0, b"done\n", b"")  # the outcome of a scenario whose checks all hold
 _HANG_SECONDS = 300
 

@@ -8,9 +8,8 @@ import pytest
 
 from toolchain import compile_program, root
 
-from .support import builds, only_message, snapshot
+from .support import CANNOT_EXECUTE, CANNOT_START, NOT_FOUND, builds, only_message, snapshot
 
-CANNOT_START, CANNOT_EXECUTE, NOT_FOUND = 125, 126, 127
 E_MACHINE = 18  # offset in an ELF header
 EM_S390, EM_AARCH64 = 22, 183
 

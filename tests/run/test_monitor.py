@@ -1,8 +1,6 @@
 """The monitor as a process: its life, its memory and its cache."""
 
 import os
-import re
-import select
 import signal
 import subprocess
 import sys
@@ -10,27 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from conftest import TIMEOUT
+from processes import children, ending, status_field
 from toolchain import REPOSITORY, root
 
 from .support import DIVERGENCE, builds, outcome, running
 
 MIB = 1 << 20
 THREE = ("x86_64", "i386", "x86_64")
-
-
-def status_of(pid, key):
-    return int(re.search(rf"^{key}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text(), re.M)[1])
-
-
-def children_of(parent):
-    def is_child(pid):
-        try:
-            return status_of(pid, "PPid") == parent
-        except OSError:  # it has ended meanwhile
-            return False
-
-    return [int(path.name) for path in Path("/proc").glob("[0-9]*") if is_child(path.name)]
 
 
 @pytest.mark.parametrize("scenario", ["wait", "busy"])
@@ -42,16 +26,11 @@ def children_of(parent):
 def test_no_variant_outlives_the_monitor(isocall, scenario, number, status):
     with running(isocall, *builds("honest.c", THREE), "--", scenario) as run:
         assert run.stdout.readline() == b"ready\n"
-        variants = [os.pidfd_open(pid) for pid in children_of(run.pid)]
+        variants = children(run.pid)
         assert len(variants) == len(THREE)
-        run.send_signal(number)
-        assert run.wait() == status
-        for variant in variants:
-            has_ended = select.select([variant], [], [], TIMEOUT)[0]
-            if not has_ended:
-                signal.pidfd_send_signal(variant, signal.SIGKILL)
-            os.close(variant)
-            assert has_ended
+        with ending(variants):
+            run.send_signal(number)
+            assert run.wait() == status
 
 
 @pytest.mark.parametrize("victim", range(2))
@@ -59,7 +38,7 @@ def test_killing_one_variant_stops_the_run(isocall, victim):
     variants = builds("honest.c")
     with running(isocall, *variants, "--", "wait", stderr=subprocess.PIPE) as run:
         assert run.stdout.readline() == b"ready\n"
-        by_program = {Path(f"/proc/{pid}/exe").readlink(): pid for pid in children_of(run.pid)}
+        by_program = {Path(f"/proc/{pid}/exe").readlink(): pid for pid in children(run.pid)}
         os.kill(by_program[variants[victim].resolve()], signal.SIGKILL)
         output, report = run.communicate()
         assert (run.returncode, output) == (DIVERGENCE, b"")
@@ -69,14 +48,14 @@ def test_killing_one_variant_stops_the_run(isocall, victim):
 def test_variants_cannot_gain_privileges(isocall):
     with running(isocall, *builds("honest.c"), "--", "wait") as run:
         assert run.stdout.readline() == b"ready\n"
-        assert [status_of(pid, "NoNewPrivs") for pid in children_of(run.pid)] == [1, 1]
+        assert [status_field(pid, "NoNewPrivs") for pid in children(run.pid)] == [1, 1]
 
 
 def peak_after_output(run, byte, size):
     """Read `size` bytes, and return the most memory that the monitor has had so far."""
     for _ in range(size // MIB):
         assert run.stdout.read(MIB) == byte * MIB
-    return status_of(run.pid, "VmHWM") * 1024
+    return status_field(run.pid, "VmHWM") * 1024
 
 
 @pytest.mark.slow

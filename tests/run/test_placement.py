@@ -6,8 +6,9 @@ import time
 
 import pytest
 
+from processes import children
+
 from .support import builds, outcome, running
-from .test_monitor import children_of
 
 CORES = os.sched_getaffinity(0)
 
@@ -26,7 +27,7 @@ def test_variants_are_gathered_only_while_they_make_calls(plain_isocall):
 
     with running(plain_isocall, *builds("placement.c"), "--", "busy_then_computing") as run:
         assert run.stdout.readline() == b"ready\n"
-        pids = [run.pid, *children_of(run.pid)]
+        pids = [run.pid, *children(run.pid)]
         assert len(pids) == 3
         await_affinities(lambda each: len(set.union(*each)) == 1)
         run.stdin.close()

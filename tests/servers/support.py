@@ -39,18 +39,6 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def children(pid):
-    """Those of its first thread; none if it is gone."""
-    with suppress(FileNotFoundError, ProcessLookupError):
-        return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-    return []
-
-
-def status_field(pid, name):
-    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(f"{name}:"))
-
-
 @dataclass
 class Server:
     monitor: subprocess.Popen

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import pytest
 
+from processes import descendants, status_field
 from run.support import either_leader
 
 from . import redis, web
-from .support import GRACEFUL_STOP, children, status_field
+from .support import GRACEFUL_STOP
 
 SECONDS = float(os.environ.get("SOAK_SECONDS", "1"))
 PAUSE = float(os.environ.get("SOAK_PAUSE", "0"))  # between rounds, to spare a shared machine
@@ -28,13 +29,9 @@ class Usage(NamedTuple):
     processes: int
 
 
-def count_descendants(pid):
-    return sum(1 + count_descendants(child) for child in children(pid))
-
-
 def usage(pid):
     descriptors = len(list(Path(f"/proc/{pid}/fd").iterdir()))
-    return Usage(status_field(pid, "RssAnon"), descriptors, count_descendants(pid))
+    return Usage(status_field(pid, "RssAnon"), descriptors, len(descendants(pid)))
 
 
 @contextmanager

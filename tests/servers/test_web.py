@@ -6,19 +6,12 @@ import re
 
 import pytest
 
+from processes import status_field
 from run.support import either_leader
 from toolchain import HOST_ABIS
 
 from . import web
-from .support import (
-    AS_ORDINARY_USER,
-    GRACEFUL_STOP,
-    LOOPBACK,
-    free_port,
-    root,
-    started,
-    status_field,
-)
+from .support import AS_ORDINARY_USER, GRACEFUL_STOP, LOOPBACK, free_port, root, started
 from .web import LARGE, SMALL, content, get, web_server, wrk
 
 pytestmark = pytest.mark.slow

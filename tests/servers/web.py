@@ -10,9 +10,10 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from pathlib import Path
 
+from processes import children
 from toolchain import check_run, host_tool
 
-from .support import HANG_SECONDS, LOOPBACK, children, free_port, started, variants
+from .support import HANG_SECONDS, LOOPBACK, free_port, started, variants
 
 SMALL, LARGE = "small.txt", "large.bin"
 _NGINX = """

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from remote.support import PATIENT, either_transport, key, serving
+from remote.support import PATIENT, either_transport, serving
 from run.support import DIVERGENCE, DONE, builds, only_message, outcome
-from toolchain import HOST_ABIS, REPOSITORY, standalone
+from toolchain import HOST_ABIS, REPOSITORY, key, standalone
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("standalone")]
 

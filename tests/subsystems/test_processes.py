@@ -3,15 +3,14 @@
 import os
 import re
 import resource
-import select
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from processes import children, ending
 from run.support import DONE, builds, either_leader, outcome, running
-from run.test_monitor import children_of
 from toolchain import root
 
 SOURCE = Path(__file__).with_name("processes") / "limits.c"
@@ -36,28 +35,26 @@ def _is_follower(pid):
 
 @either_leader
 @pytest.mark.parametrize(
-    ("scenario", "reason", "calls"),
+    ("scenario", "calls"),
     [
         (
             "groups",
-            REFUSED,
             "kill pidfd_send_signal setpriority.PRIO_PGRP setpriority.PRIO_USER"
             " ioprio_set.IOPRIO_WHO_PGRP ioprio_set.IOPRIO_WHO_USER",
         ),
         (
             "side_doors",
-            REFUSED,
             "personality prctl.PR_SET_DUMPABLE prctl.PR_SET_PTRACER prctl.PR_SET_SECCOMP"
             " prctl.PR_SET_SYSCALL_USER_DISPATCH prctl.PR_SET_MM prctl.PR_GET_AUXV"
             " arch_prctl.ARCH_MAP_VDSO_64",
         ),
-        ("priority_inheritance", REFUSED, "futex.FUTEX_LOCK_PI"),
+        ("priority_inheritance", "futex.FUTEX_LOCK_PI"),
     ],
 )
-def test_a_call_fails_closed_with_one_log_line(isocall, abis, scenario, reason, calls):
+def test_a_call_fails_closed_with_one_log_line(isocall, abis, scenario, calls):
     result = isocall("run", *_variants(abis), "--", scenario)
     assert outcome(result)[:2] == DONE[:2], result.stderr.decode()
-    assert _logged(result.stderr) == [(call, reason) for call in calls.split()]
+    assert _logged(result.stderr) == [(call, REFUSED) for call in calls.split()]
 
 
 @either_leader
@@ -65,7 +62,7 @@ def test_a_call_fails_closed_with_one_log_line(isocall, abis, scenario, reason, 
 def test_the_run_itself_cannot_be_reached_by_pid(isocall, abis, target):
     with running(isocall, *_variants(abis), "--", "off_limits", stderr=subprocess.PIPE) as run:
         assert run.stdout.readline() == b"ready\n"
-        (follower,) = (pid for pid in children_of(run.pid) if _is_follower(pid))
+        (follower,) = (pid for pid in children(run.pid) if _is_follower(pid))
         stdout, stderr = run.communicate(b"%d\n" % (run.pid if target == "monitor" else follower))
     assert (run.returncode, stdout) == DONE[:2], stderr.decode()
     reasons = dict(_logged(stderr))
@@ -90,19 +87,17 @@ def test_another_process_can_be_reached(isocall, abis):
 def test_every_variant_changes_its_own_priority(isocall, abis):
     with running(isocall, *_variants(abis), "--", "detached") as run:
         assert run.stdout.readline() == b"ready\n"
-        assert [os.getpriority(os.PRIO_PROCESS, pid) for pid in children_of(run.pid)] == [19, 19]
+        assert [os.getpriority(os.PRIO_PROCESS, pid) for pid in children(run.pid)] == [19, 19]
 
 
 @either_leader
 def test_a_variant_that_has_detached_itself_dies_with_the_monitor(isocall, abis):
     with running(isocall, *_variants(abis), "--", "detached") as run:
         assert run.stdout.readline() == b"ready\n"
-        variants = [os.pidfd_open(pid) for pid in children_of(run.pid)]
+        variants = children(run.pid)
         assert len(variants) == len(abis)
-        run.kill()
-        for variant in variants:
-            select.select([variant], [], [])  # until it ends, or `running` calls it a hang
-            os.close(variant)
+        with ending(variants):
+            run.kill()
 
 
 def test_the_oldest_calls_of_a_32_bit_abi(isocall):

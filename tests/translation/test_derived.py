@@ -10,9 +10,6 @@ import pytest
 from isocall.model.arguments import RAW_ELEMENTS, Measure
 from isocall.model.operations import Run
 from isocall.model.scalars import Kind
-from isocall.pipeline import load_model
-from isocall.project import Project
-from toolchain import REPOSITORY
 
 from .cases import Cases
 from .driver import ISAS, ask
@@ -31,11 +28,6 @@ _LARGE = {
     "epoll_pwait2": {(False, "count"): 2800, (True, "events", "reported"): 2799},
     "getdents64": {(False, "size"): 64 * 1200, (True, "entries", "reported"): 64 * 1200},
 }
-
-
-@pytest.fixture(scope="module")
-def model():
-    return load_model(Project(REPOSITORY))
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from processes import descendants, ending
 from run.support import DIVERGENCE, DONE, either_leader, outcome, run_with_report, running
 
-from .support import all_ending, descendants, variants
+from .support import variants
 
 pytestmark = pytest.mark.slow
 PROCESSES = 4  # of each variant, once its tree has grown
@@ -35,7 +36,7 @@ def test_no_process_is_left(isocall, abis, place, way, odd):
         assert run.stdout.readline() == b"ready\n"
         pids = descendants(run.pid)
         assert len(pids) >= PROCESSES * len(abis)
-        with all_ending(pids):
+        with ending(pids):
             stdout, stderr = run.communicate()
     assert (run.returncode, stdout) == (DIVERGENCE, b""), stderr.decode()
     divergence = json.loads(Path("report.json").read_text())["divergence"]
@@ -49,7 +50,7 @@ def test_no_process_outlives_a_killed_monitor(isocall):
         assert run.stdout.readline() == b"ready\n"
         pids = descendants(run.pid)
         assert len(pids) >= PROCESSES * 2
-        with all_ending(pids):
+        with ending(pids):
             run.kill()
 
 

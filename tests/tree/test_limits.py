@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from processes import descendants
 from run.support import DONE, builds, either_leader, outcome, running
 from toolchain import HOST_ABIS, compile_program, root
 
-from .support import PROGRAMS, descendants, shell_root, variants
+from .support import PROGRAMS, shell_root, variants
 
 
 @pytest.mark.slow
