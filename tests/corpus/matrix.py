@@ -1,12 +1,15 @@
 """Holds the tables of docs/corpus.md against runs."""
 
+from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 
 from conftest import ALL_CASES
+from guests.cases import roots
 from run.support import DIVERGENCE
 from toolchain import REPOSITORY
 
-from .bugs import BUGS, play
+from .bugs import BUGS, build, play
 
 POLICIES = ("default", "comprehensive", "information-disclosure", "code-execution")
 # Runs in a guest are slow.
@@ -47,3 +50,16 @@ def check_bug(start, name, pairing, policies=POLICIES, guest=None):
             "detected": [(DIVERGENCE, False), (DIVERGENCE, True)],
         }
         assert outcome(policy, is_bad=True) in allowed[verdict], policy
+
+
+def check_with_aarch64(machines, name):
+    """The leader is on this machine. A follower's server has one policy, so each has its own."""
+    both = roots(("x86_64", "aarch64"))
+    variants = {abi: [f"--root={abi}={root}", build(abi)] for abi, root in both.items()}
+    with ExitStack() as stack:
+        lineup_with = cache(lambda *flags: stack.enter_context(machines.lineup(variants, *flags)))
+
+        def start(scenario, flags):
+            return lineup_with(*flags).running(scenario, cwd=Path.cwd())
+
+        check_bug(start, name, "With aarch64", GUEST_POLICIES)

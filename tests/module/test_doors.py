@@ -8,18 +8,13 @@ from tree.support import shell_root
 from .support import ARM, X86, on, only_on_x86
 
 pytestmark = pytest.mark.slow
-REACHES_IN = "reaches into a monitor or a variant"
 
 
 @on(X86)
 @pytest.mark.parametrize(
     ("program", "scenario", "logged"),
     [
-        ("confined", "vdso", ""),
-        ("confined", "unassigned", "syscall 1000 on"),
-        ("confined", "own_memory", REACHES_IN),
-        ("confined", "monitor_status", REACHES_IN),
-        ("unusual", "kill_own_group", REACHES_IN),
+        ("unusual", "kill_own_group", "reaches into a monitor or a variant"),
         ("unusual", "map_writable_later", "could become writable"),
         ("module", "reach_the_device", ""),
         ("module", "huge_lengths", ""),

@@ -9,36 +9,22 @@ import pytest
 
 from conftest import ALL_CASES
 from guests.cases import DIVERGING, HONEST, check_diverging, check_honest
-from guests.lineups import Machines, Monitor
 from guests.test_debian import programs
 from guests.test_programs import variants
 from processes import children
-from run.support import LOST
+from remote.meddler import meddled_run
+from remote.support import Follower
+from remote.test_faulty_peers import FROM_EITHER, instead_of
+from run.support import DIVERGENCE, DONE, LOST, outcome
 from run.test_debian import TEXT
-from toolchain import standalone
 
 from .memory import no_leak
+from .pair import Pair
 from .support import only_on_arm
 
 pytestmark = [pytest.mark.slow, only_on_arm]
 either_leader = pytest.mark.parametrize("name", ["aarch64-x86_64", "x86_64-aarch64"])
 STRIDE = 1 if ALL_CASES else 40
-
-
-class KernelMonitor(Monitor):
-    def start(self, command, *words, cwd="/"):
-        environment = {"PATH": "/usr/bin:/bin", "TMPDIR": "/tmp"}
-        words = (standalone(self.abi), command, "--backend=kernel", *words)
-        return self.guest.start(*words, env=environment, cwd=cwd)
-
-
-class Pair(Machines):
-    def __init__(self, machine):
-        super().__init__()
-        self._machine = machine
-
-    def monitor(self, abi):
-        return KernelMonitor(abi, self._machine.guest) if abi == "aarch64" else Monitor(abi, None)
 
 
 @either_leader
@@ -89,3 +75,16 @@ def test_a_leader_in_the_kernel_ends_when_its_follower_is_lost(machine, number, 
         os.kill(follower, number)
         assert run.wait() == LOST
         assert reason in run.stderr.read()
+
+
+def test_a_follower_in_the_kernel_survives_a_leaders_wrong_packets(machine, isocall):
+    with Pair(machine).lineup(variants("x86_64-aarch64", "honest", has_odd=False)) as lineup:
+        *_, root, leader, url = lineup.words
+
+        def run(edit):
+            return meddled_run(isocall, Follower(None, url), edit, [root, leader], "bad_pointers")
+
+        for index, (kind, change, _) in enumerate(FROM_EITHER):
+            result = run(instead_of(kind, change))
+            assert result.returncode in (LOST, DIVERGENCE) and not result.stdout, index
+        assert outcome(run(lambda packet: packet)) == DONE

@@ -62,7 +62,7 @@ def oversized(packet):
 shortened = with_payload(lambda old: old[:-1])
 lengthened = with_payload(lambda old: old + b"\0")
 scrambled = with_payload(lambda _: NOISE)
-_OF_DATA = [
+FROM_EITHER = [
     (Kind.DATA, cut_short, CLOSED),
     (Kind.DATA, oversized, TOO_BIG),
     (Kind.DATA, scrambled, DISAGREE),
@@ -83,7 +83,7 @@ FROM_A_LEADER = [
     (Kind.LAUNCH, preceded_by(Kind.FILE, NOISE[:50], number=3), FORBIDDEN),
     (Kind.START, patched(0, b"\xff"), FORBIDDEN),
     (Kind.START, lengthened, FORBIDDEN),
-    *_OF_DATA,
+    *FROM_EITHER,
 ]
 FROM_A_FOLLOWER = [
     (Kind.WELCOME, cut_short, CLOSED),
@@ -91,7 +91,7 @@ FROM_A_FOLLOWER = [
     (Kind.WELCOME, shortened, FORBIDDEN),
     (Kind.WELCOME, patched(0, b"\xff"), FORBIDDEN),
     (Kind.WELCOME, preceded_by(Kind.REFUSAL, b"a\x1b[2J\nb"), "refuses the run: a?[2J?b"),
-    *_OF_DATA,
+    *FROM_EITHER,
 ]
 
 

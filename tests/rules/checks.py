@@ -16,6 +16,9 @@ def _is_stopped(result):
 def fails_closed(run):
     line = b"isocall: syscall 1000 on x86_64 has no spec, so it fails with ENOSYS\n"
     assert outcome(run(*builds("confined.c"), "--", "unassigned")) == (*DONE[:2], line)
+    result = run(*builds("rules.c"), "--", "unknown_command")
+    assert outcome(result)[:2] == DONE[:2], result.stderr.decode()
+    assert result.stderr.endswith(b"EINVAL; add it to specs/fcntl.yaml\n")
     assert _is_stopped(run(*builds("divergent.c", ["x86_64"] * 2), "--", "i386_entry"))
 
 
@@ -39,9 +42,17 @@ def a_local_file_stays_local(run):
 
 
 def no_side_doors(run):
-    for scenario in ("own_memory", "monitor_status", "shared_mapping", "vdso"):
-        result = run(*builds("confined.c"), "--", scenario)
+    for program, scenario, logged in (
+        ("rules.c", "side_doors", b"is refused by the policy"),
+        ("rules.c", "writable_later", b"so it fails with"),
+        ("confined.c", "own_memory", b"reaches into a monitor or a variant"),
+        ("confined.c", "monitor_status", b"reaches into a monitor or a variant"),
+        ("confined.c", "shared_mapping", b"so it fails with"),
+    ):
+        result = run(*builds(program), "--", scenario)
         assert outcome(result)[:2] == DONE[:2], result.stderr.decode()
+        assert logged in result.stderr
+    assert outcome(run(*builds("confined.c"), "--", "vdso")) == DONE
 
 
 def what_was_compared_is_what_runs(run):
