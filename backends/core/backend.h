@@ -50,6 +50,8 @@ struct iso_backend {
     // Delivers a signal first, and has the task make the call again afterwards.
     void (*postpone)(struct iso_task *, const struct iso_signal *);
 
+    // Before `finish`: has the task make a syscall of the engine's own, and returns its result.
+    int64_t (*inject)(struct iso_task *, uint32_t number, const uint64_t *words);
     // Before `finish`, in a call that is skipped: has the variant take the signal under the mask
     // at this address, as it would if the signal had interrupted the call itself.
     void (*wait_under_mask)(struct iso_task *, uint64_t mask, const struct iso_signal *);
@@ -74,8 +76,6 @@ struct iso_backend {
     // Links a child that has its id to its twins. The leader does so first.
     bool (*link_child)(struct iso_task *child);
     void (*start_child)(struct iso_task *child);
-    // In a call that is skipped: forgets the children that have ended.
-    void (*reap_children)(struct iso_task *);
 
     // These return 0, or an errno. The leader plans; then every variant prepares, and runs.
     int (*plan_exec)(struct iso_task *, const struct iso_exec *, struct iso_plan *);
@@ -84,16 +84,15 @@ struct iso_backend {
     int (*run_exec)(struct iso_task *, const struct iso_exec *, const char **unloaded);
     int (*plan_mapping)(struct iso_task *, int descriptor, bool is_shared, struct iso_plan *,
                         uint64_t *file_size);
-    // Runs the call on the planned file, whose descriptor goes into one of its words.
-    int (*run_mapping)(struct iso_task *, struct iso_plan, unsigned word, uint64_t *address);
+    // Returns the variant's own descriptor of the planned file, read-only, or -errno.
+    int (*open_planned)(struct iso_task *, struct iso_plan);
     // A follower on another machine maps a copy instead. The leader reads the file for it.
     bool (*read_mapped)(struct iso_task *, int descriptor, uint64_t offset, void *to, size_t size);
-    // Returns the variant's descriptor of a file in memory, full of zeros, or -errno.
+    // Returns a handle of a file in memory, full of zeros, or -errno.
     int (*create_copy)(struct iso_task *, uint64_t size);
     bool (*write_copy)(struct iso_task *, int copy, uint64_t offset, const void *from, size_t size);
-    // As `run_mapping`, after making the copy read-only. It closes the descriptor, and with
-    // `address` NULL does no more than that.
-    int (*map_copy)(struct iso_task *, int copy, unsigned word, uint64_t *address);
+    // Ends the handle. Returns the variant's descriptor of a whole copy, read-only, or -errno.
+    int (*seal_copy)(struct iso_task *, int copy, bool is_whole);
 
     // False if the file must not be private. Else `path` now names the variant's own copy on this
     // machine, or `error` says why there is none.
@@ -113,8 +112,6 @@ struct iso_backend {
 
     // These follow `execute`.
     uint64_t (*descriptor_limit)(struct iso_task *); // the soft one
-    // Moves a descriptor to the lowest free number from `minimum`. Returns it, or -errno.
-    int (*move_descriptor)(struct iso_task *, int descriptor, int minimum);
     // Closes a descriptor, and returns true, if it gives a way around the monitor.
     bool (*close_side_door)(struct iso_task *, int descriptor);
 

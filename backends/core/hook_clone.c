@@ -98,7 +98,8 @@ const struct iso_hooks iso_clone_hooks = {lead_clone, make_twin, follow_clone, f
 // is reaped at one of the next waits, or with its parent.
 static void follow_wait(struct iso_thread *thread, int64_t result) {
     (void)result;
-    iso_backend(thread)->reap_children(thread->task);
+    while (ISO_SERVE(thread, WAIT4, UINT32_MAX, 0, ISO_WNOHANG | ISO___WALL) > 0)
+        continue;
 }
 
 const struct iso_hooks iso_wait_hooks = {.follow = follow_wait};

@@ -94,35 +94,41 @@ static bool fill_copy(struct iso_thread *thread, int copy, uint64_t rest) {
     return is_whole;
 }
 
-// Returns 0, or a native errno.
-static int map_copy(struct iso_thread *thread, struct iso_plan plan, unsigned word,
-                    uint64_t *address) {
+// Returns the variant's descriptor, or a negative errno.
+static int receive_copy(struct iso_thread *thread, struct iso_plan plan) {
     const struct iso_backend *backend = iso_backend(thread);
     uint64_t file_size = iso_get(plan.data, iso_min(plan.size, sizeof(struct iso_wire_mapping)));
     uint64_t size = mapped_bytes(thread, file_size);
     if (size > MAX_COPY) {
         iso_reject_frame(thread, ISO_LEADER);
-        return (int)-iso_native_error(thread, ISO_EINVAL);
+        return (int)iso_native_error(thread, ISO_EINVAL);
     }
     int copy = backend->create_copy(thread->task, file_size);
     bool is_whole = fill_copy(thread, copy, size);
-    return copy < 0 ? -copy
-                    : backend->map_copy(thread->task, copy, word, is_whole ? address : NULL);
+    return copy < 0 ? copy : backend->seal_copy(thread->task, copy, is_whole);
+}
+
+static int64_t map_and_close(struct iso_thread *thread, int descriptor, int word) {
+    uint64_t words[ISO_MAX_WORDS];
+    __builtin_memcpy(words, thread->call.words, sizeof words);
+    words[word] = (uint64_t)descriptor;
+    int64_t result = iso_backend(thread)->inject(thread->task, thread->call.number, words);
+    ISO_SERVE(thread, CLOSE, (uint64_t)descriptor);
+    return result;
 }
 
 static int map_too(struct iso_thread *thread, struct iso_plan plan) {
     struct iso_call *call = &thread->call;
     int word = (int)call->form->word_of[iso_argument_named(thread, "fd")];
-    uint64_t address = 0;
     if (call->in_memory || word == ISO_NO_WORD)
         return ISO_ENODEV;
-    int error =
-        thread->links[ISO_LEADER]->is_remote
-            ? map_copy(thread, plan, (unsigned)word, &address)
-            : iso_backend(thread)->run_mapping(thread->task, plan, (unsigned)word, &address);
-    if (error)
-        return iso_canonical_error(thread, error);
-    iso_collect_result(call, address);
+    int descriptor = thread->links[ISO_LEADER]->is_remote
+                         ? receive_copy(thread, plan)
+                         : iso_backend(thread)->open_planned(thread->task, plan);
+    int64_t result = descriptor < 0 ? descriptor : map_and_close(thread, descriptor, word);
+    if (iso_is_error(result))
+        return iso_canonical_error(thread, (int)-result);
+    iso_collect_result(call, (uint64_t)result);
     return 0;
 }
 

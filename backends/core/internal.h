@@ -46,6 +46,12 @@ static inline bool iso_hands_over(struct iso_thread *thread) {
     return thread->is_handed_over;
 }
 
+// Has the task make one of its ABI's services, with native words.
+#define ISO_SERVE(thread, service, ...)                                                            \
+    iso_backend(thread)->inject((thread)->task,                                                    \
+                                iso_variant(thread)->abi->services[ISO_SERVICE_##service],         \
+                                (uint64_t[ISO_MAX_WORDS]){__VA_ARGS__})
+
 // engine.c
 // Whether the matched call is one that each variant runs and that does not return. Notes it if so.
 bool iso_exits(struct iso_thread *thread);

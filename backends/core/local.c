@@ -82,11 +82,20 @@ static int private_base(const struct iso_thread *thread) {
     return (int)iso_min(limit - iso_min(PRIVATE_DESCRIPTORS, limit / 4), HIGHEST_PRIVATE_BASE);
 }
 
+// To the lowest free number from `minimum`. Returns that, or a negative errno.
+static int move_descriptor(struct iso_thread *thread, int descriptor, int minimum) {
+    int64_t moved =
+        ISO_SERVE(thread, FCNTL, (uint64_t)descriptor, ISO_F_DUPFD_CLOEXEC, (uint64_t)minimum);
+    ISO_SERVE(thread, CLOSE, (uint64_t)descriptor);
+    bool is_past_limit = moved == iso_native_error(thread, ISO_EINVAL);
+    return (int)(is_past_limit ? iso_native_error(thread, ISO_EMFILE) : moved);
+}
+
 static int64_t adopt_descriptor(struct iso_thread *thread, int descriptor) {
     const struct iso_backend *backend = iso_backend(thread);
     struct iso_descriptors *table = &thread->process->descriptors;
     int minimum = iso_descriptor_first_free(table, private_base(thread));
-    int moved = backend->move_descriptor(thread->task, descriptor, minimum);
+    int moved = move_descriptor(thread, descriptor, minimum);
     if (moved >= 0 && !iso_descriptor_set(table, backend, moved, ISO_DESCRIPTOR_PRIVATE))
         iso_diverge(thread, iso_variant(thread)->index == ISO_LEADER,
                     "the descriptor table has no room for a private file");

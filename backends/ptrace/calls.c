@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/ptrace.h>
-#include <sys/wait.h>
 
 #include <linux/ptrace.h> // after the libc's header, whose names it redefines
 
@@ -141,11 +140,6 @@ void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso
     task_expect_signal(task, signal);
     task_raise_expected_signals(task);
     TASK_SERVICE(task, RT_SIGSUSPEND, mask, sizeof(uint64_t));
-}
-
-void task_reap_children(struct iso_task *task) {
-    while (TASK_SERVICE(task, WAIT4, UINT32_MAX, 0, WNOHANG | __WALL) > 0)
-        continue;
 }
 
 static void skip(struct iso_task *task, int64_t result) {

@@ -34,13 +34,6 @@ uint64_t task_descriptor_limit(struct iso_task *task) {
     return limit.rlim_cur;
 }
 
-int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {
-    int moved =
-        (int)TASK_SERVICE(task, FCNTL, (uint64_t)descriptor, F_DUPFD_CLOEXEC, (uint64_t)minimum);
-    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
-    return moved == -EINVAL ? -EMFILE : moved;
-}
-
 uint64_t task_descriptor_class(struct iso_task *task, int descriptor) {
     struct stat status;
     if (stat(proc_descriptor(task->pid, descriptor).text, &status) != 0)

@@ -52,25 +52,14 @@ static int open_same(struct iso_task *task, const char *path, const struct mappi
     return -1;
 }
 
-static int map_and_close(struct iso_task *task, int descriptor, unsigned word, uint64_t *address) {
-    uint64_t words[ISO_MAX_WORDS];
-    memcpy(words, task->call.words, sizeof words);
-    words[word] = (uint64_t)descriptor;
-    int64_t result = task_inject(task, task->call.number, words);
-    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
-    *address = (uint64_t)result;
-    return iso_is_error(result) ? (int)-result : 0;
-}
-
-int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word,
-                     uint64_t *address) {
+int task_open_planned(struct iso_task *task, struct iso_plan plan) {
     struct mapping_plan file;
     if (plan.size != sizeof file)
-        return EINVAL;
+        return -EINVAL;
     memcpy(&file, plan.data, sizeof file);
     int opened = open_same(task, file.link.text, &file);
     opened = opened >= 0 ? opened : open_same(task, file.name, &file);
-    return opened < 0 ? EACCES : map_and_close(task, opened, word, address);
+    return opened >= 0 ? opened : -EACCES;
 }
 
 // The monitor's own descriptor of a file that the task has open.
@@ -111,9 +100,9 @@ bool task_write_copy(struct iso_task *task, int copy, uint64_t offset, const voi
 }
 
 // With the seal, a shared mapping cannot be made writable, as the leader's cannot.
-int task_map_copy(struct iso_task *task, int copy, unsigned word, uint64_t *address) {
-    if (address && TASK_SERVICE(task, FCNTL, (uint64_t)copy, F_ADD_SEALS, F_SEAL_FUTURE_WRITE) == 0)
-        return map_and_close(task, copy, word, address);
+int task_seal_copy(struct iso_task *task, int copy, bool is_whole) {
+    if (is_whole && !TASK_SERVICE(task, FCNTL, (uint64_t)copy, F_ADD_SEALS, F_SEAL_FUTURE_WRITE))
+        return copy;
     TASK_SERVICE(task, CLOSE, (uint64_t)copy);
-    return ENOMEM;
+    return -ENOMEM;
 }

@@ -1,6 +1,4 @@
 // Running and ending a task's call.
-#include <uapi/linux/wait.h>
-
 #include "arch.h"
 #include "run.h"
 
@@ -81,9 +79,4 @@ void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso
     arch_invoke(task, task->variant->core.abi->services[ISO_SERVICE_RT_SIGSUSPEND],
                 (uint64_t[ISO_MAX_WORDS]){mask, sizeof(sigset_t)});
     task_enter(task);
-}
-
-void task_reap_children(struct iso_task *task) {
-    while (TASK_SERVICE(task, WAIT4, UINT32_MAX, 0, WNOHANG | __WALL) > 0)
-        continue;
 }

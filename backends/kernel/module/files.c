@@ -51,13 +51,6 @@ uint64_t task_descriptor_limit(struct iso_task *task) {
     return task_rlimit(task->self, RLIMIT_NOFILE);
 }
 
-int task_move_descriptor(struct iso_task *task, int descriptor, int minimum) {
-    int moved =
-        (int)TASK_SERVICE(task, FCNTL, (uint64_t)descriptor, F_DUPFD_CLOEXEC, (uint64_t)minimum);
-    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
-    return moved == -EINVAL ? -EMFILE : moved;
-}
-
 static uint64_t class_of(umode_t mode) {
     switch (mode & S_IFMT) {
     case S_IFREG:

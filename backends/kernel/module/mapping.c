@@ -35,12 +35,14 @@ int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, str
 }
 
 // Opens it anew, since the leader's own would keep its locks and its right to write.
-static int open_same(const struct file *file) {
+static int open_mapped(struct iso_task *task) {
     int descriptor = get_unused_fd_flags(O_CLOEXEC);
     if (descriptor < 0)
         return descriptor;
+    task_leave(task);
     struct file *own =
-        dentry_open(&file->f_path, O_RDONLY | O_LARGEFILE | O_NONBLOCK, current_cred());
+        dentry_open(&task->mapped->f_path, O_RDONLY | O_LARGEFILE | O_NONBLOCK, current_cred());
+    task_enter(task);
     if (IS_ERR(own)) {
         put_unused_fd((unsigned)descriptor);
         return -EACCES;
@@ -49,30 +51,14 @@ static int open_same(const struct file *file) {
     return descriptor;
 }
 
-static int map(struct iso_task *task, unsigned word, uint64_t *address) {
-    task_leave(task);
-    int descriptor = open_same(task->mapped);
-    task_enter(task);
-    if (descriptor < 0)
-        return -descriptor;
-    uint64_t words[ISO_MAX_WORDS];
-    memcpy(words, task->call.words, sizeof words);
-    words[word] = (uint64_t)descriptor;
-    int64_t result = task_inject(task, task->call.number, words);
-    TASK_SERVICE(task, CLOSE, (uint64_t)descriptor);
-    *address = (uint64_t)result;
-    return iso_is_error(result) ? (int)-result : 0;
-}
-
-int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word,
-                     uint64_t *address) {
+int task_open_planned(struct iso_task *task, struct iso_plan plan) {
     (void)plan;
     spin_lock(&task->run->lock);
     const struct iso_task *leader = task_twin(task->run, ISO_LEADER, task->thread.id);
     struct file *file = leader && leader->mapped ? get_file(leader->mapped) : NULL;
     spin_unlock(&task->run->lock);
     set_mapped(task, file);
-    return file ? map(task, word, address) : EBADF;
+    return file ? open_mapped(task) : -EBADF;
 }
 
 bool task_read_mapped(struct iso_task *task, int descriptor, uint64_t offset, void *to,
@@ -86,7 +72,7 @@ bool task_read_mapped(struct iso_task *task, int descriptor, uint64_t offset, vo
     return is_read;
 }
 
-// The variant gets a descriptor only when the copy is whole, so this one stands for nothing.
+// The task holds the copy itself, so its handle stands for nothing.
 int task_create_copy(struct iso_task *task, uint64_t size) {
     struct file *copy = shmem_file_setup("copy of the leader's file", (loff_t)size, VM_NORESERVE);
     if (IS_ERR(copy))
@@ -106,7 +92,7 @@ bool task_write_copy(struct iso_task *task, int copy, uint64_t offset, const voi
     return is_written;
 }
 
-int task_map_copy(struct iso_task *task, int copy, unsigned word, uint64_t *address) {
+int task_seal_copy(struct iso_task *task, int copy, bool is_whole) {
     (void)copy;
-    return address ? map(task, word, address) : ENOMEM;
+    return is_whole ? open_mapped(task) : -ENOMEM;
 }

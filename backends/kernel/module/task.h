@@ -127,7 +127,6 @@ bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *return
 void task_finish(struct iso_task *task, int64_t result, const struct iso_signal *signal);
 void task_postpone(struct iso_task *task, const struct iso_signal *signal);
 void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso_signal *signal);
-void task_reap_children(struct iso_task *task);
 // Makes a syscall of the module's own.
 int64_t task_inject(struct iso_task *task, uint32_t number, const uint64_t *words);
 #define TASK_SERVICE(task, service, ...)                                                           \
@@ -173,7 +172,6 @@ bool files_look_up(void);
 bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error);
 bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]);
 uint64_t task_descriptor_limit(struct iso_task *task);
-int task_move_descriptor(struct iso_task *task, int descriptor, int minimum);
 uint64_t task_descriptor_class(struct iso_task *task, int descriptor);
 uint64_t task_file_position(struct iso_task *task, int descriptor);
 bool task_close_side_door(struct iso_task *task, int descriptor);
@@ -181,13 +179,13 @@ bool task_close_side_door(struct iso_task *task, int descriptor);
 // mapping.c
 int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, struct iso_plan *plan,
                       uint64_t *file_size);
-int task_run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word, uint64_t *address);
+int task_open_planned(struct iso_task *task, struct iso_plan plan);
 bool task_read_mapped(struct iso_task *task, int descriptor, uint64_t offset, void *to,
                       size_t size);
 int task_create_copy(struct iso_task *task, uint64_t size);
 bool task_write_copy(struct iso_task *task, int copy, uint64_t offset, const void *from,
                      size_t size);
-int task_map_copy(struct iso_task *task, int copy, unsigned word, uint64_t *address);
+int task_seal_copy(struct iso_task *task, int copy, bool is_whole);
 void task_forget_mapping(struct iso_task *task);
 
 // exec.c

@@ -64,6 +64,17 @@ static void finish(struct iso_task *task, int64_t result, const struct iso_signa
     postpone(task, signal);
 }
 
+static int64_t inject(struct iso_task *task, uint32_t number, const uint64_t *words) {
+    const struct iso_abi *abi = task->variant.abi;
+    if (number == abi->services[ISO_SERVICE_FCNTL])
+        return (int64_t)words[2]; // the descriptor has moved there
+    if (number == abi->services[ISO_SERVICE_CLOSE] || number == abi->services[ISO_SERVICE_WAIT4])
+        return 0;
+    REQUIRE(task->thread.rule.hook == ISO_HOOK_MAPPING);
+    take_effect(task);
+    return goes_wrong() ? -EACCES : LOAN;
+}
+
 static void wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso_signal *signal) {
     (void)mask;
     postpone(task, signal);
@@ -146,12 +157,10 @@ static int plan_mapping(struct iso_task *task, int descriptor, bool is_shared,
     return plan_exec(task, NULL, plan);
 }
 
-static int run_mapping(struct iso_task *task, struct iso_plan plan, unsigned word,
-                       uint64_t *address) {
-    REQUIRE(plan.size <= ISO_CHUNK && word < ISO_MAX_WORDS);
-    take_effect(task);
-    *address = LOAN;
-    return some_error();
+static int open_planned(struct iso_task *task, struct iso_plan plan) {
+    (void)task;
+    REQUIRE(plan.size <= ISO_CHUNK);
+    return 0;
 }
 
 // Only so much, or one input would take seconds.
@@ -174,9 +183,9 @@ static bool write_copy(struct iso_task *task, int copy, uint64_t offset, const v
     return !goes_wrong();
 }
 
-static int map_copy(struct iso_task *task, int copy, unsigned word, uint64_t *address) {
-    (void)copy;
-    return address ? run_mapping(task, (struct iso_plan){0}, word, address) : ENOMEM;
+static int seal_copy(struct iso_task *task, int copy, bool is_whole) {
+    (void)task;
+    return is_whole ? copy : -ENOMEM;
 }
 
 static bool find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX],
@@ -229,11 +238,6 @@ static uint64_t descriptor_limit(struct iso_task *task) {
     return 8;
 }
 
-static int move_descriptor(struct iso_task *task, int descriptor, int minimum) {
-    (void)task, (void)descriptor;
-    return minimum;
-}
-
 // No data of a variant or a peer may pose as another line.
 static void log_line(struct iso_task *task, const char *message) {
     (void)task;
@@ -247,6 +251,7 @@ const struct iso_backend mock_backend = {
     .execute = execute,
     .finish = finish,
     .postpone = postpone,
+    .inject = inject,
     .wait_under_mask = wait_under_mask,
     .pending_signal = pending_signal,
     .terminate = terminate,
@@ -258,16 +263,15 @@ const struct iso_backend mock_backend = {
     .adopt_child = adopt_child,
     .link_child = link_child,
     .start_child = do_nothing,
-    .reap_children = do_nothing,
     .plan_exec = plan_exec,
     .prepare_exec = prepare_exec,
     .run_exec = run_exec,
     .plan_mapping = plan_mapping,
-    .run_mapping = run_mapping,
+    .open_planned = open_planned,
     .read_mapped = read_mapped,
     .create_copy = create_copy,
     .write_copy = write_copy,
-    .map_copy = map_copy,
+    .seal_copy = seal_copy,
     .find_private = find_private,
     .find_program = find_program,
     .lend = lend,
@@ -276,7 +280,6 @@ const struct iso_backend mock_backend = {
     .file_position = file_position,
     .read_static = read_static,
     .descriptor_limit = descriptor_limit,
-    .move_descriptor = move_descriptor,
     .close_side_door = by_fate,
     .log = log_line,
     .resize = limited_resize,
