@@ -27,6 +27,12 @@ def test_a_call_fails_in_all_variants(machine, program, scenario, logged):
     assert logged in text if logged else text == ""
 
 
+@on(X86)
+def test_what_a_null_pointer_points_to_is_compared_too(machine):
+    result = machine.run(*machine.variants("module"), "--", "differ_in_page_zero")
+    assert (result.returncode, result.stdout) == (DIVERGENCE, b""), result.stderr.decode()
+
+
 @on(ARM)
 @pytest.mark.parametrize("target", ["launcher", "follower"])
 def test_the_run_itself_cannot_be_reached(machine, target):

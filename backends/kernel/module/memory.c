@@ -31,8 +31,22 @@ static size_t move_with_faults(struct iso_task *task, uint64_t address, uint8_t 
     return done;
 }
 
+// Null pointers are common arguments, and a fault costs more than all the rest of a call.
+// False if in doubt. A privileged program can map that page, and a stack can grow into it.
+static bool lacks_page_zero(void) {
+    struct mm_struct *space = current->mm;
+    if (!space || !mmap_read_trylock(space))
+        return false;
+    const struct vm_area_struct *lowest = find_vma(space, 0);
+    bool lacks_it = lowest && lowest->vm_start > 0 && !(lowest->vm_flags & VM_GROWSDOWN);
+    mmap_read_unlock(space);
+    return lacks_it;
+}
+
 static size_t read_memory(struct iso_memory *memory, uint64_t address, void *to, size_t size) {
     struct iso_task *task = (struct iso_task *)memory;
+    if (task->self == current && address == 0 && lacks_page_zero())
+        return 0;
     if (task->self == current && copy_from_user_nofault(to, u64_to_user_ptr(address), size) == 0)
         return size;
     return move_with_faults(task, address, to, size, false);

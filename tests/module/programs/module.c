@@ -37,6 +37,15 @@ SCENARIO(huge_lengths) {
     CHECK_FAILS(syscall(SYS_openat, AT_FDCWD, -page, O_RDONLY), EFAULT);
 }
 
+// Only root can map it.
+SCENARIO(differ_in_page_zero) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+    CHECK(mmap(NULL, 1, PROT_READ | PROT_WRITE, flags, -1, 0) == NULL);
+    volatile char *volatile zero = NULL; // or the compiler drops the store
+    *zero = sizeof(long);
+    CHECK(syscall(SYS_write, STDOUT_FILENO, zero, 1) == 1);
+}
+
 #ifdef SYS_modify_ldt
 SCENARIO(read_segments) {
     enum {
