@@ -1,4 +1,5 @@
 // Links between twins on this machine: a ring in each direction, with one writer and one reader.
+#include <linux/sched/task.h>
 #include <linux/slab.h>
 
 #include "run.h"
@@ -21,7 +22,8 @@ struct end {
     struct iso_link link; // first, so that its functions can find the end
     struct pair *pair;
     struct end *peer;
-    struct iso_task *owner; // under the pair's lock, except for that task itself
+    struct iso_task *owner;   // under the pair's lock, except for that task itself
+    struct task_struct *self; // its owner's, with a reference that lasts as long as the pair
     bool is_closed;
     struct list_head unwoken; // in its owner's variant, while its peer is owed a waking
     struct ring out;
@@ -47,7 +49,7 @@ static bool is_over(const struct end *end) {
 // Waits while a ring holds exactly `stuck` bytes. False if the time passed first.
 static bool await(const struct end *end, struct ring *ring, uint32_t stuck, unsigned wait_ms) {
     while (filled(ring) == stuck && !is_over(end))
-        if (!task_sleep(end->owner, wait_ms))
+        if (!task_await_twin(end->owner, READ_ONCE(end->peer->self), wait_ms))
             return false;
     return true;
 }
@@ -66,23 +68,22 @@ static void wake_peer(struct end *end) {
 }
 
 static bool must_take_turns(const struct task_struct *a, const struct task_struct *b) {
-    return a->nr_cpus_allowed == 1 && b->nr_cpus_allowed == 1 && task_cpu(a) == task_cpu(b);
+    return num_online_cpus() == 1 ||
+           (a->nr_cpus_allowed == 1 && b->nr_cpus_allowed == 1 && task_cpu(a) == task_cpu(b));
 }
 
 // On the leader's own processor, a follower would only interrupt it at each call. So it sleeps on
 // until some thread of the leader has to wait, or its alarm rings.
-static bool put_off_waking(struct end *end) {
+static void put_off_waking(struct end *end) {
     spin_lock(&end->pair->lock);
     struct iso_task *follower = end->peer->owner;
-    bool is_put_off = follower && must_take_turns(end->owner->self, follower->self);
-    if (is_put_off && list_empty(&end->unwoken)) {
+    if (follower && list_empty(&end->unwoken)) {
         list_add_tail(&end->unwoken, &end->owner->variant->unwoken);
         task_wind_alarm(follower);
-    } else if (is_put_off) {
+    } else if (follower) {
         task_poke_soon(follower);
     }
     spin_unlock(&end->pair->lock);
-    return is_put_off;
 }
 
 void links_wake_followers(struct variant *variant) {
@@ -93,7 +94,10 @@ void links_wake_followers(struct variant *variant) {
 static void flush(struct iso_link *link, bool is_urgent) {
     (void)is_urgent;
     struct end *end = (struct end *)link;
-    if (!end->owner->is_leader || !put_off_waking(end))
+    const struct task_struct *twin = READ_ONCE(end->peer->self);
+    if (end->owner->is_leader && twin && must_take_turns(end->self, twin))
+        put_off_waking(end);
+    else
         wake_peer(end);
 }
 
@@ -156,6 +160,7 @@ static struct iso_link *create(struct iso_task *leader, unsigned follower_index)
                                 .pair = pair,
                                 .peer = &pair->follower,
                                 .owner = leader,
+                                .self = get_task_struct(leader->self),
                                 .out = {.data = data, .size = DATA_WINDOW}};
     pair->follower = (struct end){.link = link,
                                   .pair = pair,
@@ -170,6 +175,9 @@ static struct iso_link *create(struct iso_task *leader, unsigned follower_index)
 }
 
 static void destroy(struct pair *pair) {
+    put_task_struct(pair->leader.self);
+    if (pair->follower.self)
+        put_task_struct(pair->follower.self);
     kvfree(pair->leader.out.data);
     kfree(pair);
 }
@@ -191,6 +199,7 @@ static struct iso_link *claim(struct iso_task *follower) {
         return NULL;
     spin_lock(&found->lock);
     found->follower.owner = follower;
+    WRITE_ONCE(found->follower.self, get_task_struct(follower->self));
     spin_unlock(&found->lock);
     return &found->follower.link;
 }

@@ -29,6 +29,11 @@ struct process {
     char program[ISO_PATH_MAX]; // the one that it runs now, without its loader
 };
 
+struct spinning {
+    unsigned skips;   // waits that go straight to sleep
+    unsigned penalty; // how many will, if the next spin is in vain
+};
+
 struct iso_task {
     struct iso_memory memory; // first, so that its functions can find the task
     struct hlist_node mark;
@@ -51,11 +56,12 @@ struct iso_task {
     bool is_done;       // the engine has nothing more to say about it
     bool has_testified; // and the run has taken note of that, under its lock
 
-    // See waiting.c.
+    // See waiting.c and spinning.c.
     int is_woken;
     bool is_sleeping, has_noticed_death;
     struct list_head sleeper; // in its variant, while it waits for other threads
     struct timer_list alarm;
+    struct spinning spinning;
 
     // The call that it is in.
     struct iso_registers call;
@@ -90,7 +96,8 @@ bool task_settle_in(struct iso_task *task, struct process *process);
 struct iso_task *task_twin(const struct run *run, unsigned variant, uint32_t id);
 void task_unmark(struct iso_task *task);
 void task_put(struct iso_task *task);
-// Under rcu_read_lock, unless it is the current one.
+// The mark of one of the kernel's tasks, or NULL. Under rcu_read_lock, unless it is the current
+// one.
 struct iso_task *task_find(const struct task_struct *self);
 void task_terminate(struct iso_task *task);
 bool task_is_alive(struct iso_task *task);
@@ -111,15 +118,21 @@ void task_enter(struct iso_task *task);
 void task_leave(struct iso_task *task);
 // In the engine. Returns after task_wake or sooner; false if the time passed, or it has just died.
 bool task_sleep(struct iso_task *task, unsigned ms);
+// As task_sleep, but it may spin first, unless `twin` is NULL.
+bool task_await_twin(struct iso_task *task, const struct task_struct *twin, unsigned ms);
 void task_wake(struct iso_task *task);
 bool task_sleep_with_others(struct iso_task *task, unsigned ms);
 void task_wake_others(struct iso_task *task);
 // Sends it through signals.c before it next runs its program: at once, or soon.
 void task_poke(struct iso_task *task);
 void task_poke_soon(struct iso_task *task);
-// As that, but it puts off an earlier poke.
+// As task_poke_soon, but it puts off an earlier poke.
 void task_wind_alarm(struct iso_task *task);
 void task_ring_alarm(struct timer_list *alarm);
+
+// spinning.c
+// Outside the engine. True if the task has been woken; otherwise it is to sleep.
+bool task_spin(struct iso_task *task, const struct task_struct *twin);
 
 // calls.c
 void task_release(struct iso_task *task);
@@ -127,8 +140,8 @@ bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *return
 void task_finish(struct iso_task *task, int64_t result, const struct iso_signal *signal);
 void task_postpone(struct iso_task *task, const struct iso_signal *signal);
 void task_wait_under_mask(struct iso_task *task, uint64_t mask, const struct iso_signal *signal);
-// Makes a syscall of the module's own.
 int64_t task_inject(struct iso_task *task, uint32_t number, const uint64_t *words);
+// Makes a syscall of the module's own.
 #define TASK_SERVICE(task, service, ...)                                                           \
     task_inject(task, (task)->variant->core.abi->services[ISO_SERVICE_##service],                  \
                 (uint64_t[ISO_MAX_WORDS]){__VA_ARGS__})
@@ -197,7 +210,7 @@ const char *task_prepare_image(struct iso_task *task);
 
 // services.c
 extern const struct iso_backend kernel_backend;
-// As in that.
+// The backend's `resize`.
 void *kernel_resize(void *memory, size_t size);
 
 #endif

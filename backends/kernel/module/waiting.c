@@ -14,24 +14,34 @@ void task_leave(struct iso_task *task) {
     mutex_unlock(&task->variant->lock);
 }
 
-// The engine has its last words to say for a task that has died, so that ends only one sleep.
-bool task_sleep(struct iso_task *task, unsigned ms) {
+// False if the time passed first.
+static bool sleep(struct iso_task *task, unsigned ms) {
     unsigned state = TASK_IDLE | TASK_FREEZABLE | (task->has_noticed_death ? 0 : TASK_WAKEKILL);
     bool has_time = true;
-    links_wake_followers(task->variant);
-    task_leave(task);
     WRITE_ONCE(task->is_sleeping, true);
     set_current_state(state);
     if (!READ_ONCE(task->is_woken))
         has_time = schedule_timeout((long)msecs_to_jiffies(ms)) > 0;
     __set_current_state(TASK_RUNNING);
     WRITE_ONCE(task->is_sleeping, false);
+    return has_time;
+}
+
+// The engine has its last words to say for a task that has died, so that ends only one wait.
+bool task_await_twin(struct iso_task *task, const struct task_struct *twin, unsigned ms) {
+    links_wake_followers(task->variant);
+    task_leave(task);
+    bool has_time = (twin && task_spin(task, twin)) || sleep(task, ms);
     bool is_woken = xchg(&task->is_woken, false) || has_time;
     task_enter(task);
     if (task->has_noticed_death || !fatal_signal_pending(current))
         return is_woken;
     task->has_noticed_death = true;
     return false;
+}
+
+bool task_sleep(struct iso_task *task, unsigned ms) {
+    return task_await_twin(task, NULL, ms);
 }
 
 // The caller keeps the task from being destroyed.

@@ -1,5 +1,6 @@
 // Scenarios for a run under the kernel backend.
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 
 #include "../../tree/programs/tree.h"
@@ -44,6 +45,20 @@ SCENARIO(differ_in_page_zero) {
     volatile char *volatile zero = NULL; // or the compiler drops the store
     *zero = sizeof(long);
     CHECK(syscall(SYS_write, STDOUT_FILENO, zero, 1) == 1);
+}
+
+// For each byte of input, it prints how often the leader has slept in 100 lock-step calls.
+SCENARIO(count_sleeps) {
+    int sink = open("/dev/null", O_WRONLY);
+    say("ready\n");
+    for (char byte; read(STDIN_FILENO, &byte, 1) == 1;) {
+        struct rusage before, after;
+        CHECK(getrusage(RUSAGE_SELF, &before) == 0);
+        for (int i = 0; i < 100; i++)
+            CHECK(write(sink, &byte, 1) == 1);
+        CHECK(getrusage(RUSAGE_SELF, &after) == 0);
+        dprintf(STDOUT_FILENO, "%ld\n", after.ru_nvcsw - before.ru_nvcsw);
+    }
 }
 
 #ifdef SYS_modify_ldt
