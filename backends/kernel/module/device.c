@@ -51,7 +51,7 @@ static int join(struct run *run, const void __user *argument) {
     return error;
 }
 
-// Under the run's mutex for that.
+// Under the run's `setup` mutex.
 static int set_up(struct run *run, unsigned request, void __user *argument) {
     struct control_snapshot snapshot;
     struct control_partner partner;

@@ -13,7 +13,7 @@ bool files_look_up(void) {
     return LOOK_UP(pidfd_pid);
 }
 
-// For any other, that function warns in the log.
+// Given any other file, kernel_read warns in the log.
 bool file_suits_kernel_read(const struct file *file) {
     return S_ISREG(file_inode(file)->i_mode) && (file->f_mode & FMODE_READ) &&
            file->f_op->read_iter && !file->f_op->read;

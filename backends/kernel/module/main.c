@@ -4,7 +4,8 @@
 // 2. Each of its children marks itself as a variant, and executes its program. Marks are inherited
 //    (tasks.c, children.c).
 // 3. The calls, signals and ends of marked tasks are diverted (hooks.c) to the engine, which runs
-//    in the task itself (serve.c, signals.c, core/).
+//    in the task itself (serve.c, signals.c, core/). Twins talk through links.c, or partners.c
+//    across a network.
 // 4. What is rare and about paths is asked of the launcher (questions.c), which also reports.
 #include <linux/module.h>
 

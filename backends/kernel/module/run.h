@@ -22,9 +22,10 @@ struct variant {
     struct iso_variant core;
     struct run *run;
     bool is_local;
-    struct partner *partner; // if this machine talks to the one that has it
-    struct mutex lock;       // held by the task that is in the engine, except while it waits
-    struct list_head sleepers, unwoken;
+    struct partner *partner;   // if this machine talks to the one that has it
+    struct mutex lock;         // held by the task that is in the engine, except while it waits
+    struct list_head sleepers; // its tasks that wait for each other
+    struct list_head unwoken;  // the ends of its links whose followers are owed a waking
     struct iso_testimony testimony;
     char root[ISO_PATH_MAX];
 };

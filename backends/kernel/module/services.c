@@ -1,3 +1,4 @@
+// What the module supplies to the engine (backend.h).
 #include <linux/slab.h>
 
 #include "run.h"
