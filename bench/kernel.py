@@ -27,7 +27,7 @@ from toolchain import check_run, compile_program, debian, host_tool, standalone
 HERE = Path(__file__).resolve().parent
 BACKENDS = ("ptrace", "kernel")
 CALLS = {"write": "write, in lock-step", "read": "read, asynchronous"}
-CONNECTIONS, LOAD_SECONDS = 10, 4
+CONNECTIONS, LOAD_SECONDS = 10, 2
 ATTEMPTS = 8  # a hook costs less than the host's noise, so the fastest of these counts
 
 # Microseconds in each round, by what was measured and then by how it ran.
@@ -66,7 +66,6 @@ def measure_unmarked(guest: Guest, rounds: int) -> Samples:
 
 def measure_calls(guest: Guest, rounds: int, samples: Samples) -> None:
     programs = [build("overhead/calls.c", abi) for abi in ABIS[guest.kernel.abi]]
-    guest.check("dd", "if=/dev/zero", "of=/tmp/data", "bs=1M", "count=1")
     commands: dict[str, list[object]] = {"native": [programs[0]]}
     commands |= {backend: [*monitor(guest, backend), *programs, "--"] for backend in BACKENDS}
     for _ in range(rounds):
@@ -110,13 +109,13 @@ def time_request(server: PipedServer) -> float:
 
 
 def measure_lighttpd(guest: Guest, rounds: int, folder: Path, samples: Samples) -> None:
-    web.make_site(folder, web.SMALL)
-    guest.check("cp", "-r", folder / "www", "/tmp")
     with ExitStack() as stack:
         servers = {
             setup: stack.enter_context(lighttpd(guest, setup, port, folder))
             for port, setup in enumerate(("native", *BACKENDS), 8080)
         }
+        for server in servers.values():
+            time_request(server)  # the emulator has yet to translate its code
         for _ in range(rounds):
             for setup, server in servers.items():
                 samples["lighttpd, a request"][setup].append(time_request(server))
@@ -135,15 +134,25 @@ def print_table(samples: Samples, over: str, under: str) -> None:
     print(flush=True)
 
 
-def measure(abi: str, rounds: int) -> None:
-    with tempfile.TemporaryDirectory() as name, Guest(abi, shared=[Path(name)]) as guest:
+def compare_backends(guest: Guest, rounds: int, folder: Path) -> None:
+    print(f"Processors: {guest.check('nproc')}")
+    samples = new_samples()
+    measure_calls(guest, rounds, samples)
+    measure_lighttpd(guest, rounds, folder, samples)
+    print_table(samples, *BACKENDS)
+
+
+def measure(abi: str, rounds: int, folder: Path) -> None:
+    # Under this emulator, loading the module on x86 is safe only with one processor online.
+    with Guest(abi, shared=[folder], cpus=2, boot=["maxcpus=1"]) as guest:
         print(f"{' with '.join(ABIS[abi])}, Linux {guest.kernel.release}, under emulation\n")
         print_table(measure_unmarked(guest, rounds), "loaded", "unloaded")
         guest.check("insmod", module(guest.kernel))
-        samples = new_samples()
-        measure_calls(guest, rounds, samples)
-        measure_lighttpd(guest, rounds, Path(name), samples)
-        print_table(samples, *BACKENDS)
+        guest.check("dd", "if=/dev/zero", "of=/tmp/data", "bs=1M", "count=1")
+        guest.check("cp", "-r", folder / "www", "/tmp")
+        compare_backends(guest, rounds, folder)
+        guest.check("sh", "-c", "echo 1 > /sys/devices/system/cpu/cpu1/online")
+        compare_backends(guest, rounds, folder)
 
 
 def main() -> None:
@@ -152,7 +161,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, help="default: %(default)s")
     arguments = parser.parse_args()
     for abi in arguments.guest or ABIS:
-        measure(abi, arguments.rounds)
+        with tempfile.TemporaryDirectory() as name:
+            web.make_site(Path(name), web.SMALL)
+            measure(abi, arguments.rounds, Path(name))
 
 
 if __name__ == "__main__":

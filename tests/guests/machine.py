@@ -48,8 +48,8 @@ class _Board(NamedTuple):
 
 
 _BOARDS = {
-    # With a thread for each processor, the kernel crashes when it patches its own text.
-    "x86_64": _Board("-M q35 -cpu qemu64,+rdrand -accel tcg,thread=single", "pci", "console=ttyS0"),
+    # The kernel may crash if it patches its own text while a second processor is online.
+    "x86_64": _Board("-M q35 -cpu qemu64,+rdrand -accel tcg", "pci", "console=ttyS0"),
     # Without nokaslr, the kernel unmaps itself in user mode, and a call costs ten times as much.
     "aarch64": _Board("-M virt -cpu cortex-a72 -accel tcg", "device", "console=ttyAMA0 nokaslr"),
     "riscv64": _Board("-M virt -accel tcg", "device", "console=ttyS0"),
