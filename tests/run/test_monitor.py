@@ -95,7 +95,7 @@ def test_the_demo_builds_the_monitor_once_with_no_compiler_installed(tmp_path):
     assert demo.returncode == 0, demo.stdout
     _, good, alone, together = demo.stdout.split("\n== ")
     assert "building the monitor with" in good
-    assert "ziglang cc" in good
+    assert "ziglang/zig cc" in good
     assert "Hello, Ada\nThe secret is safe\n" in good
     assert "Hello, Eve\nThe secret is 4711\n" in alone
     assert "building" not in together

@@ -4,7 +4,6 @@ import os
 import platform
 import shlex
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from isocall.errors import IsocallError
 from isocall.monitor.allocator import allocator_objects
 from isocall.monitor.compiler import FLAGS, monitor_objects, run_tool
 from isocall.project import Project
+from isocall.zig import ZIG
 
 # The processors that the ptrace backend knows, as uname(2) names them.
 ABI_OF_MACHINE = {
@@ -66,7 +66,8 @@ def _compiler() -> list[str]:
         return chosen
     if shutil.which("cc") and Path("/usr/include/stdio.h").exists():
         return ["cc"]
-    return [sys.executable, "-m", "ziglang", "cc"]
+    # Debug information, which it adds unasked, would take a third of the time.
+    return [str(ZIG), "cc", "-g0"]
 
 
 def _can_build(command: list[str], program: str, libraries: list[str]) -> bool:
