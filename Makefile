@@ -70,7 +70,7 @@ lint-python: $(VENV)/.lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-lint-yaml: $(VENV)/.base $(ACTIONLINT)
+lint-yaml: $(VENV)/.lint $(ACTIONLINT)
 	$(ACTIONLINT)
 	$(BIN)/isocall fmt --check
 
@@ -96,7 +96,7 @@ clean:
 	rm -rf build $(VENV)
 
 # For clang-tidy, on a machine that lacks them.
-$(HEADERS).done: | $(VENV)/.base
+$(HEADERS).done: | $(VENV)/.lint
 	$(BIN)/isocall sysroot --no-dependencies x86_64 $(HEADERS) libenet-dev libssl-dev
 	touch $@
 

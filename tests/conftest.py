@@ -1,4 +1,4 @@
-"""Fixtures that run isocall as a user does."""
+"""What all tests share: their settings, and fixtures that run isocall as a user does."""
 
 import gc
 import os
@@ -22,7 +22,7 @@ from toolchain import (
 )
 
 TIMEOUT = 120  # only so that a hang fails instead of blocking; no test asserts on time
-ALL_CASES = bool(os.environ.get("ALL_CASES"))  # else guests share out the cases between them
+ALL_CASES = bool(os.environ.get("ALL_CASES"))  # also the combinations that add little
 BACKEND = os.environ.get("BACKEND")  # for every run that names none; see `make test-inprocess`
 
 

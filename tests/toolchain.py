@@ -1,4 +1,4 @@
-"""Debian roots and compilers for the tests, fetched once into build/."""
+"""What the tests need from Debian or from a compiler, made once under build/."""
 
 import fcntl
 import hashlib

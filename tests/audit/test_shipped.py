@@ -31,6 +31,7 @@ def test_each_call_has_one_entry_with_its_own_line(calls):
     ]
 
 
+@pytest.mark.slow
 def test_only_clocks_and_io_are_in_process(calls):
     inside = [call for call in calls if call["in_process"]]
     assert {call["subsystem"] for call in inside} == {"io", "messages", "polling", "time"}

@@ -1,0 +1,1 @@
+"""What helps a person to write specs: findings, drafts, formatting and completion."""

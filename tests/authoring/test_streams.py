@@ -22,6 +22,7 @@ def closed():
     yield {"preexec_fn": lambda: os.close(1)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("output", [reader_has_left, closed])
 @pytest.mark.parametrize(
     ("words", "status"),

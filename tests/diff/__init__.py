@@ -1,0 +1,1 @@
+"""`isocall diff`."""

@@ -262,6 +262,7 @@ SURROUNDINGS = {
 KINDS = RULES | ARGUMENTS | TYPES | FORMS | SURROUNDINGS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_weakening_and_the_way_back(old, new, kind):
     for folder in (old, new):

@@ -128,6 +128,7 @@ def sides(excerpt):
     return loaded
 
 
+@pytest.mark.slow
 def test_verdicts_agree_with_trying_every_call(sides):
     assert set(DESCRIPTOR_CLASSES) > {"file", "pipe", "socket"}
     operations = [side.model.bindings[0].operation for side in (sides.old, sides.new)]

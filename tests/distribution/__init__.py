@@ -1,0 +1,1 @@
+"""The installed package, and its use in somebody else's project and CI."""

@@ -60,6 +60,7 @@ def test_a_zone_that_the_legacy_layout_does_not_reach(isocall):
     assert result.stderr.endswith(b"under the legacy layout (setarch -L)\n")
 
 
+@pytest.mark.slow  # it builds the agents first
 @pytest.mark.parametrize("backend", ["inprocess", "kernel"])
 def test_another_backend_refuses(isocall, backend):
     result = isocall("run", "--diversify", "--backend", backend, "/bin/true", "/bin/true")

@@ -30,6 +30,7 @@ def add_a_constant(project):
     replace_text(project / "specs/base.yaml", "SIGKILL,", "SIGKILL, SIGWINCH,")
 
 
+@pytest.mark.slow
 def test_repository_has_no_findings_and_no_drift():
     assert run("check", cwd=REPOSITORY) == FINE
     assert run("generate", "--check", cwd=REPOSITORY) == FINE
@@ -111,6 +112,7 @@ def test_out_may_be_a_link(generated):
     assert snapshot(Path("real")) == snapshot(Path("generated"))
 
 
+@pytest.mark.slow
 def test_out_may_be_the_working_folder():
     """Without specs/ here, the installed ones are used."""
     Path("old.c").write_bytes((REPOSITORY / "generated/digest.c").read_bytes())

@@ -7,6 +7,7 @@ from functools import cache
 
 import pytest
 
+from conftest import ALL_CASES
 from isocall import pipeline
 from isocall.emit.render import render
 from isocall.errors import IsocallError
@@ -72,7 +73,7 @@ def outcome(project):
     return "accepted"
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(4 if ALL_CASES else 1))
 def test_mutated_files(tmp_path, monkeypatch, seed):
     # Mutations reuse the files' own words, so the committed facts answer them without libclang.
     facts = load_facts(Project(REPOSITORY), load_specs(Project(REPOSITORY)))

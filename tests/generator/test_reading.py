@@ -45,6 +45,7 @@ def write(project, name, content):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
+@pytest.mark.slow
 def test_spelling_does_not_change_the_meaning(base):
     write(base, "a.yaml", SPEC)
     assert run("generate").status == 0

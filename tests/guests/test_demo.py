@@ -1,3 +1,5 @@
+"""`make demo-cross`."""
+
 import os
 import subprocess
 import sys

@@ -60,6 +60,7 @@ def test_a_segment_of_the_leaders_machine_cannot_be_attached(isocall):
     assert b"a remote follower cannot reach, so it fails with EACCES" in result.stderr
 
 
+@pytest.mark.slow
 @LINEUPS
 def test_a_divergence_is_reported_as_on_one_machine(isocall, transport, abis):
     programs = builds("divergent.c", abis, odd=1)
@@ -77,6 +78,7 @@ def test_the_followers_log_names_the_divergence(isocall):
         assert "write: the variants passed different data" in server.line()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odd", range(4))
 def test_local_and_remote_followers_mix(isocall, odd):
     programs = builds("divergent.c", ("x86_64", "i386", "x86_64", "i386"), odd=odd)

@@ -25,16 +25,12 @@ def _page(_in_empty_folder, monkeypatch):
     with tempfile.TemporaryDirectory(dir="/tmp") as public:
         Path(public).chmod(0o755)
         monkeypatch.chdir(public)
-        _make_pages()
+        for folder in ("www", "copy"):
+            Path(folder).mkdir()
+            Path(folder).chmod(0o755)
+            Path(folder, "page").write_bytes(PAGE)
+            Path(folder, "page").chmod(0o644)
         yield
-
-
-def _make_pages():
-    for folder in ("www", "copy"):
-        Path(folder).mkdir()
-        Path(folder).chmod(0o755)
-        Path(folder, "page").write_bytes(PAGE)
-        Path(folder, "page").chmod(0o644)
 
 
 def with_folder(name):

@@ -131,6 +131,7 @@ def test_tls_without_the_key_does_not_open_serve(server):
     assert NO_PROOF in complaint(server)
 
 
+@pytest.mark.slow
 def test_a_certificate_is_no_substitute_for_the_key(isocall):
     """Not even one that the machine trusts."""
     request = "req -config /dev/null -x509 -newkey ed25519 -nodes -subj /CN=127.0.0.1"

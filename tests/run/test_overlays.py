@@ -15,6 +15,7 @@ def overlay(*rules):
     return "--policy=own.yaml"
 
 
+@pytest.mark.slow
 @either_leader
 @pytest.mark.parametrize("chosen", CLASSES)
 def test_a_class_selects_its_descriptors_alone(isocall, abis, chosen):

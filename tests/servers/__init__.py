@@ -1,0 +1,1 @@
+"""Debian's servers, shells and other large programs."""

@@ -1,0 +1,1 @@
+"""Each family of calls under a monitor: what works, and what fails closed."""

@@ -18,6 +18,7 @@ def _empty(name):
     return name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", PROGRAMS, ids=lambda source: source.stem)
 def test_the_output_is_the_native_one(isocall, source):
     builds = {abi: compile_program(source, abi, libc="glibc") for abi in HOST_ABIS}

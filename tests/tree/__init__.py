@@ -1,0 +1,1 @@
+"""Programs with processes, threads and signals."""

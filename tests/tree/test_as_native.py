@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from conftest import TIMEOUT
+from conftest import ALL_CASES, TIMEOUT
 from run.support import outcome
 from toolchain import HOST_ABIS
 
 from .support import scenarios, variants
 
+LIBCS = ("musl", "glibc")
 CASES = [
     (program, scenario)
     for program in ("processes", "exec", "signals", "threads", "files")
@@ -19,7 +20,7 @@ CASES = [
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("libc", ["musl", "glibc"])
+@pytest.mark.parametrize("libc", LIBCS)
 @pytest.mark.parametrize(("program", "scenario"), CASES)
 def test_a_scenario(isocall, program, scenario, libc):
     def in_new_folder(name):
@@ -31,7 +32,10 @@ def test_a_scenario(isocall, program, scenario, libc):
         command, capture_output=True, timeout=TIMEOUT, **in_new_folder("native")
     )
     assert (native.returncode, native.stderr) == (0, b"")
-    for abis in (HOST_ABIS, HOST_ABIS[::-1]):
+    # Each scenario meets each libc and each leader, and with ALL_CASES each pair of them.
+    orders = [HOST_ABIS, HOST_ABIS[::-1]]
+    turn = (CASES.index((program, scenario)) + LIBCS.index(libc)) % 2
+    for abis in orders if ALL_CASES else [orders[turn]]:
         words = [*variants(program, abis, libc), "--", scenario]
         result = isocall("run", *words, **in_new_folder(abis[0]))
         assert outcome(result) == outcome(native), f"{abis[0]} leads\n{result.stderr.decode()}"
