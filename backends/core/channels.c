@@ -150,9 +150,9 @@ struct iso_link *iso_peer_link(struct iso_peer *peer, uint32_t thread, void *own
         channel = channel->next;
     if (!channel)
         return NULL;
-    channel->owner = owner;
     if (!peer->leads && !is_first)
         put_count(channel, ISO_PACKET_OPEN, thread);
+    channel->owner = owner; // only now, since a failure above wakes every owner
     return &channel->link;
 }
 
