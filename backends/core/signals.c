@@ -11,6 +11,10 @@ static uint64_t convert(struct iso_thread *thread, int32_t number, bool to_nativ
 
 void iso_pack_signal(struct iso_thread *thread, struct iso_wire_signal *frame,
                      const struct iso_signal *signal) {
+    if (!signal->number) {
+        *frame = (struct iso_wire_signal){0};
+        return;
+    }
     ISO_PUT(frame->number, convert(thread, signal->number, false));
     ISO_PUT(frame->code, (uint64_t)signal->code);
     ISO_PUT(frame->error, (uint64_t)signal->error);
@@ -23,6 +27,8 @@ void iso_pack_signal(struct iso_thread *thread, struct iso_wire_signal *frame,
 
 struct iso_signal iso_unpack_signal(struct iso_thread *thread,
                                     const struct iso_wire_signal *frame) {
+    if (!ISO_GET(frame->number))
+        return (struct iso_signal){0};
     struct iso_signal signal = {
         .number = (int32_t)convert(thread, (int32_t)ISO_GET(frame->number), true),
         .code = (int32_t)ISO_GET(frame->code),

@@ -8,13 +8,9 @@ struct cursor {
     bool is_fault;
 };
 
-static struct cursor in_buffer(uint64_t address, uint64_t length) {
-    return (struct cursor){.address = address, .length = length};
-}
-
-static struct cursor in_iovec(uint64_t vector, uint64_t count) {
-    return (struct cursor){.vector = vector, .count = iso_up_to(count, ISO_UIO_MAXIOV)};
-}
+#define IN_BUFFER(start, size) (&(struct cursor){.address = (start), .length = (size)})
+#define IN_IOVEC(start, size)                                                                      \
+    (&(struct cursor){.vector = (start), .count = iso_up_to(size, ISO_UIO_MAXIOV)})
 
 static bool has_more(struct iso_call *call, struct cursor *cursor) {
     size_t word = call->abi->word_size;
@@ -37,20 +33,20 @@ static size_t advance(struct cursor *cursor, size_t wanted, size_t moved) {
     return moved;
 }
 
-static void put_bytes(struct iso_call *call, struct cursor cursor, uint64_t limit) {
+static void put_bytes(struct iso_call *call, struct cursor *cursor, uint64_t limit) {
     uint8_t *chunk = call->scratch->canonical;
     struct iso_item item = {.type = ISO_TYPE_BYTES, .data = chunk};
     do {
         size_t room = iso_min(limit, ISO_CHUNK);
-        for (item.size = 0; item.size < room && has_more(call, &cursor);) {
-            size_t wanted = iso_min(room - item.size, cursor.length);
+        for (item.size = 0; item.size < room && has_more(call, cursor);) {
+            size_t wanted = iso_min(room - item.size, cursor->length);
             size_t moved =
-                call->memory->read(call->memory, cursor.address, chunk + item.size, wanted);
-            item.size += advance(&cursor, wanted, moved);
+                call->memory->read(call->memory, cursor->address, chunk + item.size, wanted);
+            item.size += advance(cursor, wanted, moved);
         }
         limit -= item.size;
-        item.is_last = limit == 0 || !has_more(call, &cursor);
-        item.is_fault = cursor.is_fault;
+        item.is_last = limit == 0 || !has_more(call, cursor);
+        item.is_fault = cursor->is_fault;
     } while (iso_put_item(call, item));
 }
 
@@ -81,27 +77,26 @@ static uint64_t total_length(struct iso_call *call, struct cursor cursor, uint64
 }
 
 // The variant will believe that it has the result's bytes, as far as it has room for them.
-static void transfer_output(struct iso_call *call, struct cursor cursor, uint64_t length) {
+static void transfer_output(struct iso_call *call, struct cursor *cursor, uint64_t length) {
     if (call->phase == ISO_COLLECTING) {
         put_bytes(call, cursor, length);
         return;
     }
-    uint64_t expected = total_length(call, cursor, length);
+    uint64_t expected = total_length(call, *cursor, length);
     bool is_cut_short = false;
-    uint64_t total = get_bytes(call, &cursor, &is_cut_short);
+    uint64_t total = get_bytes(call, cursor, &is_cut_short);
     if (total > expected || (total < expected && !is_cut_short))
         iso_fail(call, ISO_TOO_BIG);
 }
 
 void iso_put_bytes(struct iso_call *call, uint64_t address, uint64_t length) {
     if (call->status == ISO_OK)
-        put_bytes(call, in_buffer(address, length), ISO_MAX_TRANSFER);
+        put_bytes(call, IN_BUFFER(address, length), ISO_MAX_TRANSFER);
 }
 
 uint64_t iso_get_bytes(struct iso_call *call, uint64_t address, uint64_t room) {
-    struct cursor cursor = in_buffer(address, room);
     bool is_cut_short = false;
-    return get_bytes(call, &cursor, &is_cut_short);
+    return get_bytes(call, IN_BUFFER(address, room), &is_cut_short);
 }
 
 void iso_in_bytes(struct iso_call *call, unsigned argument, uint64_t length) {
@@ -111,15 +106,15 @@ void iso_in_bytes(struct iso_call *call, unsigned argument, uint64_t length) {
 
 void iso_in_iovec(struct iso_call *call, unsigned argument, uint64_t count) {
     if (iso_begin(call, argument))
-        put_bytes(call, in_iovec(call->natives[argument], count), ISO_MAX_TRANSFER);
+        put_bytes(call, IN_IOVEC(call->natives[argument], count), ISO_MAX_TRANSFER);
 }
 
 void iso_out_bytes(struct iso_call *call, unsigned argument, uint64_t length) {
     if (iso_begin(call, argument))
-        transfer_output(call, in_buffer(call->natives[argument], length), length);
+        transfer_output(call, IN_BUFFER(call->natives[argument], length), length);
 }
 
 void iso_out_iovec(struct iso_call *call, unsigned argument, uint64_t count, uint64_t length) {
     if (iso_begin(call, argument))
-        transfer_output(call, in_iovec(call->natives[argument], count), length);
+        transfer_output(call, IN_IOVEC(call->natives[argument], count), length);
 }

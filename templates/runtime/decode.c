@@ -103,6 +103,9 @@ bool iso_replace_member(struct iso_call *call, uint8_t *copy, uint64_t value) {
 
 static const struct iso_syscall *find_syscall(const struct iso_abi *abi, uint32_t number) {
     size_t low = 0, high = abi->syscall_count;
+    // Most tables begin without a gap.
+    if (number < high && abi->syscalls[number].number == number)
+        return &abi->syscalls[number];
     while (low < high) {
         size_t middle = low + ((high - low) / 2);
         if (abi->syscalls[middle].number == number)

@@ -99,13 +99,24 @@ static uint64_t in_native_order(const struct iso_call *call, uint64_t value, siz
 }
 
 uint64_t iso_load(const struct iso_call *call, const uint8_t *native, size_t size) {
+    // With a constant size, the copy is one instruction and not a call.
+    if (size == sizeof(uint32_t))
+        return in_native_order(call, iso_get(native, sizeof(uint32_t)), sizeof(uint32_t));
+    if (size == sizeof(uint64_t))
+        return in_native_order(call, iso_get(native, sizeof(uint64_t)), sizeof(uint64_t));
     return in_native_order(call, iso_get(native, size), size);
 }
 
 void iso_store(struct iso_call *call, uint8_t *native, size_t size, uint64_t value) {
     if (iso_cut(value, size) != value)
         iso_unfit(call);
-    iso_put(native, size, in_native_order(call, value, size));
+    value = in_native_order(call, value, size);
+    if (size == sizeof(uint32_t))
+        iso_put(native, sizeof(uint32_t), value);
+    else if (size == sizeof(uint64_t))
+        iso_put(native, sizeof(uint64_t), value);
+    else
+        iso_put(native, size, value);
 }
 
 void iso_store_signed(struct iso_call *call, uint8_t *native, size_t size, uint64_t value) {
