@@ -3,9 +3,10 @@
 // It is freestanding, and has no writable globals: all its state is in the thread's workspace.
 // It takes no lock, and the monitor delivers no signal while a thread is in it.
 //
-//   entry_*.S  the way in and out, and the gate     serve.c  one call, as the engine's backend
-//   rings.c    the links to the twins               rest.c   waiting for them
-//   libc.c     what the compiler expects            layout.h what the monitor sees
+//   entry_*.S  the way in and out, and the gate     serve.c    one call, as the engine's backend
+//   rings.c    the links to the twins               rest.c     waiting for them
+//   tickets.c  the order across threads             kernel.c   futexes and cores
+//   libc.c     what the compiler expects            layout.h   what the monitor sees
 #ifndef ISOCALL_AGENT_H
 #define ISOCALL_AGENT_H
 
@@ -18,6 +19,8 @@ struct agent_link {
     const uint8_t *ring; // the peer's
     uint32_t ring_size;
     uint32_t position, record_end, written; // the last as it was when last looked at
+    uint32_t fetched;                       // into the cache
+    uint32_t rung;                          // the peer's `rest` when it was last woken
 };
 
 struct agent_output {
@@ -25,6 +28,18 @@ struct agent_output {
     uint32_t ring_size;
     uint32_t record, position; // equal unless a record is open
     uint32_t limit;            // up to which there is known to be room
+};
+
+struct agent_habits {         // of waiting
+    int32_t patience;         // the cycles that it may spend lingering; negative after an overdraft
+    uint32_t rest;            // the multiple of AGENT_RESTS that its last sleep had
+    unsigned awaited_calls;   // for how many more a twin is likely to be waiting
+    unsigned crowded_wakings; // on the leader's core
+    bool is_patient;          // it has saved up, and not yet run out
+    bool is_crowded;          // when it last looked, another thread needed its core
+    bool is_idle;             // its last wait has timed out
+    bool has_flushed;         // urgently, since it last made sure that its twins are awake
+    bool has_no_counter;      // of cycles
 };
 
 struct iso_task {
@@ -36,10 +51,9 @@ struct iso_task {
     struct agent_output output;
     unsigned link_count;
     struct agent_link links[ISO_MAX_VARIANTS - 1];
-    bool has_quick_waits;
-    bool owes_ring;  // of its bell, before it waits
-    bool is_awaited; // a twin is likely to be waiting for it
-    bool is_idle;    // its last wait has timed out
+    struct agent_habits habits;
+    bool has_local_futex;
+    const struct iso_syscall *local_yield; // NULL if the policy has it stop
 
     // The call under way.
     bool has_run, has_result, has_signal;
@@ -57,13 +71,15 @@ struct agent_registers {
     unsigned long number; // and then the result
 };
 
-// entry_*.S
+// entry_*.S and common.S
 extern const uint8_t agent_base[], agent_signal_point[];
 // Runs the leader's call through the gate, unless it is summoned: then the result is -EINTR.
 long agent_run(unsigned long number, const unsigned long *words, const _Atomic uint32_t *summoned);
 long agent_call(unsigned long number, const unsigned long *words);
 // Only on i386.
 long agent_call_through(unsigned long number, const unsigned long *words, uintptr_t function);
+// The low half of the cycle counter, or 0 if the program has turned it off.
+uint32_t agent_cycles(void);
 // Returns how many bytes were left at a fault.
 size_t agent_copy(void *to, const void *from, size_t size);
 
@@ -84,6 +100,13 @@ static inline void agent_store(_Atomic uint32_t *word, uint32_t value) {
     atomic_store_explicit(word, value, memory_order_release);
 }
 
+#define AGENT_ASK_FOR(question, ...)                                                               \
+    agent_call(AGENT_ASK, (unsigned long[ISO_MAX_WORDS]){AGENT_ASK_##question, __VA_ARGS__})
+
+static inline bool agent_is_leader(const struct iso_task *task) {
+    return task->desk.index == ISO_LEADER;
+}
+
 // serve.c
 // Sets the desk's `next`: the program's own instruction if the call is not for the agent.
 void agent_serve(struct iso_task *task, struct agent_registers *registers);
@@ -91,14 +114,34 @@ void agent_serve(struct iso_task *task, struct agent_registers *registers);
 // rings.c
 void agent_open_links(struct iso_task *task);
 
+// kernel.c
+void agent_plan_calls(struct iso_task *task);
+// Sleeps on a futex. Returns whether the time has passed.
+bool agent_sleep(const struct iso_task *task, const _Atomic uint32_t *word, uint32_t value,
+                 unsigned ms);
+void agent_wake(const struct iso_task *task, const _Atomic uint32_t *word);
+void agent_ring(const struct iso_task *task, struct agent_slot *slot);
+// False if it may not.
+bool agent_yield(const struct iso_task *task);
+uint32_t agent_core(void);
+
 // rest.c
-void agent_plan_waits(struct iso_task *task);
-// Waits for something that a twin does before it rings its bell. False if the time passed first.
-bool agent_await(struct iso_task *task, const struct agent_slot *twin,
-                 bool (*has_happened)(const void *), const void *argument, unsigned ms);
-// Tells the twins which core the thread is on, and returns that.
-uint32_t agent_note_core(struct iso_task *task);
-void agent_ring(struct iso_task *task, struct agent_slot *slot);
+struct agent_wait { // for something that a twin does
+    const struct agent_slot *twin;
+    bool (*has_happened)(const void *);
+    const void *argument;
+};
+
+void agent_note_call(struct iso_task *task);
+// Waits awake, for as long as that pays. False if it has not happened by then.
+bool agent_linger(struct iso_task *task, const struct agent_wait *wait);
+// Lingers, and then sleeps until the twin rings its bell. False if the time passed first.
+bool agent_await(struct iso_task *task, const struct agent_wait *wait, unsigned ms);
+// Rings for the twins that are asleep, and if it is urgent for those that doze.
+void agent_wake_twins(struct iso_task *task, bool is_urgent);
+
+// tickets.c
+void agent_publish_tickets(struct iso_task *task);
 bool agent_catch_up(struct iso_task *task);
 
 #endif

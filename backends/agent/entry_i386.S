@@ -1,7 +1,7 @@
 // The agent's instructions that C cannot express. %fs points to the thread's desk.
 #include "layout.h"
 
-#include "header.S"
+#include "common.S"
 
     .text
 // From a stub, with the site on the stack. Like a syscall, this changes only %eax.
@@ -90,15 +90,13 @@ function agent_call_through
     return
 
 function agent_copy
-    mov %edi, %eax
-    mov %esi, %edx
-    mov 4(%esp), %edi
-    mov 8(%esp), %esi
-    mov 12(%esp), %ecx
-copy:
-    rep movsb
-copy_end:
-    mov %eax, %edi
-    mov %edx, %esi
+    push %edi
+    push %esi
+    mov 12(%esp), %edi
+    mov 16(%esp), %esi
+    mov 20(%esp), %ecx
+    copy_bytes %edi, %esi, %ecx, %eax
+    pop %esi
+    pop %edi
     mov %ecx, %eax
     ret

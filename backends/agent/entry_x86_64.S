@@ -1,7 +1,7 @@
 // The agent's instructions that C cannot express. %gs points to the thread's desk.
 #include "layout.h"
 
-#include "header.S"
+#include "common.S"
 
     .text
 // From a stub, with the site in %r11. Like a syscall, this changes only %rax, %rcx and %r11.
@@ -72,8 +72,6 @@ own_return:
 
 function agent_copy
     mov %rdx, %rcx
-copy:
-    rep movsb
-copy_end:
+    copy_bytes %rdi, %rsi, %rcx, %rax
     mov %rcx, %rax
     ret

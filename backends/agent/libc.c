@@ -1,33 +1,36 @@
 // The functions that a compiler calls even in freestanding code.
-#include <stddef.h>
-#include <stdint.h>
+#include "layout.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage)
+typedef uint64_t stride __attribute__((vector_size(32), aligned(1), may_alias));
 typedef uint64_t block __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t pair __attribute__((aligned(1), may_alias));
 typedef uint32_t word __attribute__((aligned(1), may_alias));
 
-enum {
-    // Below this, a string instruction takes longer to start than a loop takes in all.
-    LONG_RUN = 1024,
-};
+#define COPY_ENDS(type, target, source, size)                                                      \
+    (*(type *)(target) = *(const type *)(source),                                                  \
+     *((type *)((target) + (size)) - 1) = *((const type *)((source) + (size)) - 1))
 
 void *memcpy(void *restrict to, const void *restrict from, size_t size) {
     uint8_t *target = to;
     const uint8_t *source = from;
-    if (size >= LONG_RUN) {
-        __asm__ volatile("rep movsb" : "+D"(target), "+S"(source), "+c"(size) : : "memory");
-    } else if (size >= sizeof(block)) {
-        size_t last = size - sizeof(block);
-#pragma GCC unroll 4
-        for (size_t at = 0; at < last; at += sizeof(block))
-            *(block *)(target + at) = *(const block *)(source + at);
-        *(block *)(target + last) = *(const block *)(source + last);
-    } else {
-        size_t at = 0;
-        for (; at + sizeof(word) <= size; at += sizeof(word))
-            *(word *)(target + at) = *(const word *)(source + at);
-        for (; at < size; at++)
+    if (size < sizeof(word)) {
+        for (size_t at = 0; at < size; at++)
             target[at] = source[at];
+    } else if (size <= 2 * sizeof(word)) {
+        COPY_ENDS(word, target, source, size);
+    } else if (size <= sizeof(block)) {
+        COPY_ENDS(pair, target, source, size);
+    } else if (size <= sizeof(stride)) {
+        COPY_ENDS(block, target, source, size);
+    } else if (size < AGENT_LONG_COPY) {
+        size_t last = size - sizeof(stride);
+#pragma GCC unroll 1
+        for (size_t at = 0; at < last; at += sizeof(stride))
+            *(stride *)(target + at) = *(const stride *)(source + at);
+        *(stride *)(target + last) = *(const stride *)(source + last);
+    } else {
+        __asm__ volatile("rep movsb" : "+D"(target), "+S"(source), "+c"(size) : : "memory");
     }
     return to;
 }
@@ -45,12 +48,19 @@ void *memmove(void *to, const void *from, size_t size) {
 void *memset(void *to, int value, size_t size) {
     uint8_t *target = to;
     uint64_t pattern = (uint8_t)value * UINT64_C(0x0101010101010101);
-    size_t at = 0;
-#pragma GCC unroll 4
-    for (; at + sizeof(block) <= size; at += sizeof(block))
-        *(block *)(target + at) = (block){pattern, pattern};
-    for (; at < size; at++)
-        target[at] = (uint8_t)value;
+    if (size < sizeof(stride)) {
+        size_t at = 0;
+        for (; at + sizeof(pair) <= size; at += sizeof(pair))
+            *(pair *)(target + at) = pattern;
+        for (; at < size; at++)
+            target[at] = (uint8_t)value;
+        return to;
+    }
+    size_t last = size - sizeof(stride);
+#pragma GCC unroll 1
+    for (size_t at = 0; at < last; at += sizeof(stride))
+        *(stride *)(target + at) = (stride){pattern, pattern, pattern, pattern};
+    *(stride *)(target + last) = (stride){pattern, pattern, pattern, pattern};
     return to;
 }
 

@@ -1,157 +1,164 @@
-// Waiting for a twin: on the processor at first, since it usually answers within a microsecond,
-// and in the end asleep, so that an idle program costs nothing.
+// Waiting for a twin.
+//
+// Waking a thread on an idle core costs as much as tens of calls do. So a thread lingers awake
+// first, unless its twin needs its core. Busy twins that sleep in turns would stay on that one core
+// for ever, so there the follower has the monitor move it.
+//
+// Each call earns the patience that lingering spends. That bounds what a call can lose, be it to a
+// spin in vain or to a yield to a thread that keeps the core. A thread that has run out of patience
+// saves up, since only one that outlasts its twin's waking gets both out of sleeping in turns.
 #include "agent.h"
 
 enum {
-    // In `pause` instructions, of some tens of nanoseconds each.
-    SPIN_BUDGET = 2048,
-    LONG_PAUSE = 128,
-    CORE_SEGMENT = (15 * 8) + 3,
-    DOZE_MS = 10, // longer than a tick, or each sleep would reprogram the timer
-    POLL_MS = 1,
-    FUTEX_WAIT = 0,
-    FUTEX_WAKE = 1,
+    // In cycles.
+    TURN = 1 << 13, // after which it gives way; a yield that takes longer has let another run
+    GAIN = 1 << 16,
+    MAX_PATIENCE = 1 << 21,
+    MAX_DEBT = 1 << 22,
+
+    AWAITED_CALLS = 32,    // after one in lock-step
+    CROWDED_WAKINGS = 128, // after which a follower asks for another core
+    SETTLING_PAUSES = 64,
 };
 
-static bool is_always_local(const struct iso_task *task, uint64_t command) {
-    const struct iso_abi *abi = task->variant.abi;
-    struct iso_call call = {.abi = abi};
-    iso_decode(&call, &(struct iso_registers){
-                          abi->audit_arch, abi->services[ISO_SERVICE_FUTEX], {0, command}});
-    return iso_policy_is_local(&task->policy, call.form->operation);
-}
-
-// `int $0x80` can cost twenty times what the vDSO's instruction does. But the filter cannot tell
-// the agent's calls through the vDSO from the program's, so it must be one that admits both.
-void agent_plan_waits(struct iso_task *task) {
-    task->has_quick_waits = task->desk.quick_call && is_always_local(task, FUTEX_WAIT) &&
-                            is_always_local(task, FUTEX_WAKE);
-}
-
-static long futex(const struct iso_task *task, const _Atomic uint32_t *word, unsigned command,
-                  uint32_t value, const long *limit) {
-    uint32_t number = task->variant.abi->services[ISO_SERVICE_FUTEX];
-    unsigned long words[ISO_MAX_WORDS] = {(uintptr_t)word, command, value, (uintptr_t)limit};
-#ifdef __i386__
-    if (task->has_quick_waits)
-        return agent_call_through(number, words, (uintptr_t)task->desk.quick_call);
-#endif
-    return agent_call(number, words);
-}
-
-void agent_ring(struct iso_task *task, struct agent_slot *slot) {
-    task->owes_ring &= slot != task->slot;
-    atomic_fetch_add(&slot->bell, 1);
-    futex(task, &slot->bell, FUTEX_WAKE, INT32_MAX, NULL);
-}
-
-// The kernel keeps it as the limit of a segment, for the vDSO.
-static uint32_t current_core(void) {
-    uint32_t limit = 0;
-    __asm__ volatile("lsl %1, %0" : "+r"(limit) : "r"(CORE_SEGMENT) : "cc");
-    return limit;
-}
-
-uint32_t agent_note_core(struct iso_task *task) {
-    uint32_t core = current_core();
+static uint32_t note_core(struct iso_task *task) {
+    uint32_t core = agent_core();
     if (agent_load(&task->slot->core) != core)
         agent_store(&task->slot->core, core);
     return core;
 }
 
-// Spinning is in vain if the twin needs this core, and sched_yield seldom hands it over. Each look
-// takes a cache line from the twin, so a follower that has not been waited for looks less often.
-static bool spin(struct iso_task *task, const struct agent_slot *twin,
-                 bool (*has_happened)(const void *), const void *argument) {
-    uint32_t core = agent_note_core(task);
-    unsigned pauses = task->is_awaited ? 1 : LONG_PAUSE;
-    for (unsigned spent = 0; spent < SPIN_BUDGET && agent_load(&twin->core) != core;
-         spent += pauses) {
-        for (unsigned i = 0; i < pauses; i++)
-            __builtin_ia32_pause();
-        if (has_happened(argument))
-            return true;
+static bool shares_core(struct iso_task *task, const struct agent_slot *twin) {
+    return note_core(task) == agent_load(&twin->core);
+}
+
+// A twin can take long to get a core, and one ring is enough for it.
+void agent_wake_twins(struct iso_task *task, bool is_urgent) {
+    bool must_ring = false;
+    task->habits.has_flushed |= is_urgent;
+    for (unsigned i = 0; i < task->link_count; i++) {
+        struct agent_link *link = &task->links[i];
+        uint32_t rest = agent_load(&link->peer->rest);
+        if (rest != link->rung && rest % AGENT_RESTS >= (is_urgent ? AGENT_DOZING : AGENT_ASLEEP)) {
+            link->rung = rest;
+            must_ring = true;
+        }
     }
-    return false;
-}
-
-// Returns whether the time has passed.
-static bool sleep_on(struct iso_task *task, const struct agent_slot *twin, uint32_t bell,
-                     unsigned ms) {
-    long limit[] = {ms / 1000, (long)(ms % 1000) * 1000000};
-    return futex(task, &twin->bell, FUTEX_WAIT, bell, limit) == -ISO_ETIMEDOUT;
-}
-
-bool agent_await(struct iso_task *task, const struct agent_slot *twin,
-                 bool (*has_happened)(const void *), const void *argument, unsigned ms) {
-    if (task->owes_ring)
+    if (must_ring) {
+        note_core(task);
         agent_ring(task, task->slot);
-    if (!task->is_idle && spin(task, twin, has_happened, argument))
-        return true;
-    // What is not urgent is sent without a fence, and may miss that this thread falls asleep. So
-    // the first sleep is short too.
-    static const enum agent_rest stages[] = {AGENT_DOZING, AGENT_ASLEEP, AGENT_ASLEEP};
-    const size_t last = ISO_COUNT(stages) - 1;
-    for (size_t stage = task->is_idle ? last : 0; stage <= last;) {
-        uint32_t bell = agent_load(&twin->bell);
-        atomic_store(&task->slot->rest, stages[stage]);
-        if (has_happened(argument)) {
-            agent_store(&task->slot->rest, AGENT_AWAKE);
-            agent_note_core(task);
-            task->is_idle = false;
+    }
+}
+
+// A flush has no fence, so it may miss a twin that is just falling asleep.
+static void wake_missed_twins(struct iso_task *task) {
+    if (!task->habits.has_flushed)
+        return;
+    atomic_thread_fence(memory_order_seq_cst);
+    agent_wake_twins(task, true);
+    task->habits.has_flushed = false;
+}
+
+void agent_note_call(struct iso_task *task) {
+    struct agent_habits *habits = &task->habits;
+    if (agent_is_leader(task) || task->thread.rule.tier == ISO_TIER_HIGH)
+        habits->awaited_calls = AWAITED_CALLS;
+    else if (habits->awaited_calls > 0)
+        habits->awaited_calls--;
+    if (habits->patience < MAX_PATIENCE)
+        habits->patience += GAIN;
+    else
+        habits->is_patient = true;
+}
+
+// False if the thread must sleep: a yield seldom hands the core over at once. But followers cannot
+// see each other's cores, so for them it is the only way.
+static bool give_way(struct iso_task *task, const struct agent_slot *twin, uint32_t now) {
+    struct agent_habits *habits = &task->habits;
+    wake_missed_twins(task);
+    habits->is_crowded = shares_core(task, twin);
+    if (habits->is_crowded)
+        return false;
+    if (task->desk.count > 2 && agent_yield(task))
+        habits->is_crowded = agent_cycles() - now > TURN;
+    return true;
+}
+
+static void pause(unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        __builtin_ia32_pause();
+}
+
+// A follower that nobody waits for had better doze, and then check many calls in one go.
+static uint32_t allowance(const struct agent_habits *habits) {
+    if (habits->awaited_calls == 0 || habits->has_no_counter)
+        return 0;
+    if (habits->is_patient)
+        return (uint32_t)habits->patience;
+    return habits->is_crowded ? 0 : TURN;
+}
+
+bool agent_linger(struct iso_task *task, const struct agent_wait *wait) {
+    struct agent_habits *habits = &task->habits;
+    uint32_t allowed = allowance(habits), start = allowed ? agent_cycles() : 0, spent = 0;
+    habits->has_no_counter |= allowed && !start;
+    bool has_happened = false;
+    for (uint32_t next_turn = TURN; !has_happened && start && spent < allowed;) {
+        if (habits->is_crowded || spent >= next_turn) {
+            if (!give_way(task, wait->twin, start + spent))
+                break;
+            next_turn = agent_cycles() - start + TURN;
+        } else {
+            pause(1);
+        }
+        spent = agent_cycles() - start;
+        has_happened = wait->has_happened(wait->argument);
+    }
+    habits->patience -= (int32_t)iso_min(spent, (uint32_t)(habits->patience + MAX_DEBT));
+    habits->is_patient &= habits->patience > 0;
+    return has_happened;
+}
+
+static void note_waking(struct iso_task *task, const struct agent_slot *twin) {
+    struct agent_habits *habits = &task->habits;
+    habits->is_crowded = shares_core(task, twin);
+    if (!habits->is_crowded || agent_is_leader(task) || ++habits->crowded_wakings < CROWDED_WAKINGS)
+        return;
+    habits->crowded_wakings = 0;
+    AGENT_ASK_FOR(MOVE, note_core(task));
+    note_core(task);
+}
+
+// False if the time passed first.
+static bool rest(struct iso_task *task, const struct agent_wait *wait, enum agent_rest depth,
+                 unsigned ms) {
+    for (;;) {
+        uint32_t bell = agent_load(&wait->twin->bell);
+        atomic_store(&task->slot->rest, (task->habits.rest += AGENT_RESTS) + depth);
+        if (depth == AGENT_ASLEEP)
+            pause(SETTLING_PAUSES); // for a flush that has just missed this to be seen
+        if (wait->has_happened(wait->argument))
             return true;
-        }
-        stage += sleep_on(task, twin, bell, stage < last ? DOZE_MS : ms);
-    }
-    task->is_idle = true;
-    return false;
-}
-
-struct goal {
-    const _Atomic uint32_t *tickets;
-    uint32_t last;
-    const struct agent_slot *twin; // the likeliest to be in the way
-};
-
-static bool is_reached(const void *argument) {
-    const struct goal *goal = argument;
-    return !agent_is_before(agent_load(goal->tickets), goal->last);
-}
-
-// Nobody rings for this, since it is rarely waited for long.
-static bool await_goal(struct iso_task *task, struct goal goal, struct agent_slot *leader) {
-    if (is_reached(&goal))
-        return true;
-    agent_ring(task, leader); // a follower may be dozing
-    if (spin(task, goal.twin, is_reached, &goal))
-        return true;
-    for (uint64_t waited_ms = 0; !is_reached(&goal);) {
-        if (task->desk.lag_ms && waited_ms >= task->desk.lag_ms)
+        if (agent_sleep(task, &wait->twin->bell, bell, ms))
             return false;
-        if (sleep_on(task, task->slot, agent_load(&task->slot->bell), POLL_MS) &&
-            !agent_load(&agent_arena(ISO_LEADER)->is_suspended))
-            waited_ms += POLL_MS;
+        note_waking(task, wait->twin);
+        if (wait->has_happened(wait->argument))
+            return true;
     }
-    return true;
 }
 
-bool agent_catch_up(struct iso_task *task) {
-    struct agent_arena *own = agent_arena(ISO_LEADER);
-    for (unsigned peer = 1; peer < task->desk.count; peer++) {
-        const struct agent_arena *other = agent_arena(peer);
-        if (!await_goal(task,
-                        (struct goal){&other->tickets, agent_load(&own->tickets),
-                                      &other->slots[task->desk.slot]},
-                        task->slot))
-            return false;
-        for (uint32_t i = 0; i < agent_load(&own->slot_count); i++) {
-            if (i == task->desk.slot)
-                continue;
-            struct goal goal = {&other->slots[i].tickets, agent_load(&own->slots[i].tickets),
-                                &other->slots[i]};
-            if (!await_goal(task, goal, &own->slots[i]))
-                return false;
-        }
+bool agent_await(struct iso_task *task, const struct agent_wait *wait, unsigned ms) {
+    struct agent_habits *habits = &task->habits;
+    if (!habits->is_idle && agent_linger(task, wait))
+        return true;
+    wake_missed_twins(task);
+    if (habits->is_idle || !rest(task, wait, AGENT_DOZING, AGENT_DOZE_MS)) {
+        habits->patience = 0;
+        habits->crowded_wakings = 0;
+        habits->is_patient = false;
+        habits->is_idle = !rest(task, wait, AGENT_ASLEEP, ms);
     }
-    return true;
+    if (!habits->is_idle)
+        agent_store(&task->slot->rest, AGENT_AWAKE);
+    return !habits->is_idle;
 }

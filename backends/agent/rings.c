@@ -15,8 +15,9 @@ static uint32_t aligned(uint32_t position) {
     return (position + HEADER - 1) / HEADER * HEADER;
 }
 
-static bool is_leader(const struct iso_task *task) {
-    return task->desk.index == ISO_LEADER;
+// Each side wakes the other whenever it has got through another good part of the ring.
+static bool has_passed_mark(uint32_t from, uint32_t to) {
+    return (from ^ to) >= WAKE_MARK;
 }
 
 static void publish(struct iso_task *task) {
@@ -35,37 +36,21 @@ static void publish(struct iso_task *task) {
         __builtin_prefetch(output->ring + ((at + AHEAD) & (output->ring_size - 1)), 1);
 }
 
-// A twin that dozes on this very core can do nothing before this thread waits.
-static void wake_twins(struct iso_task *task, bool is_urgent) {
-    uint32_t core = is_urgent ? agent_note_core(task) : 0;
-    if (is_urgent)
-        atomic_thread_fence(memory_order_seq_cst);
-    for (unsigned i = 0; i < task->link_count; i++) {
-        const struct agent_slot *twin = task->links[i].peer;
-        uint32_t rest = agent_load(&twin->rest);
-        bool is_wanted = is_urgent && rest == AGENT_DOZING;
-        if (rest == AGENT_ASLEEP || (is_wanted && agent_load(&twin->core) != core)) {
-            agent_ring(task, task->slot);
-            return;
-        }
-        task->owes_ring |= is_wanted;
-    }
-}
-
 // The first link speaks for all.
 static void flush(struct iso_link *link, bool is_urgent) {
     struct iso_task *task = ((struct agent_link *)link)->task;
     if (link != &task->links[0].link)
         return;
-    agent_store(&task->slot->tickets, (uint32_t)task->variant.order.reached);
+    agent_publish_tickets(task);
+    uint32_t start = task->output.record;
     publish(task);
-    wake_twins(task, is_urgent);
+    agent_wake_twins(task, is_urgent || has_passed_mark(start, task->output.record));
 }
 
 static uint32_t room_left_by(const struct agent_link *link) {
     const struct agent_output *output = &link->task->output;
     // A follower has at most two answers under way, and one that is gone reads no more.
-    if (!is_leader(link->task) || agent_load(&link->peer->is_gone))
+    if (!agent_is_leader(link->task) || agent_load(&link->peer->is_gone))
         return output->ring_size;
     uint32_t unread = output->position - agent_load(&link->peer->consumed);
     return unread < output->ring_size ? (output->ring_size - unread) / HEADER * HEADER : 0;
@@ -81,8 +66,8 @@ static bool make_room(struct iso_task *task, unsigned wait_ms) {
     for (unsigned i = 0; i < task->link_count; i++) {
         struct agent_link *link = &task->links[i];
         if (!has_room(link)) {
-            wake_twins(task, true);
-            if (!agent_await(task, link->peer, has_room, link, wait_ms))
+            agent_wake_twins(task, true);
+            if (!agent_await(task, &(struct agent_wait){link->peer, has_room, link}, wait_ms))
                 return false;
         }
         room = (uint32_t)iso_min(room, room_left_by(link));
@@ -98,7 +83,7 @@ static ptrdiff_t send(struct iso_link *link, const void *data, size_t size, unsi
         return (ptrdiff_t)size;
     if (output->position - output->record >= MAX_RECORD) {
         publish(task);
-        wake_twins(task, true);
+        agent_wake_twins(task, true);
     }
     if (output->limit - output->position <= HEADER) {
         publish(task);
@@ -125,18 +110,28 @@ static bool has_news(const void *argument) {
     return agent_load(&link->peer->written) != link->position || is_closed(link);
 }
 
+// All at once, rather than one line after the other as they are read.
+static void prefetch_news(struct agent_link *link) {
+    uint32_t end = link->position + (uint32_t)iso_min(link->written - link->position, AHEAD);
+    if (link->fetched - link->position > AHEAD + AGENT_LINE)
+        link->fetched = link->position / AGENT_LINE * AGENT_LINE;
+    for (; agent_is_before(link->fetched, end); link->fetched += AGENT_LINE)
+        __builtin_prefetch(link->ring + (link->fetched & (link->ring_size - 1)));
+}
+
 // Returns 1, or what `receive` does without data.
 static ptrdiff_t open_record(struct agent_link *link, unsigned wait_ms) {
     struct iso_task *task = link->task;
     if (link->written == link->position) {
-        if (!is_leader(task))
-            agent_store(&task->slot->tickets, (uint32_t)task->variant.order.reached);
-        if (!has_news(link) && !agent_await(task, link->peer, has_news, link, wait_ms))
+        agent_publish_tickets(task);
+        if (!has_news(link) &&
+            !agent_await(task, &(struct agent_wait){link->peer, has_news, link}, wait_ms))
             return 0;
         link->written = agent_load(&link->peer->written);
     }
     if (link->written == link->position)
         return ISO_LINK_CLOSED;
+    prefetch_news(link);
     struct agent_record record =
         *(const struct agent_record *)(link->ring + (link->position & (link->ring_size - 1)));
     if (record.steps != agent_load(&task->slot->steps) || record.size == 0 ||
@@ -144,24 +139,18 @@ static ptrdiff_t open_record(struct agent_link *link, unsigned wait_ms) {
         return ISO_LINK_CLOSED;
     link->position += HEADER;
     link->record_end = link->position + record.size;
-    // All at once, rather than one after the other as they are read.
-    for (uint32_t ahead = AGENT_LINE;
-         ahead < iso_min(record.size + AGENT_LINE, AHEAD) && ahead < link->written - link->position;
-         ahead += AGENT_LINE)
-        __builtin_prefetch(link->ring + ((link->position + ahead) & (link->ring_size - 1)));
     return 1;
 }
 
 static void close_record(struct agent_link *link) {
     struct iso_task *task = link->task;
     link->record_end = link->position = aligned(link->position);
-    if (is_leader(task))
+    if (agent_is_leader(task))
         return;
-    // A leader that has run out of room is woken once a good part of the ring is free.
-    bool has_passed_mark = (agent_load(&task->slot->consumed) ^ link->position) >= WAKE_MARK;
+    uint32_t before = agent_load(&task->slot->consumed);
     agent_store(&task->slot->consumed, link->position);
-    if (has_passed_mark && agent_load(&link->peer->rest) != AGENT_AWAKE)
-        agent_ring(task, task->slot);
+    if (has_passed_mark(before, link->position))
+        agent_wake_twins(task, true);
 }
 
 static ptrdiff_t receive(struct iso_link *base, void *data, size_t size, unsigned wait_ms) {
@@ -181,7 +170,7 @@ static ptrdiff_t receive(struct iso_link *base, void *data, size_t size, unsigne
 static void open_link(struct iso_task *task, unsigned peer) {
     struct agent_arena *arena = agent_arena(peer);
     struct agent_slot *slot = &arena->slots[task->desk.slot];
-    uint32_t position = agent_load(is_leader(task) ? &slot->written : &task->slot->consumed);
+    uint32_t position = agent_load(agent_is_leader(task) ? &slot->written : &task->slot->consumed);
     struct agent_link *link = &task->links[task->link_count++];
     *link = (struct agent_link){
         .link = {.send = send, .receive = receive, .flush = flush},
@@ -209,6 +198,6 @@ void agent_open_links(struct iso_task *task) {
     };
     task->link_count = 0;
     for (unsigned peer = 0; peer < task->desk.count; peer++)
-        if ((peer == ISO_LEADER) != is_leader(task))
+        if ((peer == ISO_LEADER) != agent_is_leader(task))
             open_link(task, peer);
 }

@@ -11,8 +11,6 @@ _Static_assert(sizeof(struct iso_task) + STACK_SIZE <= AGENT_WORKSPACE_SIZE, "it
 
 #define TASK_OF(pointer, member)                                                                   \
     ((struct iso_task *)((char *)(pointer) - offsetof(struct iso_task, member)))
-#define ASK(question, ...)                                                                         \
-    agent_call(AGENT_ASK, (unsigned long[ISO_MAX_WORDS]){AGENT_ASK_##question, __VA_ARGS__})
 
 static void *pointer_to(uint64_t address) {
     return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
@@ -98,12 +96,12 @@ static uint64_t known_class(const struct iso_task *task, int descriptor) {
 
 static uint64_t descriptor_class(struct iso_task *task, int descriptor) {
     uint64_t class = known_class(task, descriptor);
-    return class ? class : (uint64_t)ASK(CLASS, (unsigned)descriptor) << 32;
+    return class ? class : (uint64_t)AGENT_ASK_FOR(CLASS, (unsigned)descriptor) << 32;
 }
 
 static void log_line(struct iso_task *task, const char *message) {
     (void)task;
-    ASK(LOG, (uintptr_t)message);
+    AGENT_ASK_FOR(LOG, (uintptr_t)message);
 }
 
 static void *no_memory(void *memory, size_t size) {
@@ -143,7 +141,7 @@ static bool needs_monitor(const struct iso_call *call) {
 // A follower goes wherever the leader has gone.
 static bool is_elsewhere(struct iso_task *task) {
     const struct iso_thread *thread = &task->thread;
-    return task->desk.index == ISO_LEADER &&
+    return agent_is_leader(task) &&
            (!thread->rule.is_in_process || thread->rule.run != ISO_RUN_LEADER ||
             is_summoned(task) || needs_monitor(&thread->call));
 }
@@ -159,7 +157,7 @@ static uint64_t cookie(struct iso_task *task, uint64_t token) {
     uint64_t value = entry->value;
     if (version && entry->token == token && entry->version == version)
         return value;
-    ASK(COOKIE, (uintptr_t)&token);
+    AGENT_ASK_FOR(COOKIE, (uintptr_t)&token);
     return token;
 }
 
@@ -168,8 +166,8 @@ static const struct iso_split split = {is_elsewhere, agent_catch_up, .is_private
 
 // A leader that has stopped itself is past all harm, and must live to say why.
 static void raise_abort(struct iso_abort *abort) {
-    if (TASK_OF(abort, abort)->desk.index != ISO_LEADER)
-        ASK(ABORT, 0);
+    if (!agent_is_leader(TASK_OF(abort, abort)))
+        AGENT_ASK_FOR(ABORT, 0);
 }
 
 static void testify(struct iso_task *task) {
@@ -177,7 +175,7 @@ static void testify(struct iso_task *task) {
     _Static_assert(sizeof *testimony <= sizeof task->loan, "it must fit");
     uint8_t *packed = task->thread.scratch.native;
     iso_testify(testimony, task->thread.id, &task->thread);
-    ASK(TESTIFY, (uintptr_t)packed, iso_pack_testimony(testimony, packed));
+    AGENT_ASK_FOR(TESTIFY, (uintptr_t)packed, iso_pack_testimony(testimony, packed));
     __builtin_trap();
 }
 
@@ -189,7 +187,7 @@ static void prepare(struct iso_task *task) {
     task->memory = (struct iso_memory){read_memory, write_memory};
     task->abort.raise = raise_abort;
     task->slot = &agent_arena(desk->index)->slots[desk->slot];
-    task->is_idle = false;
+    task->habits = (struct agent_habits){0};
     task->variant = (struct iso_variant){
         .index = desk->index,
         .count = desk->count,
@@ -216,8 +214,19 @@ static void prepare(struct iso_task *task) {
     thread->id = desk->id;
     thread->tid = (int32_t)desk->id;
     agent_open_links(task);
-    agent_plan_waits(task);
+    agent_plan_calls(task);
     task->desk.is_ready = true;
+}
+
+// One by one: a wider load of what has just been stored would wait for all earlier stores.
+static void publish_counts(struct iso_task *task) {
+    const struct iso_counts *counts = &task->variant.counts;
+    volatile struct iso_counts *published = &task->slot->counts;
+    published->lockstep_calls = counts->lockstep_calls;
+    published->async_calls = counts->async_calls;
+    published->in_process_calls = counts->in_process_calls;
+    published->replicated_bytes = counts->replicated_bytes;
+    published->round_trips = counts->round_trips;
 }
 
 // False if the program must make the call itself.
@@ -227,14 +236,14 @@ static bool take_call(struct iso_task *task, const struct iso_registers *registe
     task->has_run = task->has_result = task->has_signal = false;
     task->process.has_threads = agent_load(&task->slot->has_threads);
     enum iso_outcome outcome = iso_thread_call(thread, registers);
-    agent_store(&task->slot->tickets, (uint32_t)task->variant.order.reached);
-    task->is_awaited = task->desk.index == ISO_LEADER || thread->rule.tier == ISO_TIER_HIGH;
+    agent_publish_tickets(task);
+    agent_note_call(task);
     thread->is_stopped = false; // by a closed link, unless there is a finding
 
     // What has run must not run again, even if a follower has died before it could answer.
     if (task->has_result || task->has_run || thread->has_finding) {
         task->variant.counts.in_process_calls++;
-        task->slot->counts = task->variant.counts;
+        publish_counts(task);
         if (thread->has_finding)
             testify(task);
         return true;

@@ -65,12 +65,16 @@ void inprocess_close(struct run *run) {
     free(run->board);
 }
 
-static void ring(struct agent_slot *slot) {
-    atomic_fetch_add(&slot->bell, 1);
-    syscall(SYS_futex, &slot->bell, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+void board_wake(_Atomic uint32_t *futex) {
+    syscall(SYS_futex, futex, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
 }
 
-static void wake_followers(const struct run *run, unsigned index) {
+static void ring(struct agent_slot *slot) {
+    atomic_fetch_add(&slot->bell, 1);
+    board_wake(&slot->bell);
+}
+
+void board_wake_followers(const struct run *run, unsigned index) {
     for (unsigned i = 1; i < run->lineup->count; i++) {
         if (slot_in(run, i, index)->rest != AGENT_AWAKE) {
             ring(slot_in(run, ISO_LEADER, index));
@@ -136,12 +140,7 @@ bool board_must_summon(const struct iso_task *task) {
 static void publish_leader(const struct iso_task *task) {
     update(&slot_of(task)->is_summoned, board_must_summon(task));
     if (update(&slot_of(task)->steps, steps_of(task)))
-        wake_followers(task->run, task->inprocess.place->index);
-}
-
-static void publish_tickets(const struct run *run, unsigned variant) {
-    update(&run->board->residents[variant].arena->tickets,
-           (uint32_t)run->variants[variant].core.order.reached);
+        board_wake_followers(task->run, task->inprocess.place->index);
 }
 
 void inprocess_publish(struct iso_task *task) {
@@ -149,7 +148,7 @@ void inprocess_publish(struct iso_task *task) {
         return;
     if (task->process->inprocess.agent == AGENT_PRESENT)
         tables_publish_descriptors(task);
-    publish_tickets(task->run, variant_of(task));
+    tickets_publish(task->run, variant_of(task));
     if (!task->inprocess.place)
         return;
     update(&slot_of(task)->has_threads, task->process->core.has_threads);
@@ -162,7 +161,7 @@ void inprocess_publish(struct iso_task *task) {
 void inprocess_publish_run(struct run *run) {
     const struct board *board = run->board;
     for (unsigned i = 0; board && i < run->lineup->count; i++) {
-        publish_tickets(run, i);
+        tickets_publish(run, i);
         update(&board->residents[i].arena->is_suspended, run_is_suspended(run));
     }
     for (unsigned i = 0; board && i < board->place_count; i++)
@@ -203,8 +202,7 @@ void inprocess_unlink(struct iso_task *task) {
         add_counts(&task->process->variant->core.counts, &slot->counts);
         place->leader = NULL;
     } else if (!task->run->is_aborted) {
-        // What the leader's thread did while this one was dying is beyond checking.
-        slot->tickets = slot_in(task->run, ISO_LEADER, place->index)->tickets;
+        tickets_write_off(task);
     }
     place->users--;
     task->inprocess.place = NULL;
@@ -225,29 +223,4 @@ bool board_has_call_for(const struct iso_task *task) {
 bool board_is_leader_ahead(const struct iso_task *task) {
     const struct iso_task *leader = task->inprocess.place->leader;
     return !leader || leader->has_ended || agent_is_before(steps_of(task), steps_of(leader));
-}
-
-static bool await_tickets(struct iso_task *task, unsigned follower, unsigned index) {
-    const struct run *run = task->run;
-    uint32_t last = slot_in(run, ISO_LEADER, index)->tickets;
-    for (uint64_t waited_ms = 0; agent_is_before(slot_in(run, follower, index)->tickets, last);) {
-        if (task->has_ended || (run->lineup->lag_ms && waited_ms >= run->lineup->lag_ms))
-            return false;
-        wake_followers(run, index);
-        waited_ms += !fiber_sleep(fiber_now_ms() + 1) && !run_is_suspended(run);
-    }
-    return true;
-}
-
-// The thread's own calls need no wait: its twins come outside only after them.
-bool board_catch_up(struct iso_task *task) {
-    const struct board *board = task->run->board;
-    for (unsigned index = 0; index < board->place_count; index++) {
-        const struct place *place = &board->places[index];
-        for (unsigned i = 1; i < task->run->lineup->count; i++)
-            if (place->users > 0 && place != task->inprocess.place &&
-                !await_tickets(task, i, index))
-                return false;
-    }
-    return true;
 }

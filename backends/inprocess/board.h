@@ -69,12 +69,13 @@ static inline bool get_from(struct iso_task *task, uint64_t address, void *data,
 }
 
 // board.c
+void board_wake(_Atomic uint32_t *futex);
+void board_wake_followers(const struct run *run, unsigned index);
 // Whether the leader has made a call inside that this follower's next call must match.
 bool board_has_call_for(const struct iso_task *task);
 // Whether it has taken a step outside that the follower has not.
 bool board_is_leader_ahead(const struct iso_task *task);
 bool board_must_summon(const struct iso_task *task);
-bool board_catch_up(struct iso_task *task);
 
 // history.c
 // At a call that may be matched outside.
@@ -106,6 +107,16 @@ void tables_note_cookie(struct iso_task *task, uint64_t token);
 void tables_note_number(struct iso_task *task);
 // Looks a cookie up, and keeps it for the agent.
 uint64_t tables_cookie(struct iso_task *task, uint64_t token);
+
+// tickets.c
+// As in struct iso_split.
+bool tickets_catch_up(struct iso_task *task);
+// Lets the tasks that are catching up look again.
+void tickets_wake(const struct run *run);
+// Those of a variant's calls outside.
+void tickets_publish(const struct run *run, unsigned variant);
+// What the leader's thread did while this follower's was dying is beyond checking.
+void tickets_write_off(const struct iso_task *task);
 
 // x86.c
 // Points the segment register that the program does not use at the desk, in `task->registers`.

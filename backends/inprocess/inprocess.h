@@ -6,7 +6,7 @@
 //   route.c    which engine takes a call                 install.c  mapping it into a process
 //   signals.c  keeping signals out of the agent          patch.c    leading call sites to it
 //   tables.c   its copy of descriptors and cookies       x86.c      segments
-//   history.c  the calls before a divergence
+//   history.c  the calls before a divergence               tickets.c  the order across threads
 #ifndef ISOCALL_INPROCESS_H
 #define ISOCALL_INPROCESS_H
 
@@ -45,6 +45,7 @@ struct inprocess_task {
     struct place *place;                    // NULL if its calls all stop at the monitor
     uint64_t calls;                         // that its agent has matched; known once it is done
     uint64_t calls_before[ISO_HISTORY + 1]; // each of the latest calls outside
+    bool awaits_tickets;                    // of other threads' agents
     bool has_testified;                     // its finding is the agent's
 };
 
@@ -87,7 +88,7 @@ bool inprocess_is_behind(const struct iso_task *task);
 void inprocess_summon(struct iso_task *task);
 // At a stop that is not for a call. Returns whether the task is in the agent.
 bool inprocess_note_interruption(struct iso_task *task);
-// At a signal's stop. True if it was the agent's copy meeting a bad pointer.
+// At a signal's stop. True if it was a fault that the agent expects, such as at a bad pointer.
 bool inprocess_mend_fault(struct iso_task *task, int signal);
 
 #endif

@@ -18,8 +18,9 @@
 #define AGENT_DESK_NEXT      24
 #define AGENT_DESK_SITE      32
 
-#define AGENT_ASK   0xffff // the number of no syscall, so it stops at the monitor
-#define AGENT_EINTR 4
+#define AGENT_ASK       0xffff // the number of no syscall, so it stops at the monitor
+#define AGENT_EINTR     4
+#define AGENT_LONG_COPY 1024 // from here on, a string instruction is quicker than a loop
 
 #ifndef __ASSEMBLER__
 #include <stdatomic.h>
@@ -35,6 +36,7 @@ enum {
     AGENT_DESCRIPTORS = 1 << 16,
     AGENT_COOKIES = 1 << 14,
     AGENT_NUMBERS = 512,
+    AGENT_DOZE_MS = 10, // longer than a tick, or each sleep would reprogram the timer
     AGENT_LINE = 64,
     AGENT_PAGE = 4096,
 };
@@ -44,7 +46,9 @@ struct agent_image { // its first bytes; all are offsets into it
     uint32_t gate, gate_return; // between them, the leader's call has not begun
     uint32_t own_return;        // of the agent's own calls
     uint32_t signal_return;     // of the call with which it asks for a signal
-    uint32_t copy, copy_end;    // around the one instruction that may fault
+    uint32_t copy, exact_copy;  // after a fault between them, it starts anew at the second
+    uint32_t copy_end;          // where it goes on after a fault in that one instruction
+    uint32_t count, count_end;  // likewise, where the program has turned the cycle counter off
     uint32_t code_end;
     uint32_t relocations, relocations_end;
 };
@@ -90,6 +94,8 @@ enum agent_question {  // the first word of AGENT_ASK; two more may follow
     AGENT_ASK_COOKIE,  // the address of a token, which the cookie replaces
     AGENT_ASK_LOG,     // the address of a line
     AGENT_ASK_ABORT,   // stop the leader
+    AGENT_ASK_MOVE,    // a core that the thread had better leave
+    AGENT_ASK_WAKE,    // the tickets that the monitor awaits have passed
     AGENT_ASK_TESTIFY, // the address and the size of a packed testimony
 };
 
@@ -97,6 +103,7 @@ enum agent_rest {
     AGENT_AWAKE,
     AGENT_DOZING, // it looks again soon, so only what is urgent need wake it
     AGENT_ASLEEP,
+    AGENT_RESTS,
 };
 
 // One thread's side of its link. What changes together shares a cache line.
@@ -109,7 +116,11 @@ struct agent_slot { // NOLINT(clang-analyzer-optin.performance.Padding)
     _Alignas(8) struct iso_counts counts;
 
     _Alignas(AGENT_LINE) _Atomic uint32_t bell; // the futex on which its twins wait
-    _Atomic uint32_t rest, core;
+    _Atomic uint32_t rest; // plus a multiple of AGENT_RESTS that tells one sleep from the next
+    _Atomic uint32_t core;
+    // A ticket that someone waits for a follower to pass. In the leader's slot it is another
+    // thread, which sleeps on the follower's `tickets`. In a follower's it is the monitor.
+    _Atomic uint32_t awaited;
 
     // The monitor's. A step is a matched call or a signal that has gone through it.
     _Alignas(AGENT_LINE) _Atomic uint32_t steps;
@@ -124,9 +135,9 @@ struct agent_record {
 
 // Only its own variant can write to it.
 struct agent_arena {
-    _Atomic uint32_t slot_count;   // that have ever been used
-    _Atomic uint32_t tickets;      // as in a slot, for all calls outside
-    _Atomic uint32_t is_suspended; // the run
+    _Atomic uint32_t slot_count;       // that have ever been used
+    _Atomic uint32_t tickets, awaited; // as in a slot, for all calls outside
+    _Atomic uint32_t is_suspended;     // the run
     struct agent_slot slots[AGENT_SLOTS];
     _Alignas(AGENT_PAGE) uint8_t rings[];
 };
@@ -147,6 +158,11 @@ static inline size_t agent_arena_at(unsigned variant) {
 // For counters that wrap around.
 static inline bool agent_is_before(uint32_t one, uint32_t other) {
     return (int32_t)(one - other) < 0;
+}
+
+// Whether a counter has reached the mark on its way from one value to another.
+static inline bool agent_passes(uint32_t from, uint32_t to, uint32_t mark) {
+    return mark - from - 1 < to - from;
 }
 
 _Static_assert(offsetof(struct agent_desk, entry) == AGENT_DESK_ENTRY &&

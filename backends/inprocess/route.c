@@ -44,7 +44,7 @@ static bool is_elsewhere(struct iso_task *task) {
 }
 
 const struct iso_split route_split = {
-    .is_elsewhere = is_elsewhere, .catch_up = board_catch_up, .note_cookie = tables_note_cookie};
+    .is_elsewhere = is_elsewhere, .catch_up = tickets_catch_up, .note_cookie = tables_note_cookie};
 
 bool inprocess_is_behind(const struct iso_task *task) {
     return !task->is_leader && task->inprocess.place && board_is_leader_ahead(task) &&
@@ -127,6 +127,9 @@ static int64_t answer(struct iso_task *task, const uint64_t *words) {
     case AGENT_ASK_ABORT:
         run_abort(task->run, task->thread.id);
         return 0;
+    case AGENT_ASK_WAKE:
+        tickets_wake(task->run);
+        return 0;
     case AGENT_ASK_TESTIFY:
         take_testimony(task, words[1], words[2]);
         return 0;
@@ -135,11 +138,30 @@ static int64_t answer(struct iso_task *task, const uint64_t *words) {
     }
 }
 
+// The task is kept off the core only while it is woken, and no call can look at it meanwhile. One
+// that has no other core, perhaps because it stops so often, stays.
+static void finish_elsewhere(struct iso_task *task, uint64_t core) {
+    cpu_set_t own, others;
+    bool moves = !task->run->placement.holds && sched_getaffinity(task->pid, sizeof own, &own) == 0;
+    if (moves) {
+        others = own;
+        CPU_CLR((size_t)core, &others);
+        moves = sched_setaffinity(task->pid, sizeof others, &others) == 0;
+    }
+    task_finish(task, 0, &(struct iso_signal){0});
+    if (moves)
+        sched_setaffinity(task->pid, sizeof own, &own);
+}
+
 bool inprocess_answer(struct iso_task *task) {
     if (task->call.number != AGENT_ASK || !inprocess_is_inside(task))
         return false;
     if (agent_offset(task, &task->registers) == resident_of(task)->image.signal_return) {
         serve_signal_point(task);
+        return true;
+    }
+    if (task->call.words[0] == AGENT_ASK_MOVE) {
+        finish_elsewhere(task, task->call.words[1]);
         return true;
     }
     int64_t result = answer(task, task->call.words);

@@ -37,6 +37,13 @@ bool inprocess_note_interruption(struct iso_task *task) {
            arch_stack_pointer(&registers) - desk_of(task) < AGENT_WORKSPACE_SIZE;
 }
 
+// Where the agent goes on, or 0 if it expects no fault there.
+static uint32_t after_fault(const struct agent_image *image, uint64_t at) {
+    if (at >= image->copy && at <= image->exact_copy)
+        return at == image->exact_copy ? image->copy_end : image->exact_copy;
+    return at == image->count ? image->count_end : 0;
+}
+
 bool inprocess_mend_fault(struct iso_task *task, int signal) {
     struct arch_registers registers;
     siginfo_t info = {0};
@@ -45,9 +52,10 @@ bool inprocess_mend_fault(struct iso_task *task, int signal) {
         !arch_read(task->pid, &registers))
         return false;
     const struct resident *resident = resident_of(task);
-    if (agent_offset(task, &registers) != resident->image.copy)
+    uint32_t next = after_fault(&resident->image, agent_offset(task, &registers));
+    if (!next)
         return false;
-    arch_set_instruction_pointer(&registers, resident->base + resident->image.copy_end);
+    arch_set_instruction_pointer(&registers, resident->base + next);
     arch_write(task->pid, &registers);
     return true;
 }

@@ -5,6 +5,7 @@ import select
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ from run.support import (
     run_with_report,
     running,
 )
-from servers.support import AS_ORDINARY_USER, LOOPBACK
+from servers.support import AS_ORDINARY_USER, LOOPBACK, children
 from toolchain import HOST_ABIS, standalone
 
 from .support import variants
@@ -27,23 +28,41 @@ from .support import variants
 pytestmark = pytest.mark.slow
 
 
+def echo(run, line):
+    os.write(run.stdin.fileno(), line)
+    assert run.stdout.readline() == line
+
+
 @either_leader
 @pytest.mark.parametrize("scenario", ["echo", "echo_in_a_childs_thread"])
 def test_io_and_clocks_go_on_while_the_monitor_is_stopped(inprocess, abis, scenario):
-    def echo(line):
-        os.write(run.stdin.fileno(), line)
-        assert run.stdout.readline() == line
-
     words = [*variants("inside", abis), "--", scenario]
     with running(inprocess, *words, through=AS_ORDINARY_USER) as run:
-        echo(b"this one finds the call sites\n")
-        echo(b"and this one ends their last call\n")
+        echo(run, b"this one finds the call sites\n")
+        echo(run, b"and this one ends their last call\n")
         run.send_signal(signal.SIGSTOP)
         os.waitid(os.P_PID, run.pid, os.WSTOPPED)
-        for number in range(100):
-            echo(b"%d\n" % number)
+        for number in range(8):  # too few for a follower to ask for another core
+            echo(run, b"%d\n" % number)
         run.send_signal(signal.SIGCONT)
         assert (run.communicate()[0], run.returncode) == (b"done\n", 0)
+
+
+def test_twins_that_share_a_core_keep_the_affinity_that_they_are_given(inprocess):
+    def await_affinity(cores):
+        while any(os.sched_getaffinity(twin) != cores for twin in children(run.pid)):
+            time.sleep(0.01)
+
+    everywhere = os.sched_getaffinity(0)
+    with running(inprocess, *variants("inside"), "--", "echo") as run:
+        echo(run, b"started\n")
+        await_affinity(everywhere)
+        for cores in ({min(everywhere)}, everywhere):
+            for twin in children(run.pid):
+                os.sched_setaffinity(twin, cores)
+            for _ in range(200):
+                echo(run, b"busy\n")
+            await_affinity(cores)
 
 
 @any_lineup
@@ -58,7 +77,9 @@ def test_the_report_counts_the_same_calls_at_the_same_tiers(inprocess, isocall, 
 
 
 @any_lineup
-@pytest.mark.parametrize("scenario", ["large_buffers", "a_storm_of_signals", "registers"])
+@pytest.mark.parametrize(
+    "scenario", ["large_buffers", "a_storm_of_signals", "registers", "no_cycle_counter"]
+)
 def test_a_scenario(inprocess, abis, scenario):
     assert outcome(inprocess("run", *variants("inside", abis), "--", scenario)) == DONE
 
@@ -81,6 +102,13 @@ def divergence(inprocess, *arguments, abis=HOST_ABIS, odd=1):
     result, report = run_with_report(inprocess, *words)
     assert (result.returncode, result.stdout, [*Path().iterdir()]) == (DIVERGENCE, b"", [])
     return report["divergence"]
+
+
+@pytest.mark.parametrize("size", [6, 12, 600, 4000])
+def test_a_buffer_is_compared_up_to_the_byte_that_faults(inprocess, size):
+    assert outcome(inprocess("run", *variants("inside"), "--", "half_a_buffer", size)) == DONE
+    found = divergence(inprocess, "half_a_buffer", size)
+    assert (found["call"], found["offset"]) == ("write", size // 2 - 1)
 
 
 @pytest.mark.parametrize("where", ["inside", "outside"])

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -59,6 +60,21 @@ SCENARIO(counting) {
     CHECK(pipe(ends) == 0);
     for (int i = 0; i < 1000; i++)
         pass_a_byte(ends[0], ends[1]);
+}
+
+SCENARIO(no_cycle_counter) {
+    CHECK(pipe(ends) == 0 && prctl(PR_SET_TSC, PR_TSC_SIGSEGV, 0, 0, 0) == 0);
+    for (int i = 0; i < 100; i++)
+        pass_a_byte(ends[0], ends[1]);
+}
+
+// Only the first half of the buffer can be read, and the variants may differ in its last byte.
+SCENARIO(half_a_buffer) {
+    size_t size = (size_t)atoi(arguments[0]), page = (size_t)getpagesize();
+    char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(pipe(ends) == 0 && mprotect(pages + page, page, PROT_NONE) == 0);
+    pages[page - 1] = ODD;
+    CHECK(write(ends[1], pages + page - (size / 2), size) < (ssize_t)size);
 }
 
 // Several times a ring, in each direction.
