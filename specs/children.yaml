@@ -64,6 +64,9 @@ calls:
         run: refuse
         errno: EPERM
         why: Only one variant's child can have a given pid.
+      - when: {flags: {any: [CLONE_NEWTIME]}}
+        ends-proxy: clock
+        why: A time namespace has clocks of its own.
     forms:
       clone:
         - &clone

@@ -149,6 +149,7 @@ calls:
         args: {owner: pid}
         effects: [signals]
         tier: high
+        ends-proxy: transfer  # A transfer may then raise a signal.
         cases:
           - &process-group
             when: {owner: {is: negative}}
@@ -167,6 +168,7 @@ calls:
             fields: {type: owner-type, pid: pid}
         effects: [signals]
         tier: high
+        ends-proxy: transfer  # A transfer may then raise a signal.
         cases:
           - <<: *process-group
             when: {type: {is: F_OWNER_PGRP}, pid: {not: 0}}
@@ -188,6 +190,7 @@ calls:
         args: {events: directory-events}
         effects: [signals]
         tier: high
+        ends-proxy: transfer  # A transfer may then raise a signal.
 
       F_GETLEASE:
         doc: Read its lease.

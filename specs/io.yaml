@@ -26,6 +26,7 @@ calls:
     tier: moderate
     run: leader
     in-process: true
+    proxy: transfer
     cases:
       - &private-descriptor
         when: {fd: {is: private}}
@@ -45,6 +46,7 @@ calls:
     tier: moderate
     run: leader
     in-process: true
+    proxy: transfer
     cases: [*private-descriptor]
 
   preadv2:
@@ -60,6 +62,7 @@ calls:
     tier: moderate
     run: leader
     in-process: true
+    proxy: transfer
     cases: [*private-descriptor]
     forms:
       preadv2: {args: [fd, iov, count, offset.low, offset.high, flags]}
@@ -77,6 +80,7 @@ calls:
     tier: high
     run: leader
     in-process: true
+    proxy: transfer
 
   pwrite64:
     doc: Write to a descriptor at an offset.
@@ -90,6 +94,7 @@ calls:
     tier: high
     run: leader
     in-process: true
+    proxy: transfer
 
   pwritev2:
     doc: Write several buffers to a descriptor.
@@ -104,6 +109,7 @@ calls:
     tier: high
     run: leader
     in-process: true
+    proxy: transfer
     forms:
       pwritev2: {args: [fd, iov, count, offset.low, offset.high, flags]}
       writev: {args: [fd, iov, count], implies: {offset: -1, flags: 0}}

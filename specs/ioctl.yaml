@@ -277,6 +277,7 @@ calls:
         args: {who: {unpack: signal_owner, fields: {owner: pid}}}
         effects: [signals]
         tier: high
+        ends-proxy: transfer  # A transfer may then raise a signal.
         cases:
           - when: {owner: {is: negative}}
             run: refuse

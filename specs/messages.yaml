@@ -98,6 +98,7 @@ calls:
     tier: high
     run: leader
     in-process: true
+    proxy: transfer
     cases:
       - &zero-copy
         when: {flags: {any: [MSG_ZEROCOPY]}}
@@ -123,6 +124,7 @@ calls:
     tier: moderate
     run: leader
     in-process: true
+    proxy: transfer
     forms:
       socketcall.SYS_RECVFROM: {}
       recv: *no-address

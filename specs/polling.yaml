@@ -118,6 +118,7 @@ calls:
     tier: moderate
     run: leader
     in-process: true
+    proxy: events
     forms:
       epoll_pwait: {as: {timeout: milliseconds}}
       epoll_wait: {implies: {mask: 0, mask_size: 0}, as: {timeout: milliseconds}}

@@ -222,6 +222,7 @@ calls:
     effects: [changes-process, changes-credentials]
     tier: high
     run: all
+    ends-proxy: clock  # A time namespace has clocks of its own.
 
   setns:
     doc: Enter a namespace, or those of another process.
@@ -232,6 +233,7 @@ calls:
     effects: [changes-process, changes-credentials]
     tier: high
     run: leader
+    ends-proxy: clock  # A time namespace has clocks of its own.
 
   pidfd_open:
     doc: Create a descriptor that stands for a process.

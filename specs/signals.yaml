@@ -215,5 +215,6 @@ calls:
     effects: [changes-descriptors]
     tier: moderate
     run: leader
+    ends-proxy: events  # Whether it is ready depends on who asks.
     forms:
       signalfd: {implies: {flags: 0}}

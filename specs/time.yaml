@@ -74,6 +74,7 @@ calls:
     tier: moderate
     run: leader
     in-process: true
+    proxy: clock
     forms:
       clock_gettime64: &clock-read {args: [clock, now], implies: {zone: 0}}
       clock_gettime: {<<: *clock-read, as: {now: __kernel_old_timespec}}

@@ -41,7 +41,7 @@ bool iso_descriptor_set(struct iso_descriptors *table, const struct iso_backend 
     if (!entry)
         return is_closed;
     entry->state = state;
-    entry->class = 0;
+    entry->class = entry->route = 0;
     iso_descriptors_touch(table, (size_t)number, (size_t)number + 1);
     iso_table_free(&entry->positions, backend);
     return true;

@@ -16,6 +16,7 @@ enum iso_descriptor {
 
 struct iso_descriptor_entry {
     enum iso_descriptor state;
+    uint8_t route;              // the backend's own note; 0 again whenever the class is
     uint64_t class;             // of a shared one, in the leader; 0 until a rule has asked
     struct iso_table positions; // of a directory, by their aliases
 };

@@ -21,6 +21,9 @@ enum trait {
     SHARES_STATE = 1,
     EXECUTES_CODE = 2,
     IN_PROCESS = 4,
+    PROXY_SHIFT = 3,
+    ENDED_PROXY_SHIFT = 5,
+    PROXY_MASK = 3,
 };
 
 // Tests joined by `or_next` form a clause, which holds if one matches, or with `negate` if none.
@@ -142,11 +145,7 @@ static bool holds(const struct iso_policy *policy, const struct rule *rule,
     return true;
 }
 
-struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned operation,
-                                 const uint64_t subjects[ISO_SUBJECTS]) {
-    size_t index = first(row(policy, ISO_SECTION_OPERATIONS, operation));
-    while (!holds(policy, row(policy, ISO_SECTION_RULES, index), subjects))
-        index++;
+static struct iso_rule rule_at(const struct iso_policy *policy, size_t index) {
     const struct rule *rule = row(policy, ISO_SECTION_RULES, index);
     struct iso_rule found = {
         .index = (uint32_t)index,
@@ -156,6 +155,8 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
         .error = (int)ISO_GET(rule->error),
         .shares_state = rule->traits & SHARES_STATE,
         .is_in_process = rule->traits & IN_PROCESS,
+        .proxy = rule->traits >> PROXY_SHIFT & PROXY_MASK,
+        .ended_proxy = rule->traits >> ENDED_PROXY_SHIFT & PROXY_MASK,
     };
     struct iso_benign benign;
     for (size_t i = 0; iso_policy_benign(policy, &found, i, &benign); i++) {
@@ -164,6 +165,19 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
             found.ignored_arguments |= 1U << benign.data[0];
     }
     return found;
+}
+
+struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned operation,
+                                 const uint64_t subjects[ISO_SUBJECTS]) {
+    size_t index = first(row(policy, ISO_SECTION_OPERATIONS, operation));
+    while (!holds(policy, row(policy, ISO_SECTION_RULES, index), subjects))
+        index++;
+    return rule_at(policy, index);
+}
+
+struct iso_rule iso_policy_last_rule(const struct iso_policy *policy, unsigned operation) {
+    const struct range *rules = row(policy, ISO_SECTION_OPERATIONS, operation);
+    return rule_at(policy, first(rules) + ISO_GET(rules->count) - 1);
 }
 
 bool iso_policy_benign(const struct iso_policy *policy, const struct iso_rule *rule, size_t index,

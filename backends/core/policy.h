@@ -29,6 +29,13 @@ enum iso_hook {
     ISO_HOOK_COUNT,
 };
 
+enum iso_proxy { // a kind of call that a monitor can make in the leader's place
+    ISO_PROXY_NONE,
+    ISO_PROXY_TRANSFER,
+    ISO_PROXY_CLOCK,
+    ISO_PROXY_EVENTS,
+};
+
 enum iso_benign_kind {
     ISO_BENIGN_ARGUMENT, // its index
     ISO_BENIGN_TEXTS,    // two of equal length
@@ -58,8 +65,10 @@ struct iso_rule {
     enum iso_run run;
     enum iso_hook hook;
     int error;
-    bool shares_state;                        // with other threads, so its order matters
-    bool is_in_process;                       // the same in all rules of an operation
+    bool shares_state;    // with other threads, so its order matters
+    bool is_in_process;   // the same in all rules of an operation
+    enum iso_proxy proxy; // as is this
+    enum iso_proxy ended_proxy;
     uint32_t benign_kinds, ignored_arguments; // a bit for each
 };
 
@@ -92,6 +101,8 @@ const char *iso_policy_load(struct iso_policy *policy, const uint8_t *table, siz
 
 struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned operation,
                                  const uint64_t subjects[ISO_SUBJECTS]);
+// The one that decides if no other does.
+struct iso_rule iso_policy_last_rule(const struct iso_policy *policy, unsigned operation);
 // Whether any rule of the operation asks which class this subject is of.
 bool iso_policy_asks_class(const struct iso_policy *policy, unsigned operation, unsigned subject);
 // Whether all its rules say so.

@@ -51,7 +51,7 @@ uint64_t iso_kernel_entries(const struct iso_stack *stack, uint64_t *end) {
 static bool holds_address(uint64_t type) {
     return type == ENTRY_HEADERS || type == ENTRY_LOADER || type == ENTRY_START ||
            type == ENTRY_PLATFORM || type == ENTRY_BASE_PLATFORM || type == ENTRY_RANDOM ||
-           type == ENTRY_PATH;
+           type == ENTRY_PATH || type == ENTRY_VDSO_CALL || type == ENTRY_VDSO;
 }
 
 bool iso_translate_pointers(const struct iso_stack *stack,

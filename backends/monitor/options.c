@@ -41,6 +41,7 @@ enum flag {
     FLAG_KEY,
     FLAG_TIMEOUT,
     FLAG_DIVERSIFY,
+    FLAG_ONLY_STOPS,
     FLAG_RESTART,
     FLAG_RESTART_LIMIT,
     FLAG_RESTART_DELAY,
@@ -68,6 +69,7 @@ static const struct known_option {
     {"key", "FILE", FLAG_KEY, .commands = RUN | SERVE},
     {"timeout", "S", FLAG_TIMEOUT, .commands = RUN | SERVE},
     {"diversify", "", FLAG_DIVERSIFY, .commands = RUN},
+    {"only-stops", "", FLAG_ONLY_STOPS, .commands = RUN},
     {"restart", "", FLAG_RESTART, .commands = RUN},
     {"restart-limit", "N", FLAG_RESTART_LIMIT, .commands = RUN},
     {"restart-delay", "S", FLAG_RESTART_DELAY, .commands = RUN},
@@ -197,6 +199,9 @@ static void parse_option(struct options *options, enum flag flag) {
     case FLAG_DIVERSIFY:
         options->diversifies = true;
         break;
+    case FLAG_ONLY_STOPS:
+        options->only_stops = true;
+        break;
     case FLAG_RESTART:
         options->restarts = true;
         break;
@@ -275,6 +280,8 @@ struct options options_parse(int count, char **words) {
         fail(EXIT_CANNOT_START, "serve needs --listen URL and --key FILE");
     if (options.backend != BACKEND_PTRACE && options.diversifies)
         fail(EXIT_CANNOT_START, "--diversify works only with --backend ptrace");
+    if (options.backend == BACKEND_KERNEL && options.only_stops)
+        fail(EXIT_CANNOT_START, "--only-stops does not go with --backend kernel");
     if (options.program_count > ISO_MAX_VARIANTS)
         fail(EXIT_CANNOT_START, "run takes at most %d variants; put arguments after '--'",
              ISO_MAX_VARIANTS);

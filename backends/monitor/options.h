@@ -34,7 +34,7 @@ struct options {
     unsigned allowed_count;
     uint64_t lag_ms;
     uint64_t timeout_ms; // 0 if none was given
-    bool diversifies, restarts;
+    bool diversifies, only_stops, restarts;
     unsigned restart_limit; // 0 for none
     uint64_t restart_delay_ms;
     char **programs;

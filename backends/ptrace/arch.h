@@ -28,6 +28,8 @@ struct arch_registers {
 extern const bool arch_fixes_first_word;
 // arch_skip overwrites a register of the program's, which must be put back at the call's return.
 extern const bool arch_skip_shows;
+// A pause right after a call is as good as a stop at its return, which notices.h relies on.
+extern const bool arch_takes_notices;
 
 bool arch_can_run(enum iso_abi_id abi);
 // Whether a call came from code that the kernel emulates, which has no return to stop at.
@@ -37,6 +39,7 @@ bool arch_is_emulated(uint64_t instruction_pointer);
 bool arch_read(pid_t pid, struct arch_registers *registers);
 void arch_write(pid_t pid, const struct arch_registers *registers);
 
+uint64_t arch_call_number(const struct arch_registers *registers); // of the one that the task is in
 uint64_t arch_result(const struct arch_registers *registers);
 // The highest address below which the program keeps nothing.
 uint64_t arch_free_stack(const struct arch_registers *registers);

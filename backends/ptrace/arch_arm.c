@@ -23,6 +23,7 @@ struct places {
 
 const bool arch_fixes_first_word = false;
 const bool arch_skip_shows = false;
+const bool arch_takes_notices = false;
 
 static struct places places(const struct arch_registers *registers) {
     return registers->is_narrow ? (struct places){7, 13, 15} : (struct places){8, 31, 32};
@@ -76,6 +77,10 @@ void arch_write(pid_t pid, const struct arch_registers *registers) {
 #else
     ptrace((int)SET_SYSCALL, pid, NULL, number);
 #endif
+}
+
+uint64_t arch_call_number(const struct arch_registers *registers) {
+    return (uint64_t)registers->number;
 }
 
 uint64_t arch_result(const struct arch_registers *registers) {

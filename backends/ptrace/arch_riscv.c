@@ -19,6 +19,7 @@ enum {
 
 const bool arch_fixes_first_word = true;
 const bool arch_skip_shows = true;
+const bool arch_takes_notices = false;
 
 bool arch_can_run(enum iso_abi_id abi) {
     return abi == ISO_ABI_RISCV64;
@@ -37,6 +38,10 @@ bool arch_read(pid_t pid, struct arch_registers *registers) {
 void arch_write(pid_t pid, const struct arch_registers *registers) {
     struct iovec view = {(void *)registers->all, sizeof registers->all};
     ptrace(PTRACE_SETREGSET, pid, (long)NT_PRSTATUS, &view);
+}
+
+uint64_t arch_call_number(const struct arch_registers *registers) {
+    return registers->all[A7];
 }
 
 uint64_t arch_result(const struct arch_registers *registers) {

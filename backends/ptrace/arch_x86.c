@@ -21,6 +21,7 @@ enum {
 
 const bool arch_fixes_first_word = false;
 const bool arch_skip_shows = false;
+const bool arch_takes_notices = sizeof(long) == sizeof(uint64_t);
 
 bool arch_can_run(enum iso_abi_id abi) {
     return abi == ISO_ABI_I386 || (abi == ISO_ABI_X86_64 && sizeof(long) == sizeof(uint64_t));
@@ -37,6 +38,10 @@ bool arch_read(pid_t pid, struct arch_registers *registers) {
 
 void arch_write(pid_t pid, const struct arch_registers *registers) {
     ptrace(PTRACE_SETREGS, pid, NULL, &registers->all);
+}
+
+uint64_t arch_call_number(const struct arch_registers *registers) {
+    return (unsigned long)registers->NUMBER;
 }
 
 uint64_t arch_result(const struct arch_registers *registers) {

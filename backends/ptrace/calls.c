@@ -17,7 +17,10 @@ static bool step_to_entry(struct iso_task *task) {
 }
 
 static enum stop step_on(struct iso_task *task) {
+    bool is_waived = notice_waive(task);
     enum stop stop = task_resume(task, true);
+    if (is_waived)
+        notice_end_waiver(task);
     return stop == STOP_CALL ? task_resume(task, true) : stop;
 }
 
@@ -54,6 +57,8 @@ static void change_call(struct iso_task *task, uint32_t number, const uint64_t *
 
 // Brings the task to the entry of this call, from the entry or the return of its own.
 static bool enter(struct iso_task *task, uint32_t number, const uint64_t *words) {
+    if (!notice_trade(task))
+        return false;
     task->are_registers_stale = true;
     if (!task->has_returned && (!arch_fixes_first_word || words[0] == task->call.words[0])) {
         change_call(task, number, words);
@@ -104,7 +109,9 @@ static bool run_once(struct iso_task *task, uint64_t *returned) {
 
 bool task_execute(struct iso_task *task, const uint64_t *words, uint64_t *returned) {
     words = words ? words : task->call.words;
-    if (memcmp(words, task->call.words, sizeof task->call.words) != 0 &&
+    if (!notice_trade(task))
+        return false;
+    if ((task->has_returned || memcmp(words, task->call.words, sizeof task->call.words) != 0) &&
         !enter(task, task->call.number, words))
         return false;
     // An interruption that the program would not notice is no concern of the other variants.
@@ -155,6 +162,11 @@ static void skip(struct iso_task *task, int64_t result) {
 }
 
 void task_finish(struct iso_task *task, int64_t result, const struct iso_signal *signal) {
+    if (task->notice.is_open && !signal->number && !iso_is_restart(result)) {
+        notice_answer(task, result);
+        return;
+    }
+    notice_trade(task);
     // The leader's clone has the right result, and after a vfork its return is a long way off.
     if (task->is_cloning && !task->is_leader)
         task->has_returned = step_to_return(task, &task->registers);
@@ -177,7 +189,7 @@ void task_finish(struct iso_task *task, int64_t result, const struct iso_signal 
 }
 
 void task_postpone(struct iso_task *task, const struct iso_signal *signal) {
-    if (arch_skip_shows && !skip_to_return(task))
+    if (!notice_trade(task) || (arch_skip_shows && !skip_to_return(task)))
         return;
     call_again(task, task->call.number, task->call.words);
     task_expect_signal(task, signal);

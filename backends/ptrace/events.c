@@ -42,9 +42,11 @@ static void collect_stops(struct run *run) {
             continue;
         }
         task_take_status(task, status);
+        if (!task->has_ended || !task->is_leader || task->pid != task->process->core.pid)
+            continue;
+        run->proxy.signals++; // its parent has SIGCHLD
         // At once, and not when its twins have ended too, or a signal in between would be lost.
-        if (task->has_ended && task->is_leader && !task->process->core.is_child &&
-            task->pid == task->process->core.pid) {
+        if (!task->process->core.is_child) {
             run->has_first_ended = true;
             run->end = task->end;
         }
@@ -72,8 +74,10 @@ static bool is_for_program(const struct run *run, const siginfo_t *info) {
            (info->si_code == SI_KERNEL || !task_find(run, info->si_pid));
 }
 
-// Returns the number of a signal, or a negative one if something else has happened.
+// Returns the number of a signal, 0 if no task can have stopped, or else a negative one.
 static int await_event(struct run *run, siginfo_t *info, uint64_t deadline_ms) {
+    if (run->notices.are_taken)
+        return notices_await(run, info, deadline_ms);
     if (!run->has_partners)
         return inbox_await(info, deadline_ms);
     bool has_signal =
@@ -91,6 +95,8 @@ void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t dea
     inbox_follow_job_control(0, run->suspended > 0);
     siginfo_t info;
     int number = await_event(run, &info, deadline_ms);
+    if (number == 0)
+        return;
     bool is_forwarded = number > 0 && is_for_program(run, &info);
     collect_stops(run);
     if (number > 0 && number != SIGCHLD)
@@ -99,5 +105,6 @@ void run_turn(struct run *run, bool (*is_over)(const struct run *), uint64_t dea
         run->was_asked_to_end |= inbox_asks_to_end(&info);
         fibers_run(); // the program may just have had it too
         forward(run, &info);
+        run->proxy.signals++;
     }
 }

@@ -25,9 +25,10 @@ static bool reads_imply_exec(const struct iso_task *task) {
 }
 
 const char *task_prepare_image(struct iso_task *task) {
+    proxy_close(task);
     bool is_read = arch_read(task->pid, &task->registers);
     struct iso_stack stack = stack_of(task);
-    if (!is_read || !iso_hide_vdso(&stack))
+    if (!is_read || !task_disable_vdso(task, &stack))
         return "cannot be inspected by its monitor";
     return reads_imply_exec(task) ? ISO_READS_IMPLY_EXEC : NULL;
 }

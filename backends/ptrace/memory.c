@@ -59,8 +59,7 @@ static size_t read_unreadable(const struct iso_task *task, uint64_t address, voi
     return moved > 0 ? iso_min((size_t)moved, accessible_bytes(task, address)) : 0;
 }
 
-static size_t read_memory(struct iso_memory *memory, uint64_t address, void *to, size_t size) {
-    const struct iso_task *task = (struct iso_task *)memory;
+static size_t fetch(const struct iso_task *task, uint64_t address, void *to, size_t size) {
     size_t done = 0;
     while (done < size && !task->has_ended) {
         struct iovec here = {(char *)to + done, size - done};
@@ -80,6 +79,22 @@ static size_t read_memory(struct iso_memory *memory, uint64_t address, void *to,
     return done;
 }
 
+static bool has_transcript(const struct iso_task *task) {
+    return task->is_leader && task->notice.is_open;
+}
+
+static size_t read_memory(struct iso_memory *memory, uint64_t address, void *to, size_t size) {
+    struct iso_task *task = (struct iso_task *)memory;
+    if (!has_transcript(task))
+        return fetch(task, address, to, size);
+    size_t known = transcript_read(&task->transcript, address, to, size);
+    size_t new = fetch(task, address + known, (char *)to + known, size - known);
+    transcript_add(&task->transcript, address + known, (char *)to + known, new);
+    // The rest may overlap an older passage, whose bytes then count.
+    transcript_read(&task->transcript, address + known, (char *)to + known, new);
+    return known + new;
+}
+
 static size_t write_once(const struct iso_task *task, uint64_t address, const char *from,
                          size_t size) {
     struct iovec here = {(void *)from, size}, there = remote(address, size);
@@ -90,12 +105,16 @@ static size_t write_once(const struct iso_task *task, uint64_t address, const ch
 
 static size_t write_memory(struct iso_memory *memory, uint64_t address, const void *from,
                            size_t size) {
-    const struct iso_task *task = (struct iso_task *)memory;
+    struct iso_task *task = (struct iso_task *)memory;
     size_t done = write_once(task, address, from, size);
     char byte = 0;
     // A stack grows for a read of /proc/PID/mem, as it does for the kernel, but not for the above.
     if (done < size && read_as_debugger(task, address + done, &byte, 1) == 1)
         done += write_once(task, address + done, (const char *)from + done, size - done);
+    if (has_transcript(task)) {
+        transcript_clear(&task->transcript);
+        transcript_add(&task->transcript, address, from, done);
+    }
     return done;
 }
 
@@ -103,5 +122,7 @@ const struct iso_memory task_memory = {read_memory, write_memory};
 
 // Below the stack pointer, where a signal frame could land at any time too.
 uint64_t task_lend(struct iso_task *task, const void *data, size_t size) {
-    return iso_push(&task->memory, arch_free_stack(&task->registers), data, size);
+    return notice_trade(task)
+               ? iso_push(&task->memory, arch_free_stack(&task->registers), data, size)
+               : 0;
 }

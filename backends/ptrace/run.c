@@ -91,7 +91,7 @@ static bool is_launched(const struct run *run) {
 
 static void launch_variant(struct run *run, unsigned index) {
     struct variant *variant = &run->variants[index];
-    *variant = (struct variant){lineup_variant(run->lineup, index), run};
+    *variant = (struct variant){lineup_variant(run->lineup, index), .run = run};
     variant->core.backend = &ptrace_backend;
     variant->core.split = run->split;
     variant->core.abort = &run->abort;
@@ -112,6 +112,7 @@ static void *launch_run(struct lineup *lineup) {
     // The monitor is closed to other processes, except while it forks variants to trace them.
     prctl(PR_SET_DUMPABLE, 1);
     inprocess_open(run);
+    run->notices.are_taken = notices_are_possible(lineup);
     // One after the other, so that at most one of them has an error to report.
     for (unsigned i = 0; i < lineup->count; i++)
         if (lineup->seats[i].is_local)
@@ -197,6 +198,7 @@ static void destroy(struct run *run) {
         if (run->lineup->seats[i].is_local)
             iso_variant_free(&run->variants[i].core);
     inprocess_close(run);
+    notices_close(run);
     free(run->strays);
     free(run);
 }

@@ -28,6 +28,8 @@ struct run {
     struct stray *strays;
     size_t stray_count;
     struct placement placement;
+    struct run_notices notices;
+    struct run_proxy proxy;
     struct board *board; // NULL, as the next is, without agents
     const struct iso_split *split;
 

@@ -17,8 +17,10 @@ static void signal_between_calls(struct iso_task *task) {
     }
     if (task->is_leader && task_signal_deadline(task) <= fiber_now_ms())
         signal = task_take_held_signal(task);
-    if ((signal.number || !task->is_leader) && iso_thread_signal(&task->thread, &signal))
+    if ((signal.number || !task->is_leader) && iso_thread_signal(&task->thread, &signal)) {
+        notice_keep_withdrawn_call(task);
         task_expect_signal(task, &signal);
+    }
     task_release(task);
 }
 
@@ -38,7 +40,7 @@ static enum stop await_stop(struct iso_task *task) {
         bool is_due = deadline != FIBER_NEVER && deadline <= fiber_now_ms();
         if (is_due && !is_pausing && !task->is_suspended)
             is_pausing = ptrace(PTRACE_INTERRUPT, task->pid, NULL, NULL) == 0;
-        if (!task->status && !task->has_ended)
+        if (!task->status && !task->notice.is_new && !task->has_ended)
             fiber_sleep(is_due ? FIBER_NEVER : deadline);
     }
     return stop;

@@ -31,11 +31,16 @@ static void wake_all(struct iso_task *task) {
 }
 
 static bool execute(struct iso_task *task, const uint64_t *words, uint64_t *returned) {
-    if (!placement_would_show(task))
-        return task_execute(task, words, returned);
-    placement_hold(task->run);
+    if (proxy_execute(task, words, returned))
+        return true;
+    bool would_show = placement_would_show(task);
+    if (would_show)
+        placement_hold(task->run);
     bool has_run = task_execute(task, words, returned);
-    placement_resume(task->run);
+    if (would_show)
+        placement_resume(task->run);
+    if (task->is_leader)
+        proxy_note_call(task);
     return has_run;
 }
 

@@ -262,7 +262,7 @@ static struct iso_signal first_deliverable(const struct iso_task *task, uint32_t
 }
 
 struct iso_signal task_pending_signal(struct iso_task *task) {
-    if (task->is_cloning || !task->is_leader)
+    if (task->is_cloning || task->notice.is_open || !task->is_leader)
         return (struct iso_signal){0};
     struct iso_signal own = first_deliverable(task, 0);
     return own.number ? own : first_deliverable(task, PTRACE_PEEKSIGINFO_SHARED);

@@ -1,4 +1,4 @@
-// How calls arrive: as ptrace stops that the seccomp filter causes.
+// How calls arrive: as ptrace stops that the seccomp filter causes, or else as notices.
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
@@ -18,7 +18,8 @@ static void set_suspended(struct iso_task *task, bool is_suspended) {
 
 void task_take_status(struct iso_task *task, int status) {
     set_suspended(task, false);
-    task->is_running = false;
+    proxy_return_loans(task->run);
+    task->is_running = task->notice.is_new = task->notice.is_open = false;
     task->status = WIFSTOPPED(status) ? status : 0;
     task->has_ended = !WIFSTOPPED(status);
     if (WIFEXITED(status))
@@ -37,6 +38,8 @@ static void resume(struct iso_task *task, bool is_stepping, long signal) {
     if (task->has_ended)
         return;
     inprocess_publish(task);
+    proxy_return_loans(task->run);
+    placement_note_activity(task->run);
     task->is_running = !is_stepping;
     ptrace(is_stepping ? PTRACE_SYSCALL : PTRACE_CONT, task->pid, NULL, signal);
 }
@@ -85,6 +88,11 @@ static bool classify(struct iso_task *task, int status, bool is_stepping, enum s
 }
 
 bool task_next_stop(struct iso_task *task, bool is_stepping, enum stop *stop) {
+    if (task->notice.is_new) {
+        task->notice.is_new = false;
+        *stop = STOP_CALL;
+        return true;
+    }
     int status = task->status;
     task->status = 0;
     *stop = STOP_ENDED;
@@ -105,10 +113,13 @@ enum stop task_resume(struct iso_task *task, bool is_stepping) {
 
 void task_release(struct iso_task *task) {
     task_raise_expected_signals(task);
-    resume(task, false, 0);
+    if (task->notice.is_open)
+        notice_let_run(task);
+    else
+        resume(task, false, 0);
 }
 
-bool task_read_call(struct iso_task *task) {
+static bool read_stopped_call(struct iso_task *task) {
     struct ptrace_syscall_info info = {0};
     if (ptrace(PTRACE_GET_SYSCALL_INFO, task->pid, sizeof info, &info) < 0 ||
         !arch_read(task->pid, &task->registers))
@@ -116,13 +127,21 @@ bool task_read_call(struct iso_task *task) {
     task->call.audit_arch = arch_is_emulated(info.instruction_pointer) ? 0 : info.arch;
     task->call.number = (uint32_t)info.seccomp.nr;
     memcpy(task->call.words, info.seccomp.args, sizeof task->call.words);
-    task->has_returned = task->are_registers_stale = task->is_cloning = false;
-    task->last_delivered = 0;
     return true;
 }
 
-// Only for a task that should be stopped.
+bool task_read_call(struct iso_task *task) {
+    task->has_returned = task->are_registers_stale = task->is_cloning = false;
+    task->last_delivered = 0;
+    transcript_clear(&task->transcript);
+    return task->notice.is_open || read_stopped_call(task);
+}
+
+// Only for a task that is in a call, or should be stopped.
 bool task_is_alive(struct iso_task *task) {
+    if (task->notice.is_open)
+        return notice_is_valid(task);
+    notice_trade(task); // one that has begun
     unsigned long unused = 0;
     return !task->has_ended && ptrace(PTRACE_GETEVENTMSG, task->pid, NULL, &unused) == 0;
 }

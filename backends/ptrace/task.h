@@ -11,14 +11,19 @@
 #include "engine.h"
 #include "fiber.h"
 #include "inprocess.h"
+#include "notices.h"
 #include "placement.h"
+#include "proxy.h"
+#include "transcript.h"
 
 struct executable_details;
+struct iso_stack;
 struct run;
 
 struct variant {
     struct iso_variant core;
     struct run *run;
+    struct variant_notices notices;
 };
 
 struct held_signal {
@@ -72,8 +77,10 @@ struct iso_task {
     struct iso_end end;
     struct task_placement placement;
     struct inprocess_task inprocess;
+    struct task_proxy proxy;
 
-    // The call that the task is stopped in.
+    // The call that the task is in.
+    struct task_notice notice;
     struct iso_registers call;
     struct arch_registers registers;
     bool is_executing, has_returned, are_registers_stale;
@@ -90,11 +97,12 @@ struct iso_task {
     uint64_t undisturbed_until_ms;
 
     struct iso_thread thread;
+    struct transcript transcript; // while a leader's notice is open
 };
 
 enum stop {
     STOP_ENDED,
-    STOP_CALL,    // the filter has handed over a call
+    STOP_CALL,    // the filter has handed over a call, as a stop or as a notice
     STOP_SYSCALL, // the entry or the return of a call that is being stepped through
     STOP_EXEC,
     STOP_CLONE,
@@ -195,6 +203,9 @@ struct covered_code {
 };
 bool task_begin_services(struct iso_task *task, struct covered_code *covered);
 bool task_end_services(struct iso_task *task, struct covered_code covered);
+
+// vdso.c
+bool task_disable_vdso(struct iso_task *task, const struct iso_stack *stack);
 
 // diversify.c
 // After image.c. Returns NULL, or why the program must not run.

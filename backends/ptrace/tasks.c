@@ -51,6 +51,7 @@ struct iso_task *task_create(struct variant *variant, struct process *process, p
 void task_destroy(struct iso_task *task) {
     struct process *process = task->process;
     LIST_REMOVE(task, link);
+    proxy_close(task);
     if (--process->task_count == 0) {
         iso_process_free(&process->core);
         free(process->held);

@@ -40,7 +40,7 @@ def _panel(samples: Samples, figure: str, setups: list[str], left: float) -> Ite
 
 def draw(samples: Samples) -> str:
     named = dict.fromkeys(setup for figure in _PANELS for setup in samples.setups(figure))
-    setups = [setup for setup in named if not setup.startswith("native")]
+    setups = [setup for setup in named if setup.split(",")[0] in _COLOURS]
     width, height = _LABELS + len(_PANELS) * _PANEL, _TOP + len(setups) * _ROW + 12
     title = "Time as a multiple of native (dotted). Bars are medians; lines span all rounds."
     parts = [

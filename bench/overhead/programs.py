@@ -1,6 +1,7 @@
 """Programs that run to their end. In seconds, less those of a run with nothing to do."""
 
 import random
+import shlex
 import time
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from .commands import builds, output_of
 from .setups import NATIVE, Session, Setup, alone
 
 FIGURES = ("gzip", "compute")
+SIDE_BY_SIDE = "both builds at once, without a monitor"
 _TEXT_WORDS = 1_200_000
 _COLLATZ_STARTS = 1_500_000
 
@@ -29,6 +31,8 @@ def _measure(
     no_work: list[object],
 ) -> None:
     commands = {f"{NATIVE} {abi}": alone(abi, programs[abi]) for abi in HOST_ABIS}
+    both = [f'{shlex.join(map(str, command))} "$@"' for command in commands.values()]
+    commands[SIDE_BY_SIDE] = ["sh", "-c", " & ".join(both) + " && wait $!", "sh"]
     commands |= {setup.name: session.monitored(setup, programs) for setup in setups}
     for command in commands.values():
         _seconds(session, [*command, *no_work])  # fills the caches

@@ -25,11 +25,13 @@ class Setup:
     is_static: bool = False
     variant_count: int = 2
     diversifies: bool = False
+    only_stops: bool = False
 
     @property
     def name(self) -> str:
         details = [self.policy] if self.policy else []
         details += ["--static"] * self.is_static + ["--diversify"] * self.diversifies
+        details += ["--only-stops"] * self.only_stops
         details += [f"{self.variant_count} variants"] * (self.variant_count != 2)
         return ", ".join([self.backend, *details])
 
@@ -41,7 +43,7 @@ class Setup:
         """For `isocall run`."""
         words: list[object] = ["--backend", self.backend]
         words += ["--policy", self.policy] if self.policy else []
-        words += ["--diversify"] * self.diversifies
+        words += ["--diversify"] * self.diversifies + ["--only-stops"] * self.only_stops
         return [*words, *["--static", static] * self.is_static]
 
 
@@ -72,6 +74,7 @@ def monitored_setups() -> list[Setup]:
         for setup in (
             Setup(backend),
             *(Setup(backend, policy) for policy in POLICIES),
+            *[Setup(backend, only_stops=True)] * (backend == "ptrace"),
             *[Setup(backend, diversifies=True)] * (backend == "ptrace"),
             *[Setup(backend, is_static=True)] * (backend == "ptrace"),
             *(Setup(backend, variant_count=count) for count in MORE_VARIANTS),

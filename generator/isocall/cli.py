@@ -170,6 +170,11 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         action="store_true",
         help="give each variant addresses of its own, and followers another allocator",
     )
+    run.add_argument(
+        "--only-stops",
+        action="store_true",
+        help="take every call as a ptrace stop; slower, but the program can always be frozen",
+    )
     run.add_argument("--report", metavar="FILE", help="write the outcome as JSON")
     run.add_argument(
         "--lag",

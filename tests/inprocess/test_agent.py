@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from processes import children
 from run.support import (
     DIVERGENCE,
     DONE,
@@ -20,7 +21,7 @@ from run.support import (
     run_with_report,
     running,
 )
-from servers.support import AS_ORDINARY_USER, LOOPBACK, children
+from servers.support import AS_ORDINARY_USER, LOOPBACK
 from toolchain import HOST_ABIS, standalone
 
 from .support import variants

@@ -62,8 +62,10 @@ SCENARIO(changed_library) {
     CHECK_FAILS(open(library, O_RDONLY), ENOENT); // as on the leader's file system
 }
 
+// An i386 program may keep it as its way into the kernel, but finds no function in it.
 SCENARIO(vdso) {
-    CHECK(getauxval(AT_SYSINFO_EHDR) == 0 && getauxval(AT_SYSINFO) == 0);
+    const void *image = (const void *)getauxval(AT_SYSINFO_EHDR);
+    CHECK(!image || (sizeof(long) == 4 && !memmem(image, 4096, "__vdso_", 7)));
 }
 
 // The write is compared, so it succeeds only if all variants were told the same.

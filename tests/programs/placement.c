@@ -1,6 +1,7 @@
 // Calls that come so often that the monitor gathers the variants on one core.
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "scenario.h"
@@ -13,7 +14,7 @@ static void be_busy(void) {
 static void show_affinity(void) {
     cpu_set_t cores;
     CHECK(sched_getaffinity(0, sizeof cores, &cores) == 0);
-    dprintf(STDOUT_FILENO, "%d\n", CPU_COUNT(&cores));
+    dprintf(STDOUT_FILENO, "%d %ld\n", CPU_COUNT(&cores), syscall(SYS_sched_getscheduler, 0));
 }
 
 SCENARIO(asking) {
@@ -61,4 +62,14 @@ SCENARIO(busy_then_computing) {
     say("computing\n");
     for (;;)
         __asm__ volatile("");
+}
+
+// Until its input ends.
+SCENARIO(computing_between_calls) {
+    CHECK(fcntl(STDIN_FILENO, F_SETFL, O_NONBLOCK) == 0);
+    say("ready\n");
+    while (read(STDIN_FILENO, &(char){0}, 1) != 0)
+        for (int i = 0; i < 10 * 1000 * 1000; i++)
+            __asm__ volatile("");
+    show_affinity();
 }

@@ -33,3 +33,14 @@ def test_variants_are_gathered_only_while_they_make_calls(plain_isocall):
         run.stdin.close()
         assert run.stdout.readline() == b"computing\n"
         await_affinities(lambda each: each == [CORES] * 3)
+
+
+def test_twins_that_compute_between_their_calls_share_no_core(plain_isocall):
+    words = "--backend=ptrace", *builds("placement.c"), "--", "computing_between_calls"
+    with running(plain_isocall, *words) as run:
+        assert run.stdout.readline() == b"ready\n"
+        pids = children(run.pid)
+        while len(CORES) > 1 and set.intersection(*map(os.sched_getaffinity, pids)):
+            time.sleep(0.01)
+        run.stdin.close()
+        assert run.stdout.read() == f"{len(CORES)} {os.SCHED_OTHER}\ndone\n".encode()

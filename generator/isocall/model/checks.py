@@ -11,7 +11,7 @@ from isocall.model.conditions import can_match
 from isocall.model.constants import ConstantSet, Pattern, Values
 from isocall.model.guards import DESCRIPTOR_CLASSES
 from isocall.model.model import Model
-from isocall.model.operations import Hook, Operation, Rule, Run, Tier
+from isocall.model.operations import Hook, Operation, Proxy, Rule, Run, Tier
 from isocall.model.scalars import DESCRIPTOR_KINDS, Kind
 
 EXECUTES_CODE = "executes-code"
@@ -198,6 +198,29 @@ def _outside_need(operation: Operation, rule: Rule) -> str | None:
     return None
 
 
+def check_proxies(model: Model) -> Iterator[SpecError]:
+    for operation in model.operations:
+        rule = operation.rules[-1]
+        if rule.proxy and (lack := _proxy_lack(operation, rule)):
+            yield rule.node.error("proxy", f"'proxy: {rule.proxy.name.lower()}' needs {lack}")
+
+
+def _proxy_lack(operation: Operation, rule: Rule) -> str | None:
+    arguments = operation.arguments.values()
+    outputs = {each.struct.name for each in arguments if each.is_output and each.struct}
+    has_one_descriptor = [each.kind for each in arguments].count(Kind.FD) == 1
+    if rule.run != Run.LEADER or rule.hook:
+        return "'run: leader', without a hook"
+    if rule.proxy == Proxy.TRANSFER and not (has_one_descriptor and operation.data):
+        return "one descriptor and a buffer of bytes"
+    if rule.proxy == Proxy.EVENTS and not (has_one_descriptor and "epoll-event" in outputs):
+        return "one descriptor and an output of epoll-event"
+    has_clock = any(each.constants and each.constants.name == "clock" for each in arguments)
+    if rule.proxy == Proxy.CLOCK and not (has_clock and "timespec" in outputs):
+        return "a clock and an output of timespec"
+    return None
+
+
 def check_benign(model: Model) -> Iterator[SpecError]:
     for operation, rule in _rules(model):
         if problem := benign_problem(operation, rule):
@@ -256,6 +279,7 @@ CHECKS: list[Callable[[Model], Iterator[SpecError]]] = [
     check_cases_can_match,
     check_hooks,
     check_in_process,
+    check_proxies,
     check_benign,
     check_reasons,
     check_replication,

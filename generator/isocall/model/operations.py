@@ -40,6 +40,15 @@ class Hook(IntEnum):
     ATTACHMENT = 7
 
 
+class Proxy(IntEnum):
+    """A kind of call that a monitor can make in the leader's place."""
+
+    NONE = 0
+    TRANSFER = 1
+    CLOCK = 2
+    EVENTS = 3
+
+
 class Rule(NamedTuple):
     """How an operation is treated when its guard holds."""
 
@@ -53,6 +62,8 @@ class Rule(NamedTuple):
     node: Node
     benign: tuple[Benign, ...] = ()
     in_process: bool = False  # the same in all rules of an operation
+    proxy: Proxy = Proxy.NONE  # as is this
+    ended_proxy: Proxy = Proxy.NONE
 
     def declares(self, kind: BenignKind) -> bool:
         return any(each.kind == kind for each in self.benign)
@@ -163,4 +174,6 @@ def _override(rule: Rule, node: Node, types: Types) -> Rule:
         hook=Hook.NONE if run in (Run.LOCAL, Run.REFUSE) else hook,
         errno=errno if run == Run.REFUSE else "",
         why=node.text_of("why", rule.why),
+        proxy=Proxy[node.text_of("proxy", rule.proxy.name).upper()],
+        ended_proxy=Proxy[node.text_of("ends-proxy", rule.ended_proxy.name).upper()],
     )

@@ -47,6 +47,7 @@ def pack_table(model: Model, policy: Policy, digest: bytes) -> bytes:
             # Threads look at clocks while they hold locks, which no order could survive.
             shares_state = not LOOKING_EFFECTS.issuperset(rule.effects)
             traits = shares_state | (EXECUTES_CODE in rule.effects) << 1 | rule.in_process << 2
+            traits |= rule.proxy << 3 | rule.ended_proxy << 5
             rules.append(_RULE.pack(*ranges, errno, rule.tier, rule.run, rule.hook, traits))
             benign += [_BENIGN.pack(each.kind, len(each.data), each.data) for each in rule.benign]
             tests += own
