@@ -2,7 +2,7 @@
 //
 // The engine blocks in these functions, so each thread of a variant needs a context of its own,
 // such as a fiber under ptrace. It takes no locks: the contexts of one variant must run one at a
-// time, and yield only inside these functions and those of a link.
+// time, and yield only inside these functions and those of a link or an iso_memory.
 #ifndef ISOCALL_BACKEND_H
 #define ISOCALL_BACKEND_H
 

@@ -45,11 +45,6 @@ static size_t cover_by_name(const struct iso_thread *thread, const struct iso_it
     return 0;
 }
 
-static bool is_random(uint8_t character) {
-    return (character >= '0' && character <= '9') ||
-           ((character | ' ') >= 'a' && (character | ' ') <= 'z');
-}
-
 // Whether two paths have the template at `start`, in their last component, and differ only there.
 static bool fit_template(const struct iso_item *own, const struct iso_item *theirs, size_t start,
                          const struct iso_benign *template) {
@@ -58,7 +53,7 @@ static bool fit_template(const struct iso_item *own, const struct iso_item *thei
         uint8_t ours = own->data[i], other = theirs->data[i];
         uint8_t wanted = i - start < template->size ? template->data[i - start] : ours;
         bool is_open = i - start < template->size && wanted == 'X';
-        if (is_open ? !is_random(ours) || !is_random(other)
+        if (is_open ? !iso_is_alphanumeric(ours) || !iso_is_alphanumeric(other)
                     : ours != other || ours != wanted || ours == '/')
             return false;
         differences += ours != other;

@@ -18,14 +18,6 @@ struct span {
     size_t start, end;
 };
 
-static bool is_digit(uint8_t byte) {
-    return byte >= '0' && byte <= '9';
-}
-
-static bool is_letter(uint8_t byte) {
-    return (byte | ' ') >= 'a' && (byte | ' ') <= 'z';
-}
-
 static bool differs(const struct sides *sides, size_t at) {
     return sides->own[at] != sides->theirs[at];
 }
@@ -33,7 +25,7 @@ static bool differs(const struct sides *sides, size_t at) {
 // Digits are left out of the context, since times and pids will be others in the next run.
 static bool is_context(const struct sides *sides, size_t at) {
     uint8_t byte = sides->own[at];
-    return !differs(sides, at) && byte >= ' ' && byte <= '~' && !is_digit(byte);
+    return !differs(sides, at) && byte >= ' ' && byte <= '~' && !iso_is_digit(byte);
 }
 
 // From a difference to the last one in its word, in whole characters, with what stands around it.
@@ -112,12 +104,11 @@ bool iso_hint_texts(struct iso_text *text, const uint8_t *own, const uint8_t *th
 }
 
 static bool is_random(const struct sides *sides, size_t at) {
-    return (is_digit(sides->own[at]) || is_letter(sides->own[at])) &&
-           (is_digit(sides->theirs[at]) || is_letter(sides->theirs[at]));
+    return iso_is_alphanumeric(sides->own[at]) && iso_is_alphanumeric(sides->theirs[at]);
 }
 
 static bool is_in_prefix(uint8_t byte) {
-    return (is_letter(byte) && byte != 'X') || byte == '.' || byte == '_' || byte == '-';
+    return (iso_is_letter(byte) && byte != 'X') || byte == '.' || byte == '_' || byte == '-';
 }
 
 bool iso_hint_template(struct iso_text *text, const uint8_t *own, const uint8_t *theirs,

@@ -61,9 +61,7 @@ void iso_classify_paths(struct iso_thread *thread, uint64_t *values) {
 static int64_t redirect_path(struct iso_thread *thread, uint64_t *words) {
     if (thread->private_path.error)
         return -thread->private_path.error;
-    size_t size = 1;
-    while (thread->private_path.text[size - 1])
-        size++;
+    size_t size = iso_length(thread->private_path.text) + 1;
     uint64_t address = iso_backend(thread)->lend(thread->task, thread->private_path.text, size);
     bool is_set = address &&
                   iso_set_argument(thread, words, (unsigned)thread->private_path.argument, address);

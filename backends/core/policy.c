@@ -177,7 +177,7 @@ struct iso_rule iso_policy_match(const struct iso_policy *policy, unsigned opera
 
 struct iso_rule iso_policy_last_rule(const struct iso_policy *policy, unsigned operation) {
     const struct range *rules = row(policy, ISO_SECTION_OPERATIONS, operation);
-    return rule_at(policy, first(rules) + ISO_GET(rules->count) - 1);
+    return rule_at(policy, end(rules) - 1);
 }
 
 bool iso_policy_benign(const struct iso_policy *policy, const struct iso_rule *rule, size_t index,

@@ -1,5 +1,7 @@
 #include "stack.h"
 
+#include "text.h"
+
 enum {
     ALIGNMENT = 16,
     // Types of the kernel's entries, which are the same on every ABI; see getauxval(3).
@@ -93,10 +95,7 @@ bool iso_hide_vdso(const struct iso_stack *stack) {
 }
 
 static uint64_t push_text(struct iso_memory *memory, uint64_t address, const char *text) {
-    size_t size = 1;
-    while (text[size - 1])
-        size++;
-    return iso_push(memory, address, text, size);
+    return iso_push(memory, address, text, iso_length(text) + 1);
 }
 
 bool iso_replace_first_argument(struct iso_stack *stack, const struct iso_backend *backend,

@@ -78,9 +78,7 @@ size_t iso_decode_utf8(const uint8_t *bytes, size_t size, uint32_t *point) {
 }
 
 void iso_make_printable(char *string, bool keeps_lines) {
-    size_t size = 0;
-    while (string[size])
-        size++;
+    size_t size = iso_length(string);
     for (size_t at = 0, length; at < size; at += length) {
         uint32_t point = 0;
         length = iso_decode_utf8((const uint8_t *)string + at, size - at, &point);

@@ -26,6 +26,26 @@ void iso_make_printable(char *string, bool keeps_lines);
 // Returns the length of the character that starts the bytes, or 0 if it is not UTF-8.
 size_t iso_decode_utf8(const uint8_t *bytes, size_t size, uint32_t *point);
 
+static inline size_t iso_length(const char *string) {
+    size_t length = 0;
+    while (string[length])
+        length++;
+    return length;
+}
+
+static inline bool iso_is_digit(uint8_t byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool iso_is_letter(uint8_t byte) {
+    return (byte | ' ') >= 'a' && (byte | ' ') <= 'z';
+}
+
+// Whether it can be in the random part of a temporary file's name.
+static inline bool iso_is_alphanumeric(uint8_t byte) {
+    return iso_is_digit(byte) || iso_is_letter(byte);
+}
+
 static inline bool iso_continues_utf8(uint8_t byte) {
     return (byte & 0xc0) == 0x80;
 }
