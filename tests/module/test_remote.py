@@ -42,6 +42,11 @@ def test_gzip_with_a_static_file(machine, name, tmp_path):
     assert report["network"]["sent"] > len(TEXT)
 
 
+def test_a_follower_in_the_kernel_executes_the_program_that_its_own_call_names(machine):
+    with Pair(machine).lineup(programs(["x86_64", "aarch64"], "usr/bin/env")) as lineup:
+        assert outcome(lineup.run("/bin/echo", "done")) == DONE
+
+
 @either_leader
 @pytest.mark.parametrize("case", HONEST[::-STRIDE], ids="-".join)
 def test_an_honest_program_behaves_as_natively(machine, name, case, tmp_path):

@@ -9,9 +9,7 @@
 
 static struct control_note *begin(struct iso_task *task, enum control_question question,
                                   const struct iso_exec *request) {
-    // Only the leader has read the path.
-    struct control_note *note =
-        question_begin(task, question, task->is_leader ? request->path : "");
+    struct control_note *note = question_begin(task, question, request->path);
     if (note) {
         note->number = request->folder;
         note->flag = request->follows_links;
