@@ -87,6 +87,7 @@ struct iso_variant {
     const struct iso_split *split; // NULL if this engine has all its calls
     struct iso_abort *abort;
     uint64_t lag_ms;         // 0 for no limit
+    uint64_t dying_limit_ms; // for which a killed thread may still wait in a call; 0 for no limit
     const char *root;        // the folder with its libraries
     uint32_t abis;           // a bit for each that the run has
     bool has_narrow_variant; // some variant of the run has 32-bit words
@@ -136,7 +137,7 @@ struct iso_frame {
     uint8_t payload[ISO_CHUNK];
 };
 
-// About 200 KiB, and all that the engine needs: nothing is allocated for a call.
+// About 200 KiB, and all that the engine needs: only the tables of its process and variant grow.
 struct iso_thread {
     // Set by the backend, on zeroed memory.
     struct iso_process *process;
@@ -168,6 +169,7 @@ struct iso_thread {
     bool has_asked;      // it has sent something since it last waited for them
     bool may_hand_over, is_handed_over; // the call that a follower waits with, to another engine
     uint64_t ticket;                    // of the leader's call, until it has passed
+    uint64_t dying_ms;                  // for which it has waited since it was killed
     uint64_t sent_bytes;                // of the leader's inputs
     uint64_t replaced_cookie;
     uint64_t familiar_capacities[8];

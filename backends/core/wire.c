@@ -23,16 +23,23 @@ bool iso_has_lagged(struct iso_thread *thread, uint64_t *waited_ms) {
     return lag_ms != 0 && *waited_ms >= lag_ms;
 }
 
+static bool has_died_too_slowly(struct iso_thread *thread) {
+    uint64_t limit_ms = iso_variant(thread)->dying_limit_ms;
+    return limit_ms != 0 && iso_has_died(thread) && (thread->dying_ms += ISO_SLICE_MS) >= limit_ms;
+}
+
 static bool keeps_waiting(struct iso_thread *thread, unsigned peer, enum iso_patience patience,
                           uint64_t *waited_ms) {
-    if (patience != ISO_WAIT_LAG || !iso_has_lagged(thread, waited_ms))
+    bool has_lagged = patience == ISO_WAIT_LAG && iso_has_lagged(thread, waited_ms);
+    if (!has_lagged && !has_died_too_slowly(thread))
         return patience != ISO_WAIT_BRIEFLY;
     struct iso_finding *finding = iso_diverge(thread, peer, "one variant fell too far behind");
-    iso_side_did(&finding->other, "did not reach this call within --lag");
+    iso_side_did(&finding->other, has_lagged ? "did not reach this call within --lag"
+                                             : "held up its twin, which had been killed");
     return false;
 }
 
-// A frame that has begun is always completed, even if the variant dies meanwhile.
+// A frame that has begun is completed, even if the variant dies meanwhile.
 static bool send_all(struct iso_thread *thread, unsigned peer, const uint8_t *data, size_t size) {
     struct iso_link *link = thread->links[peer];
     uint64_t waited_ms = 0;

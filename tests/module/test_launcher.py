@@ -23,6 +23,12 @@ def test_without_the_module_the_message_says_how_to_get_it(isocall):
 
 
 @on(X86)
+def test_trace_is_refused(machine):
+    result = machine.guest.run(machine.monitor, "trace", "--backend=kernel", "/bin/true")
+    assert "works only with --backend ptrace" in only_message(result, 125)
+
+
+@on(X86)
 def test_only_a_privileged_user_can_start_a_run(machine):
     machine.guest.check("chmod", "666", "/dev/isocall")
     result = machine.run(*machine.variants("honest"), "--", "files", user=1000)
@@ -50,8 +56,11 @@ def test_several_runs_coexist_and_hold_the_module(machine):
     with ExitStack() as stack:
         words = [*machine.variants("unusual", odd=1), "--"]
         honest, diverging = runs = [
-            stack.enter_context(machine.start(*words, *scenario))
-            for scenario in (["listen"], ["diverge", "first", "write"])
+            stack.enter_context(machine.start(*flags, *words, *scenario))
+            for flags, scenario in (
+                ([], ["listen"]),
+                (["--policy=comprehensive"], ["diverge", "first", "write"]),
+            )
         ]
         assert [run.stdout.readline() for run in runs] == [b"ready\n"] * 2
         assert machine.guest.run("rmmod", "isocall").returncode != 0
@@ -120,11 +129,25 @@ def test_no_process_outlives_a_killed_launcher(machine):
         )
 
 
-@on(X86)
+@on(X86, ARM)
 def test_a_variant_that_never_arrives_is_given_up(machine):
     result = machine.run("--lag=0.5", *machine.variants("divergent", odd=1), "--", "spin")
     assert (result.returncode, result.stdout) == (DIVERGENCE, b"")
     assert b"fell too far behind" in result.stderr
+
+
+@on(X86)
+def test_a_leader_can_be_killed_while_its_ring_is_full(machine):
+    def is_waiting(pid):
+        return machine.guest.check("cat", f"/proc/{pid}/stat").rpartition(") ")[2][0] in "DI"
+
+    with machine.start("--lag=0", *machine.variants("module"), "--", "outrun") as run:
+        assert run.stdout.readline() == b"ready\n"
+        leader, _ = machine.children(run.pid)
+        until(lambda: is_waiting(leader))
+        machine.guest.check("kill", "-KILL", leader)
+        assert run.wait() == DIVERGENCE
+        assert b"held up its twin, which had been killed" in run.stderr.read()
 
 
 @on(X86)

@@ -96,7 +96,7 @@ def test_a_syscall_added_in_yaml_works_in_the_module_that_dkms_builds(project):
         # No other test boots this kernel by default, or lets its addresses be random.
         for case in HONEST[15::16]:
             check_honest(machine.runner(machine.variants(case[0])), *case, machine.folder())
-        (project / "diverging").mkdir()
-        run = machine.runner(machine.variants(DIVERGING[0].program, odd=1))
-        check_diverging(run, DIVERGING[0], project / "diverging")
+        for index, case in enumerate(DIVERGING[15::16]):
+            (folder := project / f"diverging-{index}").mkdir()
+            check_diverging(machine.runner(machine.variants(case.program, odd=1)), case, folder)
         machine.check_log()

@@ -2,8 +2,6 @@
 
 import pytest
 
-from run.support import DIVERGENCE
-
 from .support import only_on_arm
 
 pytestmark = [pytest.mark.slow, only_on_arm]
@@ -40,9 +38,3 @@ def test_only_twins_on_different_processors_spin(machine):
         bind(machine, run, 1, 1)
         assert count_sleeps(run) > HALF_OF_THE_CALLS
         assert (run.communicate(), run.returncode) == ((b"done\n", b""), 0)
-
-
-def test_spinning_for_a_variant_that_never_arrives_ends(machine):
-    result = machine.run("--lag=0.5", *machine.variants("divergent", odd=1), "--", "spin")
-    assert (result.returncode, result.stdout) == (DIVERGENCE, b"")
-    assert b"fell too far behind" in result.stderr

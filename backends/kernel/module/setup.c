@@ -4,6 +4,11 @@
 
 #include "run.h"
 
+enum {
+    // The engine runs in the task itself, which keeps its memory and files for that long.
+    DYING_LIMIT_MS = 3000,
+};
+
 int run_configure(struct run *run, const struct control_run *request) {
     if (request->count < 2 || request->count > ISO_MAX_VARIANTS ||
         request->table_size > CONTROL_MAX_TABLE)
@@ -19,6 +24,7 @@ int run_configure(struct run *run, const struct control_run *request) {
     for (unsigned i = 0; i < request->count; i++) {
         run->variants[i].core.count = request->count;
         run->variants[i].core.lag_ms = request->lag_ms;
+        run->variants[i].core.dying_limit_ms = DYING_LIMIT_MS;
     }
     run->count = request->count;
     return 0;

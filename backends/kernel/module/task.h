@@ -164,7 +164,7 @@ void task_unlink(struct iso_task *task);
 extern const struct iso_memory task_memory;
 uint64_t task_lend(struct iso_task *task, const void *data, size_t size);
 
-// signals.c; the first three are for outside the engine.
+// signals.c; the first two are for outside the engine.
 // In place of the kernel's get_signal.
 bool task_get_signal(struct iso_task *task, struct ksignal *signal);
 // Deals with all that the program would not notice, so that a call can run.
@@ -182,12 +182,14 @@ kernel_siginfo_t signal_to_info(const struct iso_signal *signal);
 // files.c
 bool file_suits_kernel_read(const struct file *file);
 bool files_look_up(void);
-bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error);
-bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]);
 uint64_t task_descriptor_limit(struct iso_task *task);
 uint64_t task_descriptor_class(struct iso_task *task, int descriptor);
 uint64_t task_file_position(struct iso_task *task, int descriptor);
 bool task_close_side_door(struct iso_task *task, int descriptor);
+
+// paths.c
+bool task_find_private(struct iso_task *task, bool from_root, char path[ISO_PATH_MAX], int *error);
+bool task_find_program(struct iso_task *task, char path[ISO_PATH_MAX]);
 
 // mapping.c
 int task_plan_mapping(struct iso_task *task, int descriptor, bool is_shared, struct iso_plan *plan,

@@ -61,6 +61,14 @@ SCENARIO(count_sleeps) {
     }
 }
 
+// The 32-bit variant never makes these asynchronous calls.
+SCENARIO(outrun) {
+    int source = open("/dev/zero", O_RDONLY);
+    say("ready\n");
+    for (char block[512];;)
+        CHECK(sizeof(long) == 4 || read(source, block, sizeof block) == sizeof block);
+}
+
 #ifdef SYS_modify_ldt
 SCENARIO(read_segments) {
     enum {
