@@ -63,12 +63,7 @@ static bool gather(struct iso_task *task) {
         if (!pin_to_core(&placement->pin, 0, placement->core))
             return false;
     }
-    if (!pin_to_core(&task->placement.pin, task->pid, placement->core))
-        return false;
-    // A batch task does not preempt the monitor, which can then answer all twins in one turn.
-    task->placement.is_batch =
-        task->run->notices.are_taken && change_policy(task->pid, SCHED_OTHER, SCHED_BATCH);
-    return true;
+    return pin_to_core(&task->placement.pin, task->pid, placement->core);
 }
 
 // Agents see to that themselves.
@@ -85,10 +80,12 @@ static void move(struct iso_task *task, enum placing place) {
     unpin(&own->pin, task->pid);
     if (own->is_batch)
         change_policy(task->pid, SCHED_BATCH, SCHED_OTHER);
-    own->is_batch = false;
     bool is_placed = place != PLACE_FREE && (place == PLACE_GATHERED ? gather : set_apart)(task);
     own->place = is_placed ? place : PLACE_FREE;
     task->run->placement.has_placed |= is_placed;
+    // A batch task does not preempt the monitor, for whose turn its twins would have to wait.
+    own->is_batch = is_placed && task->run->notices.are_taken &&
+                    change_policy(task->pid, SCHED_OTHER, SCHED_BATCH);
 }
 
 static enum placing nowhere(const struct iso_task *task) {

@@ -28,7 +28,7 @@ enum placing {
 struct task_placement {
     enum placing place;
     struct pin pin;
-    bool is_batch;  // its scheduling policy, while it is gathered
+    bool is_batch;  // its scheduling policy, while it has a place
     unsigned calls; // in this period
 };
 
