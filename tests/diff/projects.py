@@ -34,6 +34,8 @@ def real_specs():
 def write_excerpt(folder):
     specs = real_specs()
     specs["calls"] = {name: specs["calls"][name] for name in CALLS}
+    for name in ("write", "pwrite64"):
+        del specs["calls"][name]["proxy"]  # the tests give their buffers other types
     fcntl = specs["calls"]["fcntl"]
     fcntl["commands"] = {name: fcntl["commands"][name] for name in COMMANDS}
     # The tests edit these cases by their place and their conditions.

@@ -91,6 +91,8 @@ def test_another_spelling_means_the_same(old, new, edits):
         {"calls/userfaultfd/errno": "ENOSYS"},
         {"calls/fcntl/unknown": "ENOSYS"},
         {"calls/io_uring_setup": DELETE},
+        {"calls/write/proxy": "transfer"},
+        {"calls/kill/ends-proxy": "clock"},
         {"flags/open-flags/names": lambda names: [name for name in names if name != "O_EXCL"]},
     ],
 )

@@ -81,10 +81,16 @@ def _aspects(old: Rule, new: Rule) -> Iterator[Aspect]:
     if old.hook != new.hook:
         yield _step("hook", keyword(old.hook), keyword(new.hook), old.hook == Hook.NONE)
     elif old.errno != new.errno:
-        yield Aspect(Verdict.NEUTRAL, "errno", f"errno goes from '{old.errno}' to '{new.errno}'")
+        yield _neutral("errno", old.errno, new.errno)
     if old.in_process != new.in_process and new.run == Run.LEADER:
         before, after = (str(rule.in_process).lower() for rule in (old, new))
         yield _step("in-process", before, after, old.in_process)
+    for key, was, now in (
+        ("proxy", old.proxy, new.proxy),
+        ("ends-proxy", old.ended_proxy, new.ended_proxy),
+    ):
+        if was != now:  # the same is compared, whoever makes the call
+            yield _neutral(key, keyword(was), keyword(now))
     for each in new.benign:
         if each not in old.benign:
             yield Aspect(Verdict.WEAKER, "benign", f"variants may now differ in {each.subject}")
@@ -104,6 +110,10 @@ def _step(key: str, old: str, new: str, is_stronger: bool) -> Aspect:
     return Aspect(verdict, key, f"{key} goes from '{old}' to '{new}'")
 
 
+def _neutral(key: str, old: object, new: object) -> Aspect:
+    return Aspect(Verdict.NEUTRAL, key, f"{key} goes from '{old}' to '{new}'")
+
+
 def _meaning(case: _Case) -> tuple[object, ...]:
     rule = case.rule
     return (
@@ -113,6 +123,8 @@ def _meaning(case: _Case) -> tuple[object, ...]:
         set(rule.effects),
         rule.hook,
         rule.in_process,
+        rule.proxy,
+        rule.ended_proxy,
         rule.errno,
         set(rule.benign),
     )
