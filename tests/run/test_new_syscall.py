@@ -20,6 +20,7 @@ calls:
     tier: moderate
     run: leader
 """
+BUILDING = re.compile(rb"isocall: (building|built) the ")
 
 
 def remove_call(project, name):
@@ -48,7 +49,7 @@ def test_a_program_that_got_enosys_works_after_generate(isocall, project):
     generate()
     before = run()
     assert outcome(before)[:2] == (0, b"Function not implemented\n" * 2 + b"done\n")
-    logged = [line for line in before.stderr.splitlines() if b"the monitor" not in line]
+    logged = [line for line in before.stderr.splitlines() if not BUILDING.match(line)]
     assert logged == [b"isocall: getcwd on x86_64 has no spec, so it fails with ENOSYS"]
 
     (project / "specs/mine.yaml").write_text(SPEC)

@@ -34,6 +34,12 @@ def usage(pid):
     return Usage(status_field(pid, "RssAnon"), descriptors, len(descendants(pid)))
 
 
+def holds_no_more(pid, limit):
+    """A busy monitor has files open for a moment, and workers on their way out. A leak stays."""
+    now = usage(pid)
+    return now.descriptors <= limit.descriptors and now.processes <= limit.processes
+
+
 @contextmanager
 def web_rounds(isocall, name, abis, folder):
     def one_round():
@@ -75,14 +81,14 @@ def test_no_alarm_no_error_and_no_growth(plain_isocall, name, abis, folder):
             requests += one_round()
             samples.append(usage(server.monitor.pid))
             time.sleep(PAUSE)
+
+        third = max(len(samples) // 3, 2)
+        early = Usage(*map(max, zip(*samples[:third], strict=True)))
+        print(f"{name}, {abis[0]} leading: {len(samples)} rounds, {requests} requests")
+        print(f"  highest in the first third: {early}\n  after the last round:       {samples[-1]}")
+        server.wait_until(lambda: holds_no_more(server.monitor.pid, early))
         server.stop(GRACEFUL_STOP[name])
 
-    # A sample may catch a worker that is on its way out, but a leak raises even the lowest.
-    third = max(len(samples) // 3, 2)
-    early = Usage(*map(max, zip(*samples[:third], strict=True)))
-    late = Usage(*map(min, zip(*samples[-third:], strict=True)))
-    print(f"{name}, {abis[0]} leading: {len(samples)} rounds, {requests} requests")
-    print(f"  highest in the first third: {early}\n  lowest in the last third:   {late}")
-    assert late.memory_kib <= early.memory_kib + SLACK_KIB
-    assert late.descriptors <= early.descriptors
-    assert late.processes <= early.processes
+    late_kib = min(sample.memory_kib for sample in samples[-third:])
+    print(f"  lowest in the last third:   {late_kib} KiB")
+    assert late_kib <= early.memory_kib + SLACK_KIB
