@@ -10,6 +10,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "file_class.h"
 #include "private_files.h"
 #include "proc.h"
 #include "run.h"
@@ -38,21 +39,7 @@ uint64_t task_descriptor_class(struct iso_task *task, int descriptor) {
     struct stat status;
     if (stat(proc_descriptor(task->pid, descriptor).text, &status) != 0)
         return errno == ENOENT ? 0 : ISO_CLASS_OTHER;
-    switch (status.st_mode & S_IFMT) {
-    case S_IFREG:
-        return ISO_CLASS_FILE;
-    case S_IFDIR:
-        return ISO_CLASS_DIRECTORY;
-    case S_IFIFO:
-        return ISO_CLASS_PIPE;
-    case S_IFSOCK:
-        return ISO_CLASS_SOCKET;
-    case S_IFCHR:
-    case S_IFBLK:
-        return ISO_CLASS_DEVICE;
-    default:
-        return ISO_CLASS_OTHER;
-    }
+    return iso_file_class(status.st_mode);
 }
 
 // In /proc, the first component that is a number names the process.

@@ -4,6 +4,7 @@
 #include <linux/magic.h>
 #include <linux/proc_fs.h>
 
+#include "file_class.h"
 #include "hooks.h"
 #include "run.h"
 
@@ -23,30 +24,12 @@ uint64_t task_descriptor_limit(struct iso_task *task) {
     return task_rlimit(task->self, RLIMIT_NOFILE);
 }
 
-static uint64_t class_of(umode_t mode) {
-    switch (mode & S_IFMT) {
-    case S_IFREG:
-        return ISO_CLASS_FILE;
-    case S_IFDIR:
-        return ISO_CLASS_DIRECTORY;
-    case S_IFIFO:
-        return ISO_CLASS_PIPE;
-    case S_IFSOCK:
-        return ISO_CLASS_SOCKET;
-    case S_IFCHR:
-    case S_IFBLK:
-        return ISO_CLASS_DEVICE;
-    default:
-        return ISO_CLASS_OTHER;
-    }
-}
-
 uint64_t task_descriptor_class(struct iso_task *task, int descriptor) {
     (void)task;
     struct file *file = fget_raw((unsigned)descriptor);
     if (!file)
         return 0;
-    uint64_t class = class_of(file_inode(file)->i_mode);
+    uint64_t class = iso_file_class(file_inode(file)->i_mode);
     fput(file);
     return class;
 }
