@@ -8,9 +8,9 @@ import signal
 import pytest
 
 from conftest import ALL_CASES
-from guests.cases import DIVERGING, HONEST, check_diverging, check_honest
+from guests.cases import DIVERGING, check_diverging, check_honest
 from guests.test_debian import programs
-from guests.test_programs import variants
+from guests.test_programs import ACROSS_MACHINES, variants
 from processes import children
 from remote.meddler import meddled_run
 from remote.support import Follower
@@ -48,7 +48,7 @@ def test_a_follower_in_the_kernel_executes_the_program_that_its_own_call_names(m
 
 
 @either_leader
-@pytest.mark.parametrize("case", HONEST[::-STRIDE], ids="-".join)
+@pytest.mark.parametrize("case", ACROSS_MACHINES[::-STRIDE], ids="-".join)
 def test_an_honest_program_behaves_as_natively(machine, name, case, tmp_path):
     with Pair(machine).lineup(variants(name, case[0], has_odd=False)) as lineup:
         check_honest(lineup.run, *case, machine.folder() if lineup.leader.guest else tmp_path)
