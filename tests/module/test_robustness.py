@@ -12,12 +12,14 @@ from toolchain import ISOCALL, REPOSITORY, check_run
 
 from .building import module
 from .memory import held, no_leak
-from .support import ARM, PROGRAMS, X86, on
+from .support import ARM, PROGRAMS, X86, on, only_on_arm
 
 pytestmark = pytest.mark.slow
 KILLS = 300 if ALL_CASES else 10
 CYCLES = 50
 CYCLES_PER_RUN = 1 if ALL_CASES else 5
+# In QEMU 7.2, a processor that runs code while another patches it can keep the old translation.
+UNHOOKED = "ftrace does not call the module"
 HEADERS = [REPOSITORY / name for name in ("generated", "backends/core", "backends/kernel/launcher")]
 
 
@@ -71,12 +73,27 @@ def test_loading_and_unloading_under_load(machine):
         set -e
         for cycle in $(seq {CYCLES}); do
             insmod {module(machine.guest.kernel)}
-            [ $((cycle % {CYCLES_PER_RUN})) != 0 ] || {brief} || [ $? = 1 ]
+            [ $((cycle % {CYCLES_PER_RUN})) != 0 ] || {brief} 2>&1 || echo $?
             until rmmod isocall; do :; done
         done
     """
     with machine.unloaded(), machine.guest.start("sh", "-c", f"while {load}; do :; done") as other:
         assert other.stdout.readline() == b"done\n"
-        machine.shell(script)
+        runs, refusals = re.subn(rf".*{UNHOOKED}.*\n125\n", "", machine.shell(script))
         assert other.poll() is None
         machine.shell(f"kill -KILL -{other.pid}")
+    assert runs == "1\n" * (CYCLES // CYCLES_PER_RUN - refusals) != ""
+
+
+@only_on_arm
+def test_no_variant_runs_past_a_hook_that_is_not_called(machine):
+    """The emulator mostly loses the hook here. One that keeps it must show the divergence."""
+    words = [*machine.variants("divergent", odd=1), "--", "crash"]
+    filtered = machine.own("filtered")
+    with machine.unloaded(), machine.guest.start("taskset", 2, filtered) as other:
+        assert other.stdout.readline() == b"ready\n"
+        machine.guest.check("taskset", 1, "insmod", module(machine.guest.kernel))
+        machine.shell(f"kill -KILL {other.pid}")
+        result = machine.run(*words)
+        machine.shell("until rmmod isocall; do :; done")
+    assert result.returncode == (125 if UNHOOKED in result.stderr.decode() else DIVERGENCE)

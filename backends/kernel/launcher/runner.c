@@ -55,7 +55,9 @@ _Noreturn static void become_variant(int device, const struct child *child) {
     struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
     child_tie_to_monitor(child);
     child_install_filter(child, &(struct sock_fprog){1, &allow});
-    child_require(child, ioctl(device, CONTROL_JOIN, &seat) == 0, "join the run");
+    int error = ioctl(device, CONTROL_JOIN, &seat) == 0 ? 0 : errno;
+    child_require(child, error != EIO, "be monitored, as ftrace does not call the module");
+    child_require(child, !error, "join the run");
     child_prepare(child);
     child_execute(child);
 }

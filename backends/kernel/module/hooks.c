@@ -61,6 +61,14 @@ bool hooks_get_signal(struct iso_task *task, struct ksignal *signal) {
     return CALL(get_signal)(signal);
 }
 
+bool hooks_take_calls(struct iso_task *task) {
+    task->is_passing = true;
+    CALL(__secure_computing)(NULL);
+    bool is_taken = !task->is_passing;
+    task->is_passing = false;
+    return is_taken;
+}
+
 static void notrace divert(unsigned long address, unsigned long caller,
                            struct ftrace_ops *operations, struct ftrace_regs *registers) {
     (void)address, (void)caller;

@@ -2,6 +2,7 @@
 #include <linux/seccomp.h>
 #include <linux/slab.h>
 
+#include "hooks.h"
 #include "run.h"
 
 enum {
@@ -48,6 +49,7 @@ int run_join(struct run *run, const struct control_seat *seat) {
     struct iso_task *task = task_create(variant);
     if (!task)
         return -ENOMEM;
+    int error = -ENOMEM;
     variant->is_local = task_settle_in(task, NULL);
     if (variant->is_local) {
         variant->core.abi = iso_abis[seat->abi];
@@ -58,9 +60,10 @@ int run_join(struct run *run, const struct control_seat *seat) {
         if (!task->is_leader)
             task_shield_from_signals();
         task_mark(task, current);
+        error = hooks_take_calls(task) ? 0 : -EIO;
     }
     task_put(task);
-    return variant->is_local ? 0 : -ENOMEM;
+    return error;
 }
 
 // Each variant must be here or have a partner, except that a follower knows only of its leader.
