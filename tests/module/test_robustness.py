@@ -86,14 +86,18 @@ def test_loading_and_unloading_under_load(machine):
 
 
 @only_on_arm
-def test_no_variant_runs_past_a_hook_that_is_not_called(machine):
-    """The emulator mostly loses the hook here. One that keeps it must show the divergence."""
-    words = [*machine.variants("divergent", odd=1), "--", "crash"]
-    filtered = machine.own("filtered")
-    with machine.unloaded(), machine.guest.start("taskset", 2, filtered) as other:
+@pytest.mark.parametrize("bystander", ["filtered", "signalled"])
+def test_no_variant_runs_past_a_hook_that_is_not_called(machine, bystander):
+    """The emulator may lose the hook that the bystander runs. If not, the divergence shows."""
+    words = [*machine.variants("module"), "--", "differ_in_a_handler"]
+    program = machine.own(bystander)
+    with machine.unloaded(), machine.guest.start("taskset", 2, program) as other:
         assert other.stdout.readline() == b"ready\n"
         machine.guest.check("taskset", 1, "insmod", module(machine.guest.kernel))
         machine.shell(f"kill -KILL {other.pid}")
         result = machine.run(*words)
         machine.shell("until rmmod isocall; do :; done")
-    assert result.returncode == (125 if UNHOOKED in result.stderr.decode() else DIVERGENCE)
+    report = result.stderr.decode()
+    status, cause = (125, UNHOOKED) if UNHOOKED in report else (DIVERGENCE, "write")
+    assert (result.returncode, result.stdout) == (status, b""), report
+    assert cause in report

@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "hooks.h"
 #include "run.h"
 
 #define COPY_IN(object, from) (copy_from_user(&(object), from, sizeof(object)) ? -EFAULT : 0)
@@ -127,7 +128,7 @@ static long control_run(struct file *file, unsigned request, unsigned long word)
             return -EINTR;
         int error = set_up(run, request, argument);
         mutex_unlock(&run->setup);
-        return error;
+        return !error && request == CONTROL_JOIN && !hooks_are_called() ? -EIO : error;
     }
     case CONTROL_QUESTION:
         return questions_read(&run->questions, argument);

@@ -41,32 +41,60 @@ void *hooks_look_up(const char *name) {
     return probe.addr;
 }
 
+// A pass that a lost hook has not used up must not let the program's next call through.
+static bool end_pass(struct iso_task *task) {
+    bool was_used = !task->is_passing;
+    task->is_passing = false;
+    return was_used;
+}
+
 // Other filters than the launcher's own, which allows everything, have their say first.
 static int take_call(const struct seccomp_data *data) {
     struct iso_task *task = task_find(current);
     if (atomic_read(&current->seccomp.filter_count) > 1) {
         task->is_passing = true;
-        if (CALL(__secure_computing)(data) == SKIP_CALL)
+        int verdict = CALL(__secure_computing)(data);
+        end_pass(task);
+        if (verdict == SKIP_CALL)
             return SKIP_CALL;
     }
     return task_serve_call(task) ? RUN_CALL : SKIP_CALL;
 }
 
 static bool take_signal(struct ksignal *signal) {
-    return task_get_signal(task_find(current), signal);
+    struct iso_task *task = task_find(current);
+    if (!task->is_probing)
+        return task_get_signal(task, signal);
+    task->is_probing = false;
+    return false;
 }
 
 bool hooks_get_signal(struct iso_task *task, struct ksignal *signal) {
     task->is_passing = true;
-    return CALL(get_signal)(signal);
+    bool has_handler = CALL(get_signal)(signal);
+    end_pass(task);
+    return has_handler;
 }
 
-bool hooks_take_calls(struct iso_task *task) {
+static bool takes_calls(struct iso_task *task) {
     task->is_passing = true;
     CALL(__secure_computing)(NULL);
-    bool is_taken = !task->is_passing;
-    task->is_passing = false;
+    return end_pass(task);
+}
+
+// Not with a pass, since the kernel's own function would use up a pending signal.
+static bool takes_signals(struct iso_task *task) {
+    struct ksignal unused;
+    task->is_probing = true;
+    CALL(get_signal)(&unused);
+    bool is_taken = !task->is_probing;
+    task->is_probing = false;
     return is_taken;
+}
+
+bool hooks_are_called(void) {
+    struct iso_task *task = task_find(current);
+    return takes_calls(task) && takes_signals(task);
 }
 
 static void notrace divert(unsigned long address, unsigned long caller,

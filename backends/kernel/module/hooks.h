@@ -24,8 +24,9 @@ void *hooks_look_up(const char *name);
 
 struct iso_task;
 
-// Tries the hook for the current task. If it failed unnoticed, the variant would run unmonitored.
-bool hooks_take_calls(struct iso_task *task);
+// Tries ftrace's hooks for the current task, which is marked and holds no lock, as it may die here.
+// If one failed unnoticed, the variant would run unmonitored.
+bool hooks_are_called(void);
 
 // The kernel's own get_signal, for the current task.
 bool hooks_get_signal(struct iso_task *task, struct ksignal *signal);

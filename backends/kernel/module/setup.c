@@ -2,7 +2,6 @@
 #include <linux/seccomp.h>
 #include <linux/slab.h>
 
-#include "hooks.h"
 #include "run.h"
 
 enum {
@@ -49,7 +48,6 @@ int run_join(struct run *run, const struct control_seat *seat) {
     struct iso_task *task = task_create(variant);
     if (!task)
         return -ENOMEM;
-    int error = -ENOMEM;
     variant->is_local = task_settle_in(task, NULL);
     if (variant->is_local) {
         variant->core.abi = iso_abis[seat->abi];
@@ -60,10 +58,9 @@ int run_join(struct run *run, const struct control_seat *seat) {
         if (!task->is_leader)
             task_shield_from_signals();
         task_mark(task, current);
-        error = hooks_take_calls(task) ? 0 : -EIO;
     }
     task_put(task);
-    return error;
+    return variant->is_local ? 0 : -ENOMEM;
 }
 
 // Each variant must be here or have a partner, except that a follower knows only of its leader.

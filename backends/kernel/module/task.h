@@ -49,6 +49,7 @@ struct iso_task {
     bool is_leader;
 
     bool is_passing;   // its next entry into a hooked function is the module's own
+    bool is_probing;   // it calls get_signal only to learn whether the hook is called
     bool is_launching; // it still runs the launcher's code
     bool has_arrived;  // before its first instruction
     bool may_start, is_unwanted;

@@ -47,6 +47,16 @@ SCENARIO(differ_in_page_zero) {
     CHECK(syscall(SYS_write, STDOUT_FILENO, zero, 1) == 1);
 }
 
+static void write_own_width(int number) {
+    (void)number;
+    CHECK(write(STDOUT_FILENO, &(char){sizeof(long)}, 1) == 1);
+}
+
+SCENARIO(differ_in_a_handler) {
+    signal(SIGUSR1, write_own_width);
+    raise(SIGUSR1);
+}
+
 // For each byte of input, it prints how often the leader has slept in 100 lock-step calls.
 SCENARIO(count_sleeps) {
     int sink = open("/dev/null", O_WRONLY);
