@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from urllib.parse import urlsplit
 
+from processes import children
 from servers.support import HANG_SECONDS
 from toolchain import key
 
@@ -45,7 +46,9 @@ class Packet:
 
 @dataclass(frozen=True)
 class Last:
-    """From an edit: these bytes pass, and then all streams are closed."""
+    """From an edit: these bytes pass, and all streams are closed once `serve` has both lanes.
+
+    Before that, it would take each lane for a stranger, and log a line for each."""
 
     data: bytes
 
@@ -55,9 +58,10 @@ class _Direction:
         self.labels = from_leader, lane
         self.source, self.target = source, target
         self._input = b""
+        self.is_cut = False
 
     def packets(self):
-        while True:
+        while not self.is_cut:
             size = int.from_bytes(self._input[1:4], "little") + _HEADER_SIZE
             if len(self._input) >= size:
                 whole, self._input = self._input[:size], self._input[size:]
@@ -88,7 +92,8 @@ def _pass_on(directions, edit):
                 edited = edit(packet)
                 if isinstance(edited, Last):
                     direction.target.send(edited.data)
-                    return False
+                    direction.is_cut = True
+                    return is_open
                 direction.target.offer(bytes(edited))
             direction.target.offer()
         except ConnectionError:
@@ -96,7 +101,12 @@ def _pass_on(directions, edit):
     return is_open
 
 
-def _meddle(listener, url, edit):
+def _runs(server):
+    return set(children(server.process.pid)) if server.process else set()
+
+
+def _meddle(listener, server, edit):
+    url, earlier_runs = server.url, _runs(server)
     with ExitStack() as stack:
         directions = []
 
@@ -104,7 +114,9 @@ def _meddle(listener, url, edit):
             if len(directions) < 2 * len(LANES) and select.select([listener], [], [], 0)[0]:
                 directions.extend(_join_lane(stack, listener, url, len(directions) // 2))
                 waited_for[:] = [each.source for each in directions]
-            return not _pass_on(directions, edit)
+            if not _pass_on(directions, edit):
+                return True
+            return any(each.is_cut for each in directions) and _runs(server) - earlier_runs
 
         waited_for = [listener]
         until(must_stop, waited_for)
@@ -117,7 +129,7 @@ def meddled_run(isocall, server, edit, variants, *arguments, flags=(), **options
         words = [f"--key={key()}", PATIENT, *flags, *variants, listener.url, "--", *arguments]
         with isocall.start("run", *words, **{**pipes, **options}) as run:
             try:
-                _meddle(listener, server.url, edit)
+                _meddle(listener, server, edit)
                 stdout, stderr = run.communicate(timeout=HANG_SECONDS)
             finally:
                 run.kill()
