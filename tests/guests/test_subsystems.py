@@ -26,7 +26,7 @@ LEFT_OUT = {
     "processes": ("arm",),  # which lacks the old getrlimit
     "system_v": ("arm",),  # where a control command needs IPC_64
     "prctl": ("arm", "riscv64"),  # which lack PR_SET_TSC
-    "memory": ("riscv64",),  # which lacks protection keys
+    "protection_keys": FOLLOWERS,  # which lack them, while the host's processor may have them
 }
 CASES = [
     pytest.param(follower, source, id=f"{follower}-{source.stem}")

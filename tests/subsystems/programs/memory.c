@@ -46,11 +46,8 @@ static void shared(void) {
     SHOW(pages[PAGE]);
 }
 
-static void keys(void) {
+static void executable(void) {
     char *page = map(1, MAP_PRIVATE);
-    int key = (int)SHOW(syscall(SYS_pkey_alloc, 0, 0));
-    SHOW(syscall(SYS_pkey_mprotect, page, PAGE, PROT_READ, key));
-    SHOW(syscall(SYS_pkey_free, key));
 #ifdef __i386__
     show("executable", syscall(SYS_pkey_mprotect, page, PAGE, PROT_READ | PROT_EXEC, -1));
 #else
@@ -79,6 +76,6 @@ static void nodes(void) {
 int main(void) {
     residence();
     shared();
-    keys();
+    executable();
     nodes();
 }
