@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from .support import until
 
 _ALLOCATOR = re.compile(r"malloc|memdup|slab_alloc|kmem_cache_alloc|get_vm_area")
+# A module's init code is freed, so a trace through it may get the name of a later module's.
+_INIT_FUNCTION = re.compile(r".*\n(?= *do_one_initcall)")
 
 
 def held(machine) -> Counter[str]:
@@ -31,7 +33,8 @@ def _own_allocations(machine):
     )
     traces = machine.shell("cat /sys/kernel/debug/slab/kmalloc-*/alloc_traces")
     for count, frames in re.findall(r"^ *(\d+) .*\n((?: {8}\D.*\n)+)", traces, re.M):
-        callers = (frame for frame in frames.splitlines() if not _ALLOCATOR.search(frame))
+        lasting = _INIT_FUNCTION.sub("", frames).splitlines()
+        callers = (frame for frame in lasting if not _ALLOCATOR.search(frame))
         if own := re.search(r"(\w+)\S* \[isocall\]", next(callers, "")):
             found[own[1]] += int(count)
     return found
